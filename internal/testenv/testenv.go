@@ -1,0 +1,42 @@
+// Package testenv finds the test data that is kept outside the repository.
+//
+// Each function skips the test, loudly, when its variable is unset, and fails
+// it when the variable names a folder that lacks the data. Tests run in their
+// own package's folder, so give absolute paths.
+package testenv
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// SpecDir returns $MCP_SPEC_DIR, a folder laid out as the specification's
+// repository is: it holds schema/<revision>/schema.json.
+func SpecDir(t testing.TB) string {
+	t.Helper()
+	return folder(t, "MCP_SPEC_DIR", "schema")
+}
+
+// DataDir returns $MCPWIRE_TESTDATA, which holds cases.jsonl, traffic/ and tools/.
+func DataDir(t testing.TB) string {
+	t.Helper()
+	return folder(t, "MCPWIRE_TESTDATA", "cases.jsonl", "traffic", "tools")
+}
+
+func folder(t testing.TB, variable string, entries ...string) string {
+	t.Helper()
+	dir := os.Getenv(variable)
+	if dir == "" {
+		// The test log is shown only with -v.
+		fmt.Fprintf(os.Stderr, "SKIPPED %s: %s is not set\n", t.Name(), variable)
+		t.Skipf("%s is not set", variable)
+	}
+	for _, entry := range entries {
+		if _, err := os.Stat(filepath.Join(dir, entry)); err != nil {
+			t.Fatalf("%s=%s: %v", variable, dir, err)
+		}
+	}
+	return dir
+}
