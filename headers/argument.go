@@ -1,0 +1,130 @@
+package headers
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// A mirrored is a value of the body in its header form.
+type mirrored struct {
+	text    string
+	integer bool
+}
+
+func (m mirrored) matches(header string) bool {
+	if header == m.text {
+		return true
+	}
+	if !m.integer || !json.Valid([]byte(header)) {
+		return false
+	}
+	text, ok := safeInteger(header)
+	return ok && text == m.text
+}
+
+// mirror converts a valid JSON value other than null.
+func mirror(value []byte) (mirrored, error) {
+	switch value[0] {
+	case '"':
+		return mirrored{text: string(unquote(value))}, nil
+	case 't':
+		return mirrored{text: "true"}, nil
+	case 'f':
+		return mirrored{text: "false"}, nil
+	case '{', '[':
+		return mirrored{}, errors.New("it is not a string, an integer or a boolean")
+	}
+	text, ok := safeInteger(string(value))
+	if !ok {
+		return mirrored{}, fmt.Errorf("%s is not an integer within ±(2^53-1)", quote(string(value)))
+	}
+	return mirrored{text: text, integer: true}, nil
+}
+
+// safeInteger returns the plain decimal form of a valid JSON value that is an
+// integer in JavaScript's safe range. It works on the digits, because a float64
+// would round 1.00000000000000001 to an integer.
+func safeInteger(number string) (string, bool) {
+	const most, mostDigits = 1<<53 - 1, 16
+	if n, err := strconv.ParseInt(number, 10, 64); err == nil && n != 0 {
+		return number, -most <= n && n <= most
+	}
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(mantissa, "-"), ".")
+	digits := strings.TrimRight(whole+fraction, "0")
+	if digits == "" {
+		return "0", true
+	}
+	// An absent exponent parses as 0, and a huge one as the nearest int32.
+	power, _ := strconv.ParseInt(exponent, 10, 32)
+	zeros := power + int64(len(whole)-len(digits))
+	if zeros < 0 || zeros > mostDigits {
+		return "", false
+	}
+	n, err := strconv.ParseInt(digits+strings.Repeat("0", int(zeros)), 10, 64)
+	if err != nil || n > most {
+		return "", false
+	}
+	if number[0] == '-' {
+		n = -n
+	}
+	return strconv.FormatInt(n, 10), true
+}
+
+// nextMember splits the next member off a valid JSON object, or off the rest
+// that it returned before. The name keeps its quotes, and is nil at the end.
+func nextMember(object []byte) (name, value, rest []byte) {
+	if object[0] == '}' {
+		return nil, nil, nil
+	}
+	rest = bytes.TrimSpace(object[1:])
+	if rest[0] == '}' {
+		return nil, nil, nil
+	}
+	name = rest[:stringEnd(rest, 0)+1]
+	rest = rest[len(name):]
+	rest = rest[bytes.IndexByte(rest, ':')+1:]
+	end := memberEnd(rest)
+	return name, bytes.TrimSpace(rest[:end]), rest[end:]
+}
+
+// memberEnd finds the comma or brace that ends the value at the start of data.
+func memberEnd(data []byte) int {
+	for i, depth := 0, 0; ; i++ {
+		switch c := data[i]; {
+		case c == '"':
+			i = stringEnd(data, i)
+		case depth == 0 && (c == ',' || c == '}'):
+			return i
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+}
+
+// stringEnd finds the quote that closes the one at data[i].
+func stringEnd(data []byte, i int) int {
+	for i++; data[i] != '"'; i++ {
+		if data[i] == '\\' {
+			i++
+		}
+	}
+	return i
+}
+
+// unquote returns the text of a valid JSON string.
+func unquote(quoted []byte) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
+		return quoted[1 : len(quoted)-1]
+	}
+	var text string
+	_ = json.Unmarshal(quoted, &text) // cannot fail on a valid string
+	return []byte(text)
+}
