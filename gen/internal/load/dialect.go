@@ -1,0 +1,74 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// A dialect is a version of JSON Schema.
+type dialect struct {
+	metaschema  string
+	definitions string // the keyword that holds them
+	refHides    bool   // keywords beside $ref have no effect
+}
+
+var (
+	draft07   = dialect{"http://json-schema.org/draft-07/schema", "definitions", true}
+	draft2020 = dialect{"https://json-schema.org/draft/2020-12/schema", "$defs", false}
+)
+
+// dialectOf returns the dialect that a document declares, by default 2020-12.
+func dialectOf(root *node) (dialect, error) {
+	if err := root.want(kindObject); err != nil {
+		return dialect{}, err
+	}
+	declared := root.find("$schema")
+	if declared == nil {
+		return draft2020, nil
+	}
+	for _, d := range []dialect{draft07, draft2020} {
+		if strings.TrimSuffix(declared.text, "#") == d.metaschema {
+			return d, nil
+		}
+	}
+	return dialect{}, declared.pos.Errorf("want %s or %s, found %s", draft2020.metaschema, draft07.metaschema, declared.json())
+}
+
+func (d dialect) refPrefix() string { return "#/" + d.definitions + "/" }
+
+// validate checks a document against the metaschema, which is built into the
+// validator: nothing is fetched.
+func (d dialect) validate(root *node) error {
+	metaschema, err := jsonschema.NewCompiler().Compile(d.metaschema)
+	if err != nil {
+		return err
+	}
+	err = metaschema.Validate(root.plain())
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return err
+	}
+	// Each failed arm of an anyOf is a cause. The deepest got furthest.
+	cause := slices.MinFunc(rootCauses(invalid), func(a, b *jsonschema.ValidationError) int {
+		return cmp.Or(len(b.InstanceLocation)-len(a.InstanceLocation), slices.Compare(a.InstanceLocation, b.InstanceLocation))
+	})
+	return root.at(cause.InstanceLocation...).Errorf("not valid JSON Schema: %s",
+		cause.ErrorKind.LocalizedString(message.NewPrinter(language.English)))
+}
+
+func rootCauses(err *jsonschema.ValidationError) []*jsonschema.ValidationError {
+	if len(err.Causes) == 0 {
+		return []*jsonschema.ValidationError{err}
+	}
+	var causes []*jsonschema.ValidationError
+	for _, cause := range err.Causes {
+		causes = append(causes, rootCauses(cause)...)
+	}
+	return causes
+}

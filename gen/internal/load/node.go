@@ -1,0 +1,103 @@
+package load
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+)
+
+// A kind is a JSON kind, as messages spell it.
+type kind string
+
+const (
+	kindNull   kind = "null"
+	kindBool   kind = "a boolean"
+	kindNumber kind = "a number"
+	kindString kind = "a string"
+	kindArray  kind = "an array"
+	kindObject kind = "an object"
+)
+
+// A node is a JSON value that keeps its members' order and its place.
+type node struct {
+	pos      Pos
+	name     string // if it is a member
+	kind     kind
+	text     string // a string's value, or another scalar's JSON
+	children []*node
+}
+
+// index returns the index of the child that a pointer segment names, or -1.
+func (n *node) index(segment string) int {
+	if n.kind == kindObject {
+		return slices.IndexFunc(n.children, func(c *node) bool { return c.name == segment })
+	}
+	if i, err := strconv.Atoi(segment); err == nil && i >= 0 && i < len(n.children) {
+		return i
+	}
+	return -1
+}
+
+// find returns the node that path leads to, or nil.
+func (n *node) find(path ...string) *node {
+	for _, segment := range path {
+		i := n.index(segment)
+		if i < 0 {
+			return nil
+		}
+		n = n.children[i]
+	}
+	return n
+}
+
+// at returns path's place. If nothing is there, the line and column are those
+// of the value in which it is missing.
+func (n *node) at(path ...string) Pos {
+	pos := n.pos
+	for i, segment := range path {
+		if found := n.find(path[:i+1]...); found != nil {
+			pos = found.pos
+		} else {
+			pos.Pointer += pointerStep(segment)
+		}
+	}
+	return pos
+}
+
+func (n *node) want(k kind) error {
+	if n.kind != k {
+		return n.pos.Errorf("want %s, found %s", k, n.kind)
+	}
+	return nil
+}
+
+// plain returns n as encoding/json would decode it, but with exact numbers.
+func (n *node) plain() any {
+	switch n.kind {
+	case kindObject:
+		members := make(map[string]any, len(n.children))
+		for _, c := range n.children {
+			members[c.name] = c.plain()
+		}
+		return members
+	case kindArray:
+		items := make([]any, len(n.children))
+		for i, c := range n.children {
+			items[i] = c.plain()
+		}
+		return items
+	case kindString:
+		return n.text
+	case kindNumber:
+		return json.Number(n.text)
+	case kindBool:
+		return n.text == "true"
+	}
+	return nil
+}
+
+// json returns n in one spelling, whatever the file's: compact, members sorted.
+func (n *node) json() json.RawMessage {
+	text, _ := json.Marshal(n.plain()) // what was read as JSON can be written
+	return text
+}

@@ -1,0 +1,44 @@
+package load
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Pos is a place in an input file. A member's place is where its name starts.
+type Pos struct {
+	File         string
+	Line, Column int    // from 1; zero if the place is the whole file
+	Pointer      string // a JSON pointer from the root of the file
+}
+
+// String returns "file:line:column: pointer", less the parts that p lacks.
+func (p Pos) String() string {
+	s := p.File
+	if p.Line > 0 {
+		s += fmt.Sprintf(":%d:%d", p.Line, p.Column)
+	}
+	if p.Pointer != "" {
+		s += ": " + p.Pointer
+	}
+	return s
+}
+
+// Errorf returns an error that names p and then the formatted cause.
+func (p Pos) Errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %w", p, fmt.Errorf(format, args...))
+}
+
+// pointerStep returns the text that extends a JSON pointer by one segment.
+func pointerStep(segment string) string {
+	return "/" + strings.ReplaceAll(strings.ReplaceAll(segment, "~", "~0"), "/", "~1")
+}
+
+// pointerSegments splits a JSON pointer, whose leading slash is optional.
+func pointerSegments(pointer string) []string {
+	segments := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
+	for i, s := range segments {
+		segments[i] = strings.ReplaceAll(strings.ReplaceAll(s, "~1", "/"), "~0", "~")
+	}
+	return segments
+}
