@@ -63,7 +63,7 @@ func (p *parser) schema(n *node) (*Schema, error) {
 	}
 	hidden := p.dialect.refHides && n.find("$ref") != nil
 	for _, keyword := range n.children {
-		if hidden && keyword.name != "$ref" && !isAnnotation(keyword.name) {
+		if hidden && !keyword.erratum && keyword.name != "$ref" && !isAnnotation(keyword.name) {
 			return nil, keyword.pos.Errorf("draft-07 ignores %q beside $ref; put both in an allOf", keyword.name)
 		}
 		if err := p.keyword(s, keyword); err != nil {

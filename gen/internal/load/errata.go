@@ -144,7 +144,7 @@ func canAppend(parent *node, segment string) bool {
 // keeps its place in the errata file, where any fault in it must be mended.
 func transplant(value *node, name string, d dialect) *node {
 	n := *value
-	n.name, n.children = name, nil
+	n.name, n.children, n.erratum = name, nil, true
 	if target, ok := strings.CutPrefix(n.text, draft2020.refPrefix()); ok && name == "$ref" {
 		n.text = d.refPrefix() + target
 	}

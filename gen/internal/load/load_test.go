@@ -112,10 +112,11 @@ func TestErrata(t *testing.T) {
 	got := files{
 		"draft/schema.json": "never read",
 		published: "{" + oldDraft + `,"definitions":{
-			"AResult":{"properties":{},"required":["x","y"]},"BResult":{"properties":{}},"CResult":{"properties":{}},"DResult":{}}}`,
+			"AResult":{"properties":{},"required":["x","y"]},"BResult":{"properties":{}},"CResult":{"properties":{}},"DResult":{"$ref":"#/definitions/AResult"}}}`,
 		errataFile: errataOf(`
 			{"at":["/*Result/properties/id"],"except":["CResult"],"add":{"$ref":"#/$defs/ID"}},
 			{"at":["/ID"],"add":{"type":"string"}},
+			{"at":["/DResult/not"],"add":true},
 			{"since":"2025-11-25","until":"2025-11-25","at":["/BResult/properties/id/$ref"],"replace":"#/$defs/CResult"},
 			{"at":["/AResult/required/0"],"remove":true},
 			{"at":["/AResult/required/-"],"add":"id"},
@@ -126,7 +127,7 @@ func TestErrata(t *testing.T) {
 		"AResult": {Properties: map[string]*Schema{"id": {Ref: "ID"}}, Required: []string{"y", "id"}},
 		"BResult": {Properties: map[string]*Schema{"id": {Ref: "CResult"}}},
 		"CResult": {Properties: map[string]*Schema{}},
-		"DResult": {},
+		"DResult": {Ref: "AResult", Not: &Schema{}},
 		"ID":      {Types: []string{"string"}},
 	}
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreTypes(Pos{})); diff != "" {

@@ -25,6 +25,7 @@ type node struct {
 	kind     kind
 	text     string // a string's value, or another scalar's JSON
 	children []*node
+	erratum  bool // an erratum put it here, so it is JSON Schema 2020-12
 }
 
 // index returns the index of the child that a pointer segment names, or -1.
