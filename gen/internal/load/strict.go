@@ -38,6 +38,9 @@ func conform(n *node, t reflect.Type) error {
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
+		if n.kind == kindNull {
+			return nil
+		}
 		return conform(n, t.Elem())
 	case reflect.Struct:
 		return conformStruct(n, t)
