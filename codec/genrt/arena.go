@@ -1,0 +1,67 @@
+package genrt
+
+import (
+	"bytes"
+	"strings"
+)
+
+// An arena cuts one message's small values from shared blocks. Blocks are
+// small, so that keeping one value never keeps much else alive.
+type arena struct {
+	text    strings.Builder
+	raw     []byte
+	strings slab[string]
+	bools   slab[bool]
+}
+
+const (
+	blockSize = 4096
+	ownSize   = 1024 // larger values get an allocation of their own
+)
+
+// blockFor sizes a block by the input that is left, which bounds what it can hold.
+func (d *Decoder) blockFor(n int) int { return min(blockSize, n+len(d.buf)-d.pos) }
+
+// Keep returns a copy of b as a string.
+func (d *Decoder) Keep(b []byte) string {
+	if len(b) == 0 || len(b) > ownSize {
+		return string(b)
+	}
+	if d.text.Cap()-d.text.Len() < len(b) {
+		d.text.Reset()
+		d.text.Grow(d.blockFor(len(b)))
+	}
+	start := d.text.Len()
+	d.text.Write(b)
+	return d.text.String()[start:]
+}
+
+// KeepBytes returns a copy of b, which append cannot grow into its neighbour.
+func (d *Decoder) KeepBytes(b []byte) []byte {
+	if len(b) == 0 || len(b) > ownSize {
+		return bytes.Clone(b)
+	}
+	if cap(d.raw)-len(d.raw) < len(b) {
+		d.raw = make([]byte, 0, d.blockFor(len(b)))
+	}
+	start := len(d.raw)
+	d.raw = append(d.raw, b...)
+	return d.raw[start:len(d.raw):len(d.raw)]
+}
+
+// A slab hands out pointers to optional scalars.
+type slab[T any] []T
+
+func (s *slab[T]) hold(v T) *T {
+	if len(*s) == cap(*s) {
+		*s = make([]T, 0, min(max(2*cap(*s), 4), 32))
+	}
+	*s = append(*s, v)
+	return &(*s)[len(*s)-1]
+}
+
+// TextPtr reads an optional string.
+func (d *Decoder) TextPtr() *string { return d.strings.hold(d.Text()) }
+
+// BoolPtr reads an optional boolean.
+func (d *Decoder) BoolPtr() *bool { return d.bools.hold(d.Bool()) }

@@ -1,0 +1,63 @@
+package genrt
+
+import (
+	"math"
+	"strconv"
+)
+
+// Unbounded, or its negative, is the open end of a range.
+const Unbounded = math.MaxFloat64
+
+// lastValue is the number or list that was just read or written.
+type lastValue struct {
+	offset int
+	size   float64 // the number, or the list's length
+}
+
+// check judges the value, whose JSON is text, against a closed range.
+func (v lastValue) check(text []byte, least, most float64) (f fault, ok bool) {
+	isNumber := text[0] == '-' || isDigit(text[0])
+	beyond := func(bound float64, side int) bool {
+		switch {
+		case math.Abs(bound) == Unbounded:
+			return false
+		case v.size != bound:
+			return (v.size > bound) == (side > 0)
+		}
+		// Rounding may have moved the number onto the bound.
+		return isNumber && len(text) > 1 && parseDecimal(string(text)).compare(decimalOf(bound)) == side
+	}
+	switch {
+	case beyond(least, -1):
+		f.expected = "at least " + strconv.FormatFloat(least, 'f', -1, 64)
+	case beyond(most, 1):
+		f.expected = "at most " + strconv.FormatFloat(most, 'f', -1, 64)
+	default:
+		return f, true
+	}
+	f.offset, f.found = v.offset, shorten(string(text), 60)
+	if !isNumber {
+		f.expected, f.found = f.expected+" items", strconv.Itoa(int(v.size))
+	}
+	return f, false
+}
+
+// Within bounds the number, or the length of the list, that was just read.
+func (d *Decoder) Within(least, most float64) {
+	if d.failed || d.opts.Stored {
+		return
+	}
+	if f, ok := d.last.check(d.buf[d.last.offset:d.pos], least, most); !ok {
+		d.fail(f)
+	}
+}
+
+// Within bounds the number, or the length of the list, that was just written.
+func (e *Encoder) Within(least, most float64) {
+	if e.failed || e.opts.Stored {
+		return
+	}
+	if f, ok := e.last.check(e.buf[e.last.offset:len(e.buf)-1], least, most); !ok {
+		e.fail(f)
+	}
+}

@@ -1,0 +1,239 @@
+package genrt
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"sync"
+
+	"github.com/mcpwire/mcpwire/eras"
+)
+
+// An Encoder writes one JSON text. Every value is written with a comma after
+// it, which a closing bracket overwrites, so no one tracks which is first.
+type Encoder struct {
+	scope
+	buf      []byte
+	depth    int
+	maxDepth int
+	failed   bool
+	last     lastValue
+	fault    fault
+	opts     Options
+
+	keys    []string
+	check   Decoder // reads raw JSON before it is written
+	scratch []byte  // Marshal's buffer
+}
+
+var encoders = sync.Pool{New: func() any { return new(Encoder) }}
+
+// Encode appends the one value that write produces to dst. After a fault it
+// returns dst as it was. The empty revision stands for all revisions at once.
+func Encode(rev eras.Revision, dst []byte, opts Options, write func(*Encoder)) ([]byte, error) {
+	e := encoders.Get().(*Encoder)
+	out, err := e.run(rev, dst, opts, write)
+	encoders.Put(e)
+	return out, err
+}
+
+// Marshal encodes v into a slice of just its size.
+func Marshal(rev eras.Revision, opts Options, v Value) ([]byte, error) {
+	e := encoders.Get().(*Encoder)
+	out, err := e.run(rev, e.scratch, opts, func(e *Encoder) { e.Value(v) })
+	if e.scratch = reusable(out); err != nil {
+		out = nil
+	} else if e.scratch != nil {
+		out = bytes.Clone(out)
+	}
+	encoders.Put(e)
+	return out, err
+}
+
+func (e *Encoder) run(rev eras.Revision, dst []byte, opts Options, write func(*Encoder)) ([]byte, error) {
+	e.scope, e.opts, e.maxDepth = scopeOf(rev), opts, opts.maxDepth()
+	e.buf, e.depth, e.failed = dst, 0, false
+	write(e)
+	out := e.buf
+	e.buf, e.check.buf, e.opts = nil, nil, Options{}
+	if e.failed {
+		e.fault.offset -= len(dst)
+		err := e.fault.resolve(rev, opts.Prefix, out[len(dst):])
+		err.Offset = -1
+		return dst, err
+	}
+	return out[:max(len(out)-1, len(dst))], nil
+}
+
+// Admit fails unless the revision has the type. Only the outermost value
+// needs it: inner ones are checked as members and arms.
+func (e *Encoder) Admit(t *Type) bool {
+	f, ok := t.admit(&e.scope, &e.opts)
+	if !ok {
+		f.offset = len(e.buf)
+		e.fail(f)
+	}
+	return ok
+}
+
+// Value writes an outermost value.
+func (e *Encoder) Value(v Value) {
+	if e.From(v == nil) && e.Admit(v.WireType()) {
+		v.EncodeWire(e)
+	}
+}
+
+// From fails if the source is nil.
+func (e *Encoder) From(isNil bool) bool {
+	if isNil {
+		e.Nil("a value")
+	}
+	return !isNil
+}
+
+// Nil fails for a value that was never set. The stored form has null for it.
+func (e *Encoder) Nil(expected string) {
+	if !e.opts.Stored {
+		e.Fail(Missing, expected, "nil")
+	}
+	e.Null()
+}
+
+// Stored reports whether the output is the form of MarshalJSON.
+func (e *Encoder) Stored() bool { return e.opts.Stored }
+
+// Fail records a fault in the value that would be written next.
+func (e *Encoder) Fail(cause Cause, expected, found string) {
+	e.fail(fault{cause: cause, offset: len(e.buf), expected: expected, found: found})
+}
+
+func (e *Encoder) fail(f fault) {
+	if !e.failed {
+		e.failed, e.fault = true, f
+	}
+}
+
+// Missing fails for a required member that has no value.
+func (e *Encoder) Missing(name string) {
+	if !e.opts.Stored {
+		e.fail(missing(len(e.buf), name))
+	}
+}
+
+// MissingAll fails for an object that needs one of some members and has none.
+func (e *Encoder) MissingAll(names ...string) {
+	if !e.opts.Stored {
+		e.fail(missingAll(len(e.buf), names))
+	}
+}
+
+// Essential fails for a member that the revision lacks and that must not be left out.
+func (e *Encoder) Essential(name string) {
+	e.fail(fault{
+		cause: Unsupported, offset: len(e.buf), member: name,
+		expected: "no value, for this revision lacks the member", found: "one that cannot be left out",
+	})
+}
+
+func (e *Encoder) open(opener byte) bool {
+	if e.depth >= e.maxDepth {
+		e.fail(tooDeep(len(e.buf), e.maxDepth))
+	}
+	if e.failed {
+		return false
+	}
+	e.depth++
+	e.buf = append(e.buf, opener)
+	return true
+}
+
+func (e *Encoder) close(closer byte) {
+	e.depth--
+	if last := len(e.buf) - 1; e.buf[last] == ',' && !e.failed {
+		e.buf = e.buf[:last]
+	}
+	e.buf = append(e.buf, closer, ',')
+}
+
+// Begin starts an object, and reports whether to go on.
+func (e *Encoder) Begin(isNil bool) bool { return e.From(isNil) && e.open('{') }
+
+// End writes the members of x, none of which may be one of t's, and ends the object.
+func (e *Encoder) End(t *Type, x *Extra) {
+	for _, m := range x.members() {
+		e.name(m.name)
+		if defined, _ := e.has(t.Names, m.name); defined {
+			e.Fail(Duplicate, "the value in its own field of "+t.Name, "it in Extra")
+		}
+		e.Raw(m.value, nil)
+	}
+	e.close('}')
+}
+
+// Key writes a member's name, given as JSON with its colon. It may also be
+// given a whole constant member with its comma.
+func (e *Encoder) Key(text string) { e.buf = append(e.buf, text...) }
+
+func (e *Encoder) name(name string) { e.buf = append(AppendText(e.buf, name), ':') }
+
+// Null writes null.
+func (e *Encoder) Null() { e.buf = append(e.buf, "null,"...) }
+
+// Bool writes a boolean.
+func (e *Encoder) Bool(b bool) { e.buf = append(strconv.AppendBool(e.buf, b), ',') }
+
+// Text writes a string.
+func (e *Encoder) Text(s string) { e.buf = append(AppendText(e.buf, s), ',') }
+
+// Const writes a string that must be want.
+func (e *Encoder) Const(s, want string) {
+	if s != want {
+		e.Fail(Invalid, quote(want), quote(s))
+	}
+	e.Text(s)
+}
+
+// Enum writes a string that must be one of t's names.
+func (e *Encoder) Enum(s string, t *Type) {
+	if here, _ := e.has(t.Names, s); !here && !e.opts.Stored {
+		e.Fail(Invalid, e.choices(t.Names), quote(s))
+	}
+	e.Text(s)
+}
+
+// Int writes an integer.
+func (e *Encoder) Int(n int64) {
+	e.last = lastValue{len(e.buf), float64(n)}
+	e.buf = append(strconv.AppendInt(e.buf, n, 10), ',')
+}
+
+// Number writes text that is known to be a JSON number.
+func (e *Encoder) Number(text string) { e.buf = append(append(e.buf, text...), ',') }
+
+// Float writes a number in the fewest digits that read back the same.
+func (e *Encoder) Float(f float64) {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		e.Fail(Invalid, "a finite number", strconv.FormatFloat(f, 'g', -1, 64))
+	}
+	e.last = lastValue{len(e.buf), f}
+	e.buf = append(appendFloat(e.buf, f), ',')
+}
+
+func appendFloat(dst []byte, f float64) []byte {
+	format := byte('f')
+	if abs := math.Abs(f); abs != 0 && (abs < 1e-6 || abs >= 1e21) {
+		format = 'e'
+	}
+	return strconv.AppendFloat(dst, f, format, -1, 64)
+}
+
+// FloatMember writes a number, in the digits that were read if x has kept them.
+func (e *Encoder) FloatMember(f float64, x *Extra, name string) {
+	text := x.digits(name)
+	if text == nil || parseFloat(text) != f {
+		e.Float(f)
+		return
+	}
+	e.last = lastValue{len(e.buf), f}
+	e.buf = append(append(e.buf, text...), ',')
+}

@@ -1,0 +1,89 @@
+package genrt
+
+import "encoding/json"
+
+// Raw reads a value as text, checked against the rule in force.
+func (d *Decoder) Raw(rules []Rule) json.RawMessage { return d.KeepBytes(d.rawText(rules)) }
+
+func (d *Decoder) rawText(rules []Rule) []byte {
+	start := d.pos
+	if d.conform(rules); d.failed {
+		return nil
+	}
+	return d.buf[start:d.pos]
+}
+
+// Raw writes JSON text, checked against the rule in force and without its
+// white space, so that a frame is always one line. Empty text stands for {}
+// where the rule asks for any object.
+func (e *Encoder) Raw(text json.RawMessage, rules []Rule) {
+	if len(text) == 0 {
+		if !e.wantsAnyObject(rules) {
+			e.Nil("a JSON value")
+			return
+		}
+		e.buf = append(e.buf, "{},"...)
+		return
+	}
+	d := e.checker(text)
+	d.respell = true
+	d.conform(rules)
+	switch d.finish(); {
+	case d.failed:
+		e.adopt(d, len(e.buf))
+		e.buf = append(e.buf, text...)
+	case d.spaced || len(d.booleans) > 0:
+		e.buf = compact(e.buf, text, d.booleans)
+	default:
+		e.buf = append(e.buf, text...)
+	}
+	e.buf = append(e.buf, ',')
+}
+
+func (e *Encoder) wantsAnyObject(rules []Rule) bool {
+	for _, rule := range rules {
+		if s := rule.Shape; e.meets(rule.Window) {
+			return s != nil && s.Kinds == KindObject && s.Members == nil
+		}
+	}
+	return false
+}
+
+// checker returns a strict decoder for text that is written at the current depth.
+func (e *Encoder) checker(text []byte) *Decoder {
+	d := &e.check
+	d.scope, d.depth, d.maxDepth, d.opts.Stored = e.scope, e.depth, e.maxDepth, e.opts.Stored
+	d.failed, d.spaced, d.respell, d.booleans = false, false, false, d.booleans[:0]
+	d.start(text)
+	return d
+}
+
+// adopt takes over the checker's fault, in text that is written at start.
+func (e *Encoder) adopt(d *Decoder, start int) {
+	d.fault.offset += start
+	e.fail(d.fault)
+}
+
+// compact appends valid JSON without its white space, and with the boolean
+// schemas at the given offsets in their object form.
+func compact(dst, text []byte, booleans []int) []byte {
+	for i := 0; i < len(text); {
+		switch c := text[i]; {
+		case c == '"':
+			end := passString(text, i)
+			dst, i = append(dst, text[i:end]...), end
+		case len(booleans) > 0 && booleans[0] == i:
+			booleans = booleans[1:]
+			if c == 't' {
+				dst, i = append(dst, `{}`...), i+len("true")
+			} else {
+				dst, i = append(dst, `{"not":{}}`...), i+len("false")
+			}
+		case isSpace(c):
+			i++
+		default:
+			dst, i = append(dst, c), i+1
+		}
+	}
+	return dst
+}
