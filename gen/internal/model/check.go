@@ -1,0 +1,121 @@
+package model
+
+import (
+	"encoding/json"
+	"go/token"
+	"slices"
+	"strconv"
+
+	"github.com/mcpwire/mcpwire/gen/internal/load"
+)
+
+// maxMembers is how many members the runtime tracks in one object.
+const maxMembers = 64
+
+// The names that every generated package, and every struct, has taken.
+var (
+	packageNames = []string{"New", "UnknownArm"}
+	structNames  = []string{"Extra", "WireType", "DecodeWire", "EncodeWire", "MarshalJSON", "UnmarshalJSON"}
+)
+
+// check refuses a model that would not compile, or whose facts do not fit it.
+func (b *builder) check() {
+	names := newScope(b, packageNames, "types.renames or types.names")
+	for _, t := range b.model.Types {
+		pos := b.drafts[t.Name].pos
+		names.claim(pos, t.GoName, t.Name)
+		for _, v := range t.Values {
+			names.claim(pos, v.GoName, "the value "+strconv.Quote(v.Value)+" of "+t.Name)
+		}
+		switch t.Kind {
+		case Struct:
+			b.checkStruct(pos, t)
+		case Union:
+			names.claim(pos, "Unmarshal"+t.GoName, "the decoder of "+t.Name)
+			b.checkUnion(t)
+		}
+	}
+	b.facts.stale(func(pos load.Pos, section, key string) {
+		b.errorf(pos, "%q in types.%s matches nothing; correct or remove it", key, section)
+	})
+}
+
+// A scope is the Go names in one package or struct, and what has each.
+type scope struct {
+	*builder
+	owners map[string]string
+	remedy string
+}
+
+func newScope(b *builder, reserved []string, remedy string) scope {
+	s := scope{b, map[string]string{}, remedy}
+	for _, name := range reserved {
+		s.owners[name] = "the generated code itself"
+	}
+	return s
+}
+
+func (s scope) claim(pos load.Pos, name, owner string) {
+	if !token.IsIdentifier(name) {
+		s.errorf(pos, "%s would be called %q, which is no Go name; give it one in %s", owner, name, s.remedy)
+	} else if earlier, taken := s.owners[name]; taken {
+		s.errorf(pos, "the Go name %s is wanted by both %s and %s; give one another in %s", name, earlier, owner, s.remedy)
+	}
+	s.owners[name] = owner
+}
+
+func (b *builder) checkStruct(pos load.Pos, t *Type) {
+	if len(t.Members) > maxMembers {
+		b.errorf(pos, "%s has %d members, and the limit is %d", t.Name, len(t.Members), maxMembers)
+	}
+	fields := newScope(b, structNames, "types.fields")
+	for _, m := range t.Members {
+		position := t.Name + "." + m.Name
+		if m.HasField() {
+			fields.claim(pos, m.GoName, position)
+			fields.claim(pos, "Get"+m.GoName, "the getter of "+position)
+		}
+		if m.Expr.Nullable&^m.Required != 0 || hasNullableElem(m.Expr) {
+			b.errorf(pos, "%s may be null where a Go value could not tell null from absent; list it in types.raw", position)
+		}
+		if m.Default != "" && !b.allows(m.Expr, m.Default) {
+			b.errorf(b.facts.pos("defaults"), "the default %s is not a value of %s", m.Default, position)
+		}
+	}
+}
+
+func hasNullableElem(e *Expr) bool {
+	return e.Elem != nil && (e.Elem.Nullable != 0 || hasNullableElem(e.Elem))
+}
+
+// allows reports whether the JSON text can be the default of a member.
+func (b *builder) allows(e *Expr, text string) bool {
+	var s string
+	isString := json.Unmarshal([]byte(text), &s) == nil && text != "null"
+	switch e.Kind {
+	case String:
+		return isString
+	case Const:
+		return isString && s == e.Value
+	case Bool:
+		return text == "true" || text == "false"
+	case Int:
+		_, err := strconv.ParseInt(text, 10, 64)
+		return err == nil
+	case Float:
+		_, err := strconv.ParseFloat(text, 64)
+		return err == nil
+	case Named:
+		return isString && slices.ContainsFunc(b.model.Type(e.Name).Values, func(v EnumValue) bool { return v.Value == s })
+	}
+	return false
+}
+
+func (b *builder) checkUnion(t *Type) {
+	facts := b.facts.union(t.Name)
+	for _, arm := range []string{facts.Sole, facts.Fallback} {
+		if arm != "" && !slices.ContainsFunc(t.Arms, func(a *Arm) bool { return a.Type == arm }) {
+			b.errorf(b.facts.pos("unions", t.Name), "%s is not an arm of %s", arm, t.Name)
+		}
+	}
+}

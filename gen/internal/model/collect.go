@@ -1,0 +1,153 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/mcpwire/mcpwire/gen/internal/load"
+)
+
+// A collector reads one revision's document into drafts.
+type collector struct {
+	*builder
+	revision  int
+	document  *load.Document
+	visited   map[visit]bool
+	expanding map[string]bool // the definitions being read
+}
+
+func (c *collector) collect() {
+	mixins := mixinsOf(c.document)
+	names := sortedKeys(c.document.Definitions)
+	// A definition's own description outranks that of a place that inlines it.
+	for _, name := range names {
+		c.describe(c.typeName(name), c.document.Definitions[name].Description)
+	}
+	for _, name := range names {
+		if c.facts.frame(name) || mixins[name] && !c.facts.hidden(c.typeName(name)) {
+			continue
+		}
+		if f := c.flatten(c.document.Definitions[name]); !c.message(name, f) && !c.errorShape(name, f) {
+			c.index(name, c.definition(name))
+		}
+	}
+}
+
+func (c *collector) typeName(definition string) string {
+	return c.facts.rename(definition, c.document.Revision)
+}
+
+// definition returns the form of a definition where it is used by name.
+func (c *collector) definition(name string) *form {
+	f := c.flatten(c.document.Definitions[name])
+	f.ref = name
+	typeName := c.typeName(name)
+	if c.expanding[name] {
+		return c.recur(typeName, f)
+	}
+	c.expanding[name] = true
+	defer delete(c.expanding, name)
+	result := c.formOf(site{position: typeName, name: typeName}, f)
+	if underlying := result; result.kind == Map || result.kind == Raw && f.constrainsMembers() {
+		result = c.declare(typeName, Defined, f, func() *view { return &view{underlying: underlying} })
+	}
+	if d := c.drafts[typeName]; d != nil && result.name == typeName {
+		d.defined = true
+	}
+	return result
+}
+
+// recur returns the form of a definition that is met within itself. Only a
+// named type can contain itself.
+func (c *collector) recur(typeName string, f *flat) *form {
+	if c.drafts[typeName] == nil && f.kinds != KindObject {
+		c.errorf(f.pos, "%s contains itself, and is neither an object nor a union of objects; list it in types.raw", f.ref)
+	}
+	return &form{kind: Named, name: typeName}
+}
+
+// index remembers a definition that has no type of its own name.
+func (c *collector) index(name string, f *form) {
+	if f.kind == Named && f.name == name {
+		return
+	}
+	if c.aliases[name] == nil {
+		c.aliases[name] = make([]*form, len(c.model.Revisions))
+	}
+	c.aliases[name][c.revision] = f
+}
+
+// message records a definition with a constant method. Its envelope belongs
+// to package jsonrpc, so only its params get a type.
+func (c *collector) message(name string, f *flat) bool {
+	method := c.flatten(f.members["method"]...).texts()
+	if len(method) != 1 {
+		return false
+	}
+	m := Message{Definition: name, Revision: c.revision, Method: method[0], Doc: f.doc}
+	m.ParamsRequired = slices.Contains(f.required, "params")
+	if f.members["params"] == nil {
+		c.errorf(f.pos, `%s has no "params"; describe them, if only as {"type": "object"}`, name)
+	} else if m.Params = c.namedMember(name, "params", f); m.Params == "" {
+		c.errorf(f.pos, "the params of %s are neither an object nor a union of objects", name)
+	}
+	c.model.Messages = append(c.model.Messages, m)
+	return true
+}
+
+// errorShape records a definition with a constant error code.
+func (c *collector) errorShape(name string, f *flat) bool {
+	e := ErrorShape{Definition: name, Revision: c.revision}
+	if inner := f.members["error"]; inner != nil {
+		f, e.Response = c.flatten(inner...), true
+	}
+	code := c.flatten(f.members["code"]...).values
+	if len(code) != 1 {
+		return false
+	}
+	var err error
+	if e.Code, err = strconv.ParseInt(code[0], 10, 64); err != nil {
+		return false
+	}
+	if !c.isOpen(f.members["data"]) {
+		e.Data, e.DataRequired = c.namedMember(name, "data", f), slices.Contains(f.required, "data")
+	}
+	c.model.Errors = append(c.model.Errors, e)
+	return true
+}
+
+// namedMember returns the name of a member's type, if it has one.
+func (c *collector) namedMember(owner, member string, f *flat) string {
+	name := c.formAt(owner+"."+member, c.flatten(f.members[member]...)).name
+	if d := c.drafts[name]; d != nil {
+		d.needed = true
+	}
+	return name
+}
+
+// mixinsOf returns the definitions that are used, but only as parts of an allOf.
+func mixinsOf(document *load.Document) map[string]bool {
+	onlyMixed := map[string]bool{}
+	var walk func(s *load.Schema, mixed bool)
+	walk = func(s *load.Schema, mixed bool) {
+		if s == nil {
+			return
+		}
+		if was, seen := onlyMixed[s.Ref]; !seen || was {
+			onlyMixed[s.Ref] = mixed
+		}
+		for _, part := range s.AllOf {
+			walk(part, true)
+		}
+		for _, member := range s.Properties {
+			walk(member, false)
+		}
+		for _, child := range append([]*load.Schema{s.Items, s.Additional}, s.AnyOf...) {
+			walk(child, false)
+		}
+	}
+	for _, definition := range document.Definitions {
+		walk(definition, false)
+	}
+	return onlyMixed
+}

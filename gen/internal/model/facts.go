@@ -1,0 +1,157 @@
+package model
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/gen/internal/load"
+)
+
+// facts answers questions from the type facts, and remembers which it used: a
+// fact that matches nothing is stale or misspelt.
+type facts struct {
+	all   *load.Facts
+	types load.TypeFacts
+	namer Namer
+	used  map[factKey]bool
+}
+
+type factKey struct{ section, key string }
+
+func newFacts(all *load.Facts) *facts {
+	return &facts{all: all, types: all.Types, namer: Namer{all.Types.Initialisms}, used: map[factKey]bool{}}
+}
+
+func (f *facts) pos(path ...string) load.Pos { return f.all.At(append([]string{"types"}, path...)...) }
+
+// match returns the longest of the patterns that fits text.
+func (f *facts) match(section string, patterns []string, text string) (best string, ok bool) {
+	for _, pattern := range patterns {
+		if fits(pattern, text) && (!ok || len(pattern) > len(best)) {
+			best, ok = pattern, true
+		}
+	}
+	if ok {
+		f.used[factKey{section, best}] = true
+	}
+	return best, ok
+}
+
+func fits(pattern, text string) bool {
+	prefix, suffix, wild := strings.Cut(pattern, "*")
+	if !wild {
+		return pattern == text
+	}
+	rest, ok := strings.CutPrefix(text, prefix)
+	return ok && text != "" && strings.HasSuffix(rest, suffix)
+}
+
+func (f *facts) lists(section string, patterns []string, text string) bool {
+	_, ok := f.match(section, patterns, text)
+	return ok
+}
+
+func lookup[T any](f *facts, section string, m map[string]T, key string) (T, bool) {
+	value, ok := m[key]
+	if ok {
+		f.used[factKey{section, key}] = true
+	}
+	return value, ok
+}
+
+func (f *facts) frame(name string) bool   { return f.lists("frames", f.types.Frames, name) }
+func (f *facts) hidden(name string) bool  { return f.lists("hidden", f.types.Hidden, name) }
+func (f *facts) id(name string) bool      { return f.lists("ids", f.types.IDs, name) }
+func (f *facts) raw(at string) bool       { return f.lists("raw", f.types.Raw, at) }
+func (f *facts) subschema(at string) bool { return f.lists("subschemas", f.types.Subschemas, at) }
+func (f *facts) essential(at string) bool { return f.lists("essential", f.types.Essential, at) }
+func (f *facts) forgiven(at string) bool  { return f.lists("forgiven", f.types.Forgiven, at) }
+
+func (f *facts) name(at string) (string, bool) { return lookup(f, "names", f.types.Names, at) }
+
+func (f *facts) nameByPattern(at string) (string, bool) {
+	pattern, ok := f.match("names", sortedKeys(f.types.Names), at)
+	return f.types.Names[pattern], ok
+}
+
+// rename looks for "Name@revision", and then for "Name".
+func (f *facts) rename(definition, revision string) string {
+	for _, key := range []string{definition + "@" + revision, definition} {
+		if name, ok := lookup(f, "renames", f.types.Renames, key); ok {
+			return name
+		}
+	}
+	return definition
+}
+
+// isRenameOnly reports whether a type's name is ours and no definition's.
+func (f *facts) isRenameOnly(name string) bool {
+	return f.hidden(name) && slices.Contains(slices.Collect(maps.Values(f.types.Renames)), name)
+}
+
+func (f *facts) field(at, member string) string {
+	if name, ok := lookup(f, "fields", f.types.Fields, at); ok {
+		return name
+	}
+	return f.namer.Field(member)
+}
+
+func (f *facts) defaultOf(at string) string {
+	pattern, ok := f.match("defaults", sortedKeys(f.types.Defaults), at)
+	var text bytes.Buffer
+	if !ok || json.Compact(&text, f.types.Defaults[pattern]) != nil {
+		return ""
+	}
+	return text.String()
+}
+
+func (f *facts) union(name string) load.UnionFacts {
+	u, _ := lookup(f, "unions", f.types.Unions, name)
+	return u
+}
+
+func (f *facts) deprecation(at string) *Deprecation {
+	if d, ok := lookup(f, "deprecated", f.types.Deprecated, at); ok {
+		return &Deprecation{d.Since, d.Advice}
+	}
+	return nil
+}
+
+func (f *facts) bases(exists func(string) bool) (names []string) {
+	for _, name := range f.types.Bases {
+		if exists(name) {
+			f.used[factKey{"bases", name}] = true
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// stale calls report for each fact that was never used.
+func (f *facts) stale(report func(pos load.Pos, section, key string)) {
+	t := f.types
+	lists := map[string][]string{
+		"frames": t.Frames, "hidden": t.Hidden, "ids": t.IDs, "raw": t.Raw, "subschemas": t.Subschemas,
+		"essential": t.Essential, "forgiven": t.Forgiven, "bases": t.Bases,
+	}
+	sections := map[string][]string{
+		"renames": sortedKeys(t.Renames), "names": sortedKeys(t.Names), "fields": sortedKeys(t.Fields),
+		"defaults": sortedKeys(t.Defaults), "unions": sortedKeys(t.Unions), "deprecated": sortedKeys(t.Deprecated),
+	}
+	maps.Copy(sections, lists)
+	for _, section := range sortedKeys(sections) {
+		for i, key := range sections[section] {
+			step := key
+			if lists[section] != nil {
+				step = strconv.Itoa(i)
+			}
+			if !f.used[factKey{section, key}] {
+				report(f.pos(section, step), section, key)
+			}
+		}
+	}
+}

@@ -1,0 +1,219 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/gen/internal/load"
+)
+
+// A site is a position, and the name that a type there has, if that is settled.
+type site struct{ position, name string }
+
+// formAt returns the form of a member or element.
+func (c *collector) formAt(position string, f *flat) *form {
+	s := site{position, c.positions[position]}
+	if name, ok := c.facts.name(position); ok {
+		s.name = name
+	}
+	var result *form
+	switch subschema := c.facts.subschema(position); {
+	case subschema || c.facts.raw(position):
+		return &form{kind: Raw, shape: c.shapeOf(f, subschema, 0)}
+	case c.oneOrMany[position] && !c.hasListArm(f):
+		return &form{kind: OneOrMany, elem: c.formAt(position+"[]", f)}
+	case f.ref != "" && (s.name == "" || s.name == c.typeName(f.ref)):
+		result = c.definition(f.ref)
+	default:
+		result = c.formOf(s, f)
+	}
+	if result.kind == Named {
+		c.positions[position] = result.name
+	}
+	return result
+}
+
+// nameFor names the type at a site: by the facts, or after its owner and member.
+func (c *collector) nameFor(s site) string {
+	if s.name != "" {
+		return s.name
+	}
+	if name, ok := c.facts.nameByPattern(s.position); ok {
+		return name
+	}
+	owner, member, _ := strings.Cut(strings.ReplaceAll(s.position, "[]", " item"), ".")
+	return strings.ReplaceAll(owner, " item", "Item") + c.facts.namer.Field(member)
+}
+
+func (c *collector) formOf(s site, f *flat) *form {
+	switch {
+	case c.facts.id(f.ref):
+		return &form{kind: ID}
+	case c.facts.raw(f.ref):
+		return &form{kind: Raw, shape: c.shapeOf(f, false, 0)}
+	case f.arms != nil:
+		return c.unionForm(s, f)
+	case f.isOpen():
+		return &form{kind: Raw}
+	}
+	result := c.singleForm(s, f)
+	result.nullable = f.kinds&KindNull != 0 && f.values == nil
+	return result
+}
+
+// singleForm returns the form of a schema that has no anyOf.
+func (c *collector) singleForm(s site, f *flat) *form {
+	if f.values != nil {
+		return c.enumForm(s, f)
+	}
+	switch f.kinds &^ KindNull {
+	case KindString:
+		if f.format == "byte" {
+			return &form{kind: Base64}
+		}
+		return &form{kind: String}
+	case KindBool:
+		return &form{kind: Bool}
+	case KindInteger:
+		return &form{kind: Int, min: string(f.min), max: string(f.max)}
+	case KindNumber:
+		return &form{kind: Float, min: string(f.min), max: string(f.max)}
+	case KindArray:
+		elem := c.formAt(s.position+"[]", c.flatten(f.items...))
+		return &form{kind: Slice, elem: elem, min: string(f.minItems), max: string(f.maxItems)}
+	case KindObject:
+		return c.objectForm(s, f)
+	}
+	return c.scalarsForm(s, f)
+}
+
+func (c *collector) enumForm(s site, f *flat) *form {
+	switch texts := f.texts(); {
+	case texts == nil || f.kinds&KindString == 0:
+		c.errorf(f.pos, "only strings can be the values of a const or enum")
+		return &form{kind: Raw}
+	case len(texts) == 1 && (c.drafts[s.name] == nil || c.drafts[s.name].kind != Enum):
+		return &form{kind: Const, value: texts[0]}
+	default:
+		return c.declare(c.nameFor(s), Enum, f, func() *view { return &view{values: texts} })
+	}
+}
+
+func (c *collector) scalarsForm(s site, f *flat) *form {
+	shape := c.shapeOf(f, false, 0)
+	if shape == nil || shape.Kinds&^KindNull == 0 || shape.Kinds&KindObject != 0 ||
+		shape.Kinds&KindArray != 0 && (shape.Elem == nil || shape.Elem.Kinds != KindString) {
+		c.errorf(f.pos, `this has no natural Go type; give it one "type", or list %q in types.raw`, s.position)
+		return &form{kind: Raw}
+	}
+	shape.Kinds &^= KindNull
+	return c.declare(c.nameFor(s), Scalars, f, func() *view { return &view{underlying: &form{kind: Raw, shape: shape}} })
+}
+
+func (c *collector) objectForm(s site, f *flat) *form {
+	if !c.isOpen(f.others) {
+		if f.constrainsMembers() {
+			c.errorf(f.pos, "an object with both known members and a rule for the others has no Go type; list %q in types.raw", s.position)
+		}
+		return &form{kind: Map, elem: c.formAt(s.position+"[]", c.flatten(f.others...))}
+	}
+	name := c.nameFor(s)
+	if d := c.drafts[name]; d != nil && d.kind == Union {
+		return c.soleArm(name, f)
+	}
+	return c.structForm(name, f)
+}
+
+func (c *collector) structForm(name string, f *flat) *form {
+	return c.declare(name, Struct, f, func() *view {
+		if f.forbidden != nil {
+			c.errorf(f.pos, `"not" is understood only on the arm of a union`)
+		}
+		members := append(sortedKeys(f.members), f.required...)
+		members = append(members, slices.Concat(f.anyOf...)...)
+		slices.Sort(members)
+		v := &view{anyOf: f.anyOf}
+		for _, member := range slices.Compact(members) {
+			position, mf := name+"."+member, c.flatten(f.members[member]...)
+			c.describe(position, mf.doc)
+			v.members = append(v.members, viewMember{member, c.formAt(position, mf), slices.Contains(f.required, member)})
+		}
+		return v
+	})
+}
+
+// unionForm sorts out the many things that anyOf can mean.
+func (c *collector) unionForm(s site, f *flat) *form {
+	if f.constrainsMembers() || f.values != nil {
+		c.errorf(f.pos, "a union cannot have members or values of its own; move them into its arms")
+	}
+	var objects, lists, others []*load.Schema
+	nullable := false
+	for _, arm := range c.leaves(f, 0) {
+		switch c.flatten(arm).kinds & f.kinds {
+		case KindNull:
+			nullable = true
+		case KindObject:
+			objects = append(objects, arm)
+		case KindArray:
+			lists = append(lists, arm)
+		default:
+			others = append(others, arm)
+		}
+	}
+	var result *form
+	switch all := slices.Concat(objects, lists, others); {
+	case len(all) == 1 && nullable:
+		result = c.formAt(s.position, c.flatten(all...))
+	case objects == nil:
+		result = c.scalarUnionForm(s, f, all)
+	case others == nil && lists == nil:
+		result = c.objectUnionForm(c.nameFor(s), f, objects)
+	case others == nil && len(lists) == 1:
+		result = c.oneOrManyForm(s, objects, c.flatten(lists...))
+	default:
+		c.errorf(f.pos, "a union of objects and other values has no Go type; list %q in types.raw", s.position)
+		return &form{kind: Raw}
+	}
+	result.nullable = result.nullable || nullable
+	return result
+}
+
+// scalarUnionForm reads constants as an enum, and anything else as scalars.
+func (c *collector) scalarUnionForm(s site, f *flat, arms []*load.Schema) *form {
+	enum := &flat{pos: f.pos, doc: f.doc, ref: f.ref, kinds: KindString}
+	for _, arm := range arms {
+		values := c.flatten(arm).values
+		if values == nil {
+			return c.scalarsForm(s, f)
+		}
+		enum.values = append(enum.values, values...)
+	}
+	slices.Sort(enum.values)
+	enum.values = slices.Compact(enum.values)
+	return c.enumForm(s, enum)
+}
+
+func (c *collector) hasListArm(f *flat) bool {
+	return slices.ContainsFunc(c.leaves(f, 0), func(arm *load.Schema) bool { return c.flatten(arm).kinds == KindArray })
+}
+
+func (c *collector) oneOrManyForm(s site, singles []*load.Schema, list *flat) *form {
+	refs := func(arms []*load.Schema) (names []string) {
+		for _, arm := range arms {
+			names = append(names, arm.Ref)
+		}
+		slices.Sort(names)
+		return names
+	}
+	item := c.flatten(list.items...)
+	items := c.leaves(item, 0)
+	if items == nil {
+		items = list.items
+	}
+	if names := refs(singles); names[0] == "" || !slices.Equal(names, refs(items)) || list.minItems+list.maxItems != "" {
+		c.errorf(list.pos, "a list among objects is understood only as any number of those same definitions; list %q in types.raw", s.position)
+	}
+	c.oneOrMany[s.position] = true
+	return &form{kind: OneOrMany, many: true, elem: c.formAt(s.position+"[]", item)}
+}

@@ -1,0 +1,67 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+)
+
+// shapeOf returns what a schema demands of JSON that stays text. In a
+// subschema, the objects within a map are themselves schemas.
+func (c *collector) shapeOf(f *flat, subschema bool, depth int) *Shape {
+	switch {
+	case f.isOpen():
+		return nil
+	case depth > 16:
+		c.errorf(f.pos, "raw JSON cannot be checked against a schema that contains itself")
+		return nil
+	case f.min+f.max+f.minItems+f.maxItems != "" || f.forbidden != nil || f.anyOf != nil || f.values != nil && f.texts() == nil:
+		c.errorf(f.pos, "raw JSON can be checked only for kinds, members and string values")
+		return nil
+	case f.arms != nil:
+		return c.unionShape(f, subschema, depth)
+	}
+	s := &Shape{Kinds: f.kinds, Values: f.texts()}
+	if s.Values != nil {
+		s.Kinds &= KindString
+	}
+	names := append(sortedKeys(f.members), f.required...)
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		shape := c.shapeOf(c.flatten(f.members[name]...), subschema, depth+1)
+		s.Members = append(s.Members, ShapeMember{name, slices.Contains(f.required, name), shape})
+	}
+	item := c.shapeOf(c.flatten(f.items...), subschema, depth+1)
+	other := c.shapeOf(c.flatten(f.others...), subschema, depth+1)
+	if other != nil {
+		other.Subschema = subschema && other.Kinds == KindObject
+	}
+	s.Elem = cmp.Or(item, other)
+	c.checkElem(f, s)
+	return s
+}
+
+func (c *collector) unionShape(f *flat, subschema bool, depth int) *Shape {
+	union := new(Shape)
+	for _, arm := range c.leaves(f, 0) {
+		s := c.shapeOf(c.flatten(arm), subschema, depth+1)
+		if s == nil {
+			return nil
+		}
+		if union.Kinds&s.Kinds&(KindString|KindArray|KindObject) != 0 {
+			c.errorf(arm.Pos, "the arms of this union cannot be told apart by their JSON kind")
+		}
+		union.Kinds |= s.Kinds & f.kinds
+		union.Values = append(union.Values, s.Values...)
+		union.Members = append(union.Members, s.Members...)
+		union.Elem = cmp.Or(s.Elem, union.Elem)
+	}
+	c.checkElem(f, union)
+	return union
+}
+
+// checkElem refuses a shape whose one Elem would apply to two kinds.
+func (c *collector) checkElem(f *flat, s *Shape) {
+	if both := KindArray | KindObject; s.Elem != nil && s.Kinds&both == both {
+		c.errorf(f.pos, "raw JSON that may be an array or an object cannot have its elements checked")
+	}
+}
