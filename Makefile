@@ -1,0 +1,30 @@
+STATICCHECK_VERSION := v0.8.2
+STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)/staticcheck
+
+# Benchmarks against peers, and the examples, are modules of their own.
+MODULES := $(sort $(dir $(shell find . -name go.mod -not -path '*/testdata/*')))
+
+# Tests run in their own folders, so they need these as absolute paths.
+absolute = $(if $(filter-out /%,$(firstword $($1))),$1="$(CURDIR)/$($1)")
+TEST_ENV := $(call absolute,MCP_SPEC_DIR) $(call absolute,MCPWIRE_TESTDATA)
+
+.PHONY: generate test lint
+
+generate:
+	@go run ./internal/cmd/bootstrap
+
+test:
+	$(strip $(TEST_ENV) go test ./...)
+	@test -n "$$MCP_SPEC_DIR" || echo "SKIPPED: the tests against the published schemas and examples. Set MCP_SPEC_DIR to run them." >&2
+	@test -n "$$MCPWIRE_TESTDATA" || echo "SKIPPED: the tests on recorded traffic, cases and tools. Set MCPWIRE_TESTDATA to run them." >&2
+
+lint: | bin/staticcheck-$(STATICCHECK_VERSION)
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted" >&2; exit 1; }
+	@for module in $(MODULES); do \
+		echo "vet and staticcheck $$module"; \
+		(cd "$$module" && go vet ./... && "$(STATICCHECK)" ./...) || exit 1; \
+	done
+
+# Installed apart, so that its dependencies stay out of go.mod.
+bin/staticcheck-$(STATICCHECK_VERSION):
+	GOBIN="$(CURDIR)/$@" go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)
