@@ -60,8 +60,11 @@ func (d *Decoder) report() {
 	}
 }
 
-// Forgiving reports whether faults on the lenient list are mended.
-func (d *Decoder) Forgiving() bool { return d.lenient || d.opts.Stored }
+// forgiving reports whether faults on the lenient list are mended.
+func (d *Decoder) forgiving() bool { return d.lenient || d.opts.Stored }
+
+// Fallback reports whether an object that fits no arm of a union may be read as its fallback.
+func (d *Decoder) Fallback() bool { return d.forgiving() && d.Peek() == '{' }
 
 // Present reports whether an optional member has a value. Only a forgiving
 // decoder says no, and it does so for null.
@@ -71,7 +74,7 @@ func (d *Decoder) Present() bool { return d.Peek() != 'n' || !d.dropNull(NullMem
 func (d *Decoder) PresentList() bool { return d.Peek() != 'n' || !d.dropNull(NullList) }
 
 func (d *Decoder) dropNull(kind RepairKind) bool {
-	if !d.Forgiving() {
+	if !d.forgiving() {
 		return false
 	}
 	d.repaired(kind, d.pos, "")

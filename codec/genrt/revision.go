@@ -31,6 +31,9 @@ func dateOf(rev eras.Revision) Date {
 // A Window is a run of revisions. A zero end is open.
 type Window struct{ Since, Before Date }
 
+// Has reports whether the window holds a revision.
+func (w Window) Has(rev eras.Revision) bool { return w.holds(dateOf(rev)) }
+
 func (w Window) holds(date Date) bool {
 	return date >= w.Since && (w.Before == 0 || date < w.Before)
 }

@@ -126,7 +126,7 @@ func (d *Decoder) NoArm(t *Type, tag string) (unknown bool) {
 		d.fail(missing(start, tag))
 	case d.at(value) != '"':
 		d.mismatch(Invalid, value, d.choices(t.Names))
-	case d.Forgiving():
+	case d.forgiving():
 		d.repaired(UnknownArm, start, "")
 		return true
 	default:

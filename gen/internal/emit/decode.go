@@ -1,0 +1,133 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpwire/mcpwire/gen/internal/model"
+)
+
+func object() *jen.Statement { return jen.Op("&").Id("o") }
+
+func (g *emitter) decoder(f *jen.File, t *model.Type) {
+	self := jen.Op("*").Id("v").Op("=")
+	var body []jen.Code
+	switch t.Kind {
+	case model.Union:
+		g.unionDecoder(f, t)
+		return
+	case model.Struct:
+		body = append([]jen.Code{self.Id(t.GoName).Values()}, g.decodeMembers(t)...)
+	case model.Enum:
+		body = []jen.Code{self.Id(t.GoName).Call(dec("Enum", descriptor(t)))}
+	case model.Scalars:
+		body = []jen.Code{jen.Id("v").Dot("scalar").Op("=").Add(dec("Scalar", g.rulesOf(t.Underlying, t.GoName)))}
+	case model.Defined:
+		body = []jen.Code{self.Id(t.GoName).Call(g.read(t.Underlying, t.GoName))}
+	}
+	decodeMethod(f, t.GoName, body...)
+}
+
+func decodeMethod(f *jen.File, goName string, body ...jen.Code) {
+	Comment(f.Group, "DecodeWire is for the codec. Use codec.Unmarshal.")
+	method(f, goName, "DecodeWire").Params(decParam()).
+		Block(append(is(dec("Into", isNil())).not().guard(jen.Return()), body...)...)
+	f.Line()
+}
+
+func (g *emitter) decodeMembers(t *model.Type) []jen.Code {
+	var cases, checks []jen.Code
+	for n, m := range t.Members {
+		cases = append(cases, jen.Case(jen.Lit(m.Name)).Block(g.decodeMember(t, m, n)...))
+		checks = append(checks, g.requireMember(t, m, n)...)
+	}
+	loop := dec("Unknown", object(), extra())
+	if cases != nil {
+		loop = jen.Switch(jen.String().Call(jen.Id("o").Dot("Key"))).Block(append(cases, jen.Default().Block(loop))...)
+	}
+	return slices.Concat(
+		[]jen.Code{jen.Id("o").Op(":=").Add(dec("Object")), jen.For(dec("Next", object())).Block(loop)},
+		checks, g.memberRules(dec, t, object()))
+}
+
+func (g *emitter) decodeMember(t *model.Type, m *model.Member, n int) []jen.Code {
+	note, value := []jen.Code{dec("Member", object(), jen.Lit(n))}, g.decodeValue(t, m)
+	if m.Revs == t.Span {
+		return append(note, value...)
+	}
+	guest := []jen.Code{dec("Guest", object(), g.may(dec, m.Revs, t.Span).not().expr())}
+	drop := []jen.Code{dec("Misfit", object())}
+	if m.HasField() {
+		drop = is(dec("Misfit", object())).guard(field(m).Op("=").Nil())
+	}
+	return slices.Concat(note, guest, value, drop)
+}
+
+// decodeValue reads a member, and settles what null means for it.
+func (g *emitter) decodeValue(t *model.Type, m *model.Member) []jen.Code {
+	e := m.Expr
+	if !m.HasField() {
+		return []jen.Code{g.read(e, "")}
+	}
+	body := append([]jen.Code{g.assign(t, m)}, g.bounds(dec, e)...)
+	switch {
+	case m.Plain && (e.Kind == model.Slice || e.Kind == model.OneOrMany):
+		return chain(branch{is(dec("PresentList")), body}, branch{body: []jen.Code{field(m).Op("=").Add(g.goType(e)).Values()}})
+	case m.Plain:
+		return body
+	case e.Nullable != 0:
+		return g.may(dec, e.Nullable, m.Revs).and(is(dec("Null"))).not().guard(body...)
+	}
+	return g.may(dec, kindRevs(e, model.KindNull), m.Revs).or(is(dec("Present"))).guard(body...)
+}
+
+func (g *emitter) assign(t *model.Type, m *model.Member) *jen.Statement {
+	e, pointer := m.Expr, g.isPointer(m)
+	var value *jen.Statement
+	switch {
+	case g.hasMethods(e) && !pointer:
+		return field(m).Dot("DecodeWire").Call(jen.Id("d"))
+	case g.hasMethods(e):
+		return field(m).Op("=").Add(rt("New")).Types(g.goType(e)).Call(jen.Id("d"))
+	case pointer && (e.Kind == model.String || e.Kind == model.Bool):
+		return field(m).Op("=").Add(dec(scalarMethods[e.Kind] + "Ptr"))
+	case e.Kind == model.Float:
+		value = dec("FloatMember", extra(), jen.Lit(m.Name))
+	default:
+		value = g.read(e, t.GoName+m.GoName)
+	}
+	if pointer {
+		value = jen.New(value)
+	}
+	return field(m).Op("=").Add(value)
+}
+
+func (g *emitter) requireMember(t *model.Type, m *model.Member, n int) []jen.Code {
+	absent := is(jen.Id("o").Dot("Seen").Call(jen.Lit(n))).not()
+	if m.HasField() && !m.Plain && m.Expr.Nullable == 0 {
+		absent = isUnset(m) // a null that was dropped does not count
+	}
+	fail := "Missing"
+	if m.Forgiven {
+		fail = "Forgive"
+	}
+	return absent.and(g.must(dec, m.Required, t.Span)).guard(dec(fail, object(), jen.Lit(m.Name)))
+}
+
+// memberRules checks that of some members at least one is set.
+func (g *emitter) memberRules(c coder, t *model.Type, args ...jen.Code) (checks []jen.Code) {
+	for _, rule := range t.Rules {
+		broken, names := g.must(c, rule.Revs, t.Span), slices.Clone(args)
+		for _, name := range rule.AnyOf {
+			m := t.Member(name)
+			if m.Required.Covers(rule.Revs) {
+				broken = cond{never: true}
+				break
+			}
+			broken, names = broken.and(isUnset(m)), append(names, jen.Lit(name))
+		}
+		checks = append(checks, broken.guard(c("MissingAll", names...))...)
+	}
+	return checks
+}

@@ -1,0 +1,111 @@
+// Package emit is the generator's last stage for types: it prints a model as
+// Go. It decides nothing and knows no protocol.
+package emit
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpwire/mcpwire/gen/internal/model"
+	"github.com/mcpwire/mcpwire/gen/internal/output"
+)
+
+// The packages that generated code imports.
+const (
+	module    = "github.com/mcpwire/mcpwire"
+	codecPath = module + "/codec"
+	genrtPath = module + "/codec/genrt"
+	erasPath  = module + "/eras"
+	rpcPath   = module + "/jsonrpc"
+	jsonPath  = "encoding/json"
+)
+
+// A Package is where the code goes.
+type Package struct{ Path, Name string }
+
+// A File is one formatted Go file.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+type emitter struct {
+	*model.Model
+	rules *ruleSets
+}
+
+// Types prints the types of a model, with their codec.
+func Types(m *model.Model, pkg Package) ([]File, error) {
+	g := &emitter{Model: m, rules: new(ruleSets)}
+	var files []File
+	for _, part := range []struct {
+		name  string
+		print func(*jen.File)
+	}{
+		{"types_gen.go", g.each(g.declaration)},
+		{"getters_gen.go", g.each(g.getters)},
+		{"decode_gen.go", g.each(g.decoder)},
+		{"encode_gen.go", g.each(g.encoder)},
+		{"json_gen.go", g.each(g.jsonMethods)},
+		{"unknown_gen.go", g.unknownArm},
+		{"definitions_gen.go", g.definitions},
+		{"wire_gen.go", g.descriptors}, // last: the others gather its rules
+	} {
+		f := jen.NewFilePathName(pkg.Path, pkg.Name)
+		f.HeaderComment(output.Header)
+		f.ImportNames(map[string]string{codecPath: "codec", genrtPath: "genrt", erasPath: "eras", rpcPath: "jsonrpc"})
+		part.print(f)
+		var content bytes.Buffer
+		if err := f.Render(&content); err != nil {
+			return nil, fmt.Errorf("printing %s: %w", part.name, err)
+		}
+		files = append(files, File{part.name, content.Bytes()})
+	}
+	return files, nil
+}
+
+func (g *emitter) each(print func(*jen.File, *model.Type)) func(*jen.File) {
+	return func(f *jen.File) {
+		for _, t := range g.Types {
+			print(f, t)
+		}
+	}
+}
+
+func rt(name string) *jen.Statement { return jen.Qual(genrtPath, name) }
+
+// The variables of generated functions.
+func dec(method string, args ...jen.Code) *jen.Statement {
+	return jen.Id("d").Dot(method).Call(args...)
+}
+func enc(method string, args ...jen.Code) *jen.Statement {
+	return jen.Id("e").Dot(method).Call(args...)
+}
+func decParam() *jen.Statement             { return jen.Id("d").Op("*").Add(rt("Decoder")) }
+func encParam() *jen.Statement             { return jen.Id("e").Op("*").Add(rt("Encoder")) }
+func field(m *model.Member) *jen.Statement { return jen.Id("v").Dot(m.GoName) }
+func extra() *jen.Statement                { return jen.Op("&").Id("v").Dot("Extra") }
+func isNil() *jen.Statement                { return jen.Id("v").Op("==").Nil() }
+
+// method starts a method of *T, and valueMethod one of T.
+func method(f *jen.File, goName, name string) *jen.Statement {
+	return f.Func().Params(jen.Id("v").Op("*").Id(goName)).Id(name)
+}
+
+func valueMethod(f *jen.File, goName, name string) *jen.Statement {
+	return f.Func().Params(jen.Id("v").Id(goName)).Id(name)
+}
+
+// oneLine is a function body that stays on its line.
+func oneLine(body ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ";"}, body...)
+}
+
+// rows is a composite literal's body with one element a line.
+func rows(elements ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
+}
+
+func keyed(key string, value jen.Code) *jen.Statement { return jen.Id(key).Op(":").Add(value) }

@@ -1,0 +1,177 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpwire/mcpwire/gen/internal/model"
+)
+
+// goType returns the Go type of a value of e.
+func (g *emitter) goType(e *model.Expr) *jen.Statement {
+	switch e.Kind {
+	case model.Base64:
+		return jen.Qual(codecPath, "Base64")
+	case model.Bool:
+		return jen.Bool()
+	case model.Int:
+		return jen.Int64()
+	case model.Float:
+		return jen.Float64()
+	case model.ID:
+		return jen.Qual(rpcPath, "ID")
+	case model.Raw:
+		return jen.Qual(jsonPath, "RawMessage")
+	case model.Slice, model.OneOrMany:
+		return jen.Index().Add(g.goType(e.Elem))
+	case model.Map:
+		return jen.Map(jen.String()).Add(g.goType(e.Elem))
+	case model.Named:
+		return jen.Id(g.Type(e.Name).GoName)
+	}
+	return jen.String()
+}
+
+func (g *emitter) isKind(e *model.Expr, kind model.TypeKind) bool {
+	return e.Kind == model.Named && g.Type(e.Name).Kind == kind
+}
+
+// hasMethods reports whether a pointer to e is a codec.Value.
+func (g *emitter) hasMethods(e *model.Expr) bool {
+	return e.Kind == model.ID || e.Kind == model.Named && !g.isKind(e, model.Union)
+}
+
+// isPointer reports whether a member needs a pointer to be absent.
+func (g *emitter) isPointer(m *model.Member) bool {
+	switch m.Expr.Kind {
+	case model.Raw, model.Slice, model.OneOrMany, model.Map:
+		return false
+	}
+	return !m.Plain && !g.isKind(m.Expr, model.Union) && !g.isKind(m.Expr, model.Defined)
+}
+
+func (g *emitter) fieldType(m *model.Member) *jen.Statement {
+	if g.isPointer(m) {
+		return jen.Op("*").Add(g.goType(m.Expr))
+	}
+	return g.goType(m.Expr)
+}
+
+// isSet and isUnset test a field that is not plain. Empty raw JSON is no value.
+func isSet(m *model.Member) cond {
+	if m.Expr.Kind == model.Raw {
+		return is(jen.Len(field(m)).Op(">").Lit(0))
+	}
+	return is(field(m).Op("!=").Nil())
+}
+
+func isUnset(m *model.Member) cond {
+	if m.Expr.Kind == model.Raw {
+		return is(jen.Len(field(m)).Op("==").Lit(0))
+	}
+	return is(field(m).Op("==").Nil())
+}
+
+// scalarMethods names the Decoder and Encoder methods for the simplest kinds.
+var scalarMethods = map[model.ExprKind]string{model.String: "Text", model.Bool: "Bool", model.Int: "Int", model.Float: "Float"}
+
+// read returns an expression that decodes e, whose name is for its rules.
+func (g *emitter) read(e *model.Expr, name string) *jen.Statement {
+	d := jen.Id("d")
+	switch e.Kind {
+	case model.Base64:
+		return g.goType(e).Call(dec("Text"))
+	case model.Const:
+		return dec("Const", jen.Lit(e.Value))
+	case model.Raw:
+		return dec("Raw", g.rulesOf(e, name))
+	case model.Slice:
+		if g.hasMethods(e.Elem) {
+			return rt("Values").Types(g.goType(e.Elem)).Call(d)
+		}
+		return rt("Slice").Call(d, g.readFunc(e.Elem, name))
+	case model.OneOrMany:
+		return rt("OneOrMany").Call(d, g.may(dec, e.Many, e.Revs).expr(), g.readFunc(e.Elem, name))
+	case model.Map:
+		return rt("Map").Call(d, g.readFunc(e.Elem, name))
+	case model.ID, model.Named:
+		return g.readFunc(e, name).Call(d)
+	}
+	return dec(scalarMethods[e.Kind])
+}
+
+func (g *emitter) readFunc(e *model.Expr, name string) *jen.Statement {
+	switch {
+	case g.hasMethods(e):
+		return rt("Read").Types(g.goType(e))
+	case e.Kind == model.Named:
+		return unionFunc("Decode", g.Type(e.Name))
+	case scalarMethods[e.Kind] != "" && e.Bounds == nil:
+		return jen.Parens(jen.Op("*").Add(rt("Decoder"))).Dot(scalarMethods[e.Kind])
+	}
+	literal := jen.Func().Params(decParam()).Add(g.goType(e))
+	if e.Bounds == nil {
+		return literal.Add(oneLine(jen.Return(g.read(e, name))))
+	}
+	body := append([]jen.Code{jen.Id("item").Op(":=").Add(g.read(e, name))}, g.bounds(dec, e)...)
+	return literal.Block(append(body, jen.Return(jen.Id("item")))...)
+}
+
+// write returns a statement that encodes x.
+func (g *emitter) write(e *model.Expr, name string, x jen.Code) *jen.Statement {
+	en := jen.Id("e")
+	switch e.Kind {
+	case model.Base64:
+		return enc("Text", jen.String().Call(x))
+	case model.Const:
+		return enc("Const", x, jen.Lit(e.Value))
+	case model.Raw:
+		return enc("Raw", x, g.rulesOf(e, name))
+	case model.Slice:
+		if g.hasMethods(e.Elem) {
+			return rt("WriteValues").Call(en, x)
+		}
+		return rt("WriteSlice").Call(en, x, g.writeFunc(e.Elem, name))
+	case model.OneOrMany:
+		return rt("WriteOneOrMany").Call(en, g.may(enc, e.Many, e.Revs).expr(), x, g.writeFunc(e.Elem, name))
+	case model.Map:
+		return rt("WriteMap").Call(en, x, g.writeFunc(e.Elem, name))
+	case model.ID, model.Named:
+		if g.hasMethods(e) {
+			return jen.Add(x).Dot("EncodeWire").Call(en)
+		}
+		return g.writeFunc(e, name).Call(en, x)
+	}
+	return enc(scalarMethods[e.Kind], x)
+}
+
+func (g *emitter) writeFunc(e *model.Expr, name string) *jen.Statement {
+	switch {
+	case g.hasMethods(e):
+		return rt("Write").Types(g.goType(e))
+	case e.Kind == model.Named:
+		return unionFunc("Encode", g.Type(e.Name))
+	case scalarMethods[e.Kind] != "" && e.Bounds == nil:
+		return jen.Parens(jen.Op("*").Add(rt("Encoder"))).Dot(scalarMethods[e.Kind])
+	}
+	literal := jen.Func().Params(encParam(), jen.Id("item").Add(g.goType(e)))
+	write := g.write(e, name, jen.Id("item"))
+	if e.Bounds == nil {
+		return literal.Add(oneLine(write))
+	}
+	return literal.Block(append([]jen.Code{write}, g.bounds(enc, e)...)...)
+}
+
+// bounds checks the value that was just read or written.
+func (g *emitter) bounds(c coder, e *model.Expr) (checks []jen.Code) {
+	for _, b := range e.Bounds {
+		least, most := jen.Op("-").Add(rt("Unbounded")), rt("Unbounded")
+		if b.Min != "" {
+			least = jen.Op(b.Min)
+		}
+		if b.Max != "" {
+			most = jen.Op(b.Max)
+		}
+		checks = append(checks, g.must(c, b.Revs, e.Revs).guard(c("Within", least, most))...)
+	}
+	return checks
+}
