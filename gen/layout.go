@@ -1,0 +1,65 @@
+package gen
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/gen/internal/emit"
+	"github.com/mcpwire/mcpwire/gen/internal/emiteras"
+	"github.com/mcpwire/mcpwire/gen/internal/emitrows"
+	"github.com/mcpwire/mcpwire/gen/internal/output"
+)
+
+const module = "github.com/mcpwire/mcpwire"
+
+// files prints everything that belongs in c.Out.
+func (p *protocol) files(c Config) (output.Files, error) {
+	files := output.Files{}
+	if c.Package != "" {
+		return files, p.addTypes(files, ".", c.Package)
+	}
+	if err := p.addTypes(files, "mcptypes", "mcptypes"); err != nil {
+		return nil, err
+	}
+	files["docs/methods.md"] = emitrows.Markdown(p.table)
+	if !isOwnModule(c.Out) {
+		return files, nil
+	}
+	return files, p.addCore(files)
+}
+
+// addCore adds the files that compile only beside mcpwire's hand-written ones.
+func (p *protocol) addCore(files output.Files) error {
+	rows, err := emitrows.Files(p.table, p.types, emitrows.Core)
+	if err != nil {
+		return err
+	}
+	for name, content := range rows {
+		files[path.Join("tables", name)] = content
+	}
+	files["eras/revisions_gen.go"], err = emiteras.Revisions(p.types.Revisions, p.modernSince)
+	return err
+}
+
+func (p *protocol) addTypes(files output.Files, dir, name string) error {
+	// The package never imports itself, so its path only has to differ from its imports'.
+	printed, err := emit.Types(p.types, emit.Package{Path: name, Name: name})
+	for _, file := range printed {
+		files[path.Join(dir, file.Name)] = file.Content
+	}
+	return err
+}
+
+// isOwnModule reports whether dir is the root of mcpwire's module.
+func isOwnModule(dir string) bool {
+	content, _ := os.ReadFile(filepath.Join(dir, "go.mod")) // without one, it is not
+	for line := range strings.Lines(string(content)) {
+		if slices.Equal(strings.Fields(line), []string{"module", module}) {
+			return true
+		}
+	}
+	return false
+}
