@@ -22,7 +22,7 @@ type AnnotationError struct {
 // An AnnotationFault is one broken rule.
 type AnnotationFault struct {
 	Pointer string // JSON pointer to the annotation, from the schema's root
-	Message string
+	Message string // what is wrong with it, such as "must not be empty"
 }
 
 const maxFaults = 100
@@ -30,7 +30,7 @@ const maxFaults = 100
 func (e *AnnotationError) Error() string {
 	parts := make([]string, len(e.Faults))
 	for i, fault := range e.Faults {
-		parts[i] = "at " + quote(fault.Pointer) + ": " + fault.Message
+		parts[i] = quote(fault.Pointer) + " " + fault.Message
 	}
 	return "headers: " + strings.Join(parts, "; ")
 }
@@ -107,7 +107,7 @@ func (c *compiler) annotation(schema map[string]any, path []string, detour strin
 	case name == "":
 		c.fault(path, "must not be empty")
 	case !isToken(name):
-		c.fault(path, "%s is not an HTTP token: use ASCII letters, digits and !#$%%&'*+-.^_`|~", quote(name))
+		c.fault(path, "must be an HTTP token (ASCII letters, digits and !#$%%&'*+-.^_`|~), not %s", quote(name))
 	case !isMirrorable(schema["type"]):
 		c.fault(path, "needs a property whose \"type\" is string, integer or boolean")
 	default:
@@ -118,7 +118,7 @@ func (c *compiler) annotation(schema map[string]any, path []string, detour strin
 func (c *compiler) bind(name string, path []string) {
 	binding := Binding{Header: canonical(ParamPrefix + name)}
 	if owner, taken := c.owners[binding.Header]; taken {
-		c.fault(path, "%s is already taken, ignoring case, by the argument %s", quote(name), owner)
+		c.fault(path, "is %s, which is already taken, ignoring case, by the argument %s", quote(name), owner)
 		return
 	}
 	for i := 1; i < len(path); i += 2 {
@@ -132,7 +132,7 @@ func (c *compiler) fault(path []string, format string, args ...any) {
 	if len(c.faults) < maxFaults {
 		c.faults = append(c.faults, AnnotationFault{
 			Pointer: pointer(path) + "/" + annotation,
-			Message: annotation + " " + fmt.Sprintf(format, args...),
+			Message: fmt.Sprintf(format, args...),
 		})
 	}
 }

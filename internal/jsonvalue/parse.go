@@ -1,0 +1,188 @@
+// Package jsonvalue holds JSON as a tree of nil, bool, json.Number, string,
+// []any and map[string]any: the form that JSON Schema validation works on. It
+// shares nothing with the codec, so each can be the other's test.
+package jsonvalue
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxNumber bounds both the length and the exponent of a number, because exact
+// arithmetic on 1e999999999 would not end.
+const MaxNumber = 1000
+
+// The causes of an [Error] that callers tell apart.
+var (
+	ErrDepth  = errors.New("is nested too deeply")
+	ErrNumber = errors.New("is a number with too many digits or too large an exponent")
+)
+
+// An Error is a place at which text cannot be read as one unambiguous value.
+type Error struct {
+	Pointer string
+	Cause   error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%q %v", e.Pointer, e.Cause) }
+func (e *Error) Unwrap() error { return e.Cause }
+
+// A Document is a parsed value with its measurements.
+type Document struct {
+	Root  any
+	Depth int // the most arrays and objects that are open at once
+}
+
+// Parse reads data, refusing repeated members, invalid UTF-8 and nesting beyond
+// maxDepth. Any error is an [*Error].
+func Parse(data []byte, maxDepth int) (Document, error) {
+	if !json.Valid(data) {
+		return Document{}, syntaxError(data)
+	}
+	p := parser{data: data, maxDepth: maxDepth}
+	root := p.value()
+	if p.err != nil {
+		return Document{}, p.err
+	}
+	return Document{Root: root, Depth: p.deepest}, nil
+}
+
+func syntaxError(data []byte) error {
+	err := json.Unmarshal(data, new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if strings.HasSuffix(syntax.Error(), "exceeded max depth") {
+			return &Error{Cause: ErrDepth}
+		}
+		err = fmt.Errorf("%w at byte %d", err, syntax.Offset)
+	}
+	return &Error{Cause: fmt.Errorf("is not JSON: %w", err)}
+}
+
+// A parser reads text that is known to be well formed.
+type parser struct {
+	data              []byte
+	path              []string
+	maxDepth, deepest int
+	err               error
+}
+
+func (p *parser) fail(cause error) {
+	if p.err == nil {
+		p.err = &Error{Pointer: Pointer(p.path), Cause: cause}
+	}
+}
+
+// peek skips whitespace and separators, and returns the byte after them.
+func (p *parser) peek() byte {
+	for c := p.data[0]; c <= ' ' || c == ',' || c == ':'; c = p.data[0] {
+		p.data = p.data[1:]
+	}
+	return p.data[0]
+}
+
+func (p *parser) take(n int) []byte {
+	token := p.data[:n]
+	p.data = p.data[n:]
+	return token
+}
+
+func (p *parser) value() any {
+	switch p.peek() {
+	case '{':
+		return p.object()
+	case '[':
+		return p.array()
+	case '"':
+		return p.text()
+	case 't':
+		p.take(len("true"))
+		return true
+	case 'f':
+		p.take(len("false"))
+		return false
+	case 'n':
+		p.take(len("null"))
+		return nil
+	}
+	return p.number()
+}
+
+func (p *parser) object() map[string]any {
+	object := map[string]any{}
+	for p.open(); p.more(); {
+		name := p.text()
+		p.path = append(p.path, name)
+		if _, repeated := object[name]; repeated {
+			p.fail(errors.New("appears twice in its object"))
+		}
+		object[name] = p.value()
+		p.path = p.path[:len(p.path)-1]
+	}
+	return object
+}
+
+func (p *parser) array() []any {
+	array := []any{}
+	for p.open(); p.more(); {
+		p.path = append(p.path, strconv.Itoa(len(array)))
+		array = append(array, p.value())
+		p.path = p.path[:len(p.path)-1]
+	}
+	return array
+}
+
+func (p *parser) open() {
+	p.take(1)
+	if p.deepest = max(p.deepest, len(p.path)+1); p.deepest > p.maxDepth {
+		p.fail(ErrDepth)
+	}
+}
+
+// more reports whether the open array or object goes on, and closes it if not.
+func (p *parser) more() bool {
+	if p.err != nil {
+		return false
+	}
+	if c := p.peek(); c == ']' || c == '}' {
+		p.take(1)
+		return false
+	}
+	return true
+}
+
+func (p *parser) text() (text string) {
+	end := 1
+	for ; p.data[end] != '"'; end++ {
+		if p.data[end] == '\\' {
+			end++
+		}
+	}
+	quoted := p.take(end + 1)
+	if !utf8.Valid(quoted) {
+		p.fail(errors.New("holds invalid UTF-8"))
+	}
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return string(quoted[1:end])
+	}
+	if err := json.Unmarshal(quoted, &text); err != nil {
+		p.fail(err)
+	}
+	return text
+}
+
+func (p *parser) number() json.Number {
+	number := p.take(len(p.data) - len(bytes.TrimLeft(p.data, "+-.0123456789Ee")))
+	exponent := 0
+	if i := bytes.IndexAny(number, "Ee"); i >= 0 {
+		exponent, _ = strconv.Atoi(string(number[i+1:])) // out of range gives the nearest int
+	}
+	if len(number) > MaxNumber || exponent > MaxNumber || exponent < -MaxNumber {
+		p.fail(ErrNumber)
+	}
+	return json.Number(number)
+}

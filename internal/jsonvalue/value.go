@@ -1,0 +1,94 @@
+package jsonvalue
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Pointer joins member names and indexes into a JSON pointer.
+func Pointer(path []string) string {
+	var b strings.Builder
+	for _, token := range path {
+		b.WriteByte('/')
+		b.WriteString(strings.ReplaceAll(strings.ReplaceAll(token, "~", "~0"), "/", "~1"))
+	}
+	return b.String()
+}
+
+// Path undoes [Pointer].
+func Path(pointer string) []string {
+	path := strings.Split(pointer, "/")[1:]
+	for i, token := range path {
+		path[i] = strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
+	}
+	return path
+}
+
+// At returns the part of value at path, or nil.
+func At(value any, path ...string) any {
+	for _, token := range path {
+		object, _ := value.(map[string]any)
+		array, _ := value.([]any)
+		if i, err := strconv.Atoi(token); err == nil && 0 <= i && i < len(array) {
+			value = array[i]
+		} else {
+			value = object[token]
+		}
+	}
+	return value
+}
+
+// Names returns an object's member names, sorted.
+func Names[V any](object map[string]V) []string {
+	return slices.Sorted(maps.Keys(object))
+}
+
+// Key returns text that two values share exactly when they are equal, with
+// members in any order and numbers compared by value.
+func Key(value any) string {
+	return string(appendKey(nil, value))
+}
+
+func appendKey(key []byte, value any) []byte {
+	switch value := value.(type) {
+	case bool:
+		return strconv.AppendBool(key, value)
+	case string:
+		return strconv.AppendQuote(key, value)
+	case json.Number:
+		return appendNumber(key, string(value))
+	case []any:
+		key = append(key, '[')
+		for _, item := range value {
+			key = append(appendKey(key, item), ',')
+		}
+		return append(key, ']')
+	case map[string]any:
+		key = append(key, '{')
+		for _, name := range Names(value) {
+			key = append(strconv.AppendQuote(key, name), ':')
+			key = append(appendKey(key, value[name]), ',')
+		}
+		return append(key, '}')
+	}
+	return append(key, "null"...)
+}
+
+// appendNumber writes the significant digits and their power of ten.
+func appendNumber(key []byte, number string) []byte {
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(mantissa, "-"), ".")
+	digits := strings.TrimRight(whole+fraction, "0")
+	if digits == "" {
+		return append(key, '0')
+	}
+	if number[0] == '-' {
+		key = append(key, '-')
+	}
+	power, _ := strconv.Atoi(exponent) // 0 if there is none
+	key = append(append(key, strings.TrimLeft(digits, "0")...), 'e')
+	return strconv.AppendInt(key, int64(power+len(whole)-len(digits)), 10)
+}

@@ -1,0 +1,206 @@
+package validate
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// A Frame is one JSON-RPC message or batch, and where it was seen.
+type Frame struct {
+	Revision eras.Revision
+	Sender   tables.Sender
+	Data     []byte
+	// Request is the request that a response answers, or a JSON array of
+	// requests to be matched by id. Only a method says what a result must be,
+	// so without it a result is held to no more than all results have in common.
+	Request []byte
+}
+
+// The definitions that every revision has under one name.
+const (
+	anyMessage    = "JSONRPCMessage"
+	requestParams = "RequestParams"
+	emptyResult   = "EmptyResult"
+)
+
+// A framer works out a frame's plan from the table.
+type framer struct {
+	*subject
+	table    *tables.Table
+	sender   tables.Sender
+	requests func(id any) map[string]any
+}
+
+func (v *Validator) frameSubject(frame Frame) (*subject, error) {
+	if frame.Sender != tables.Client && frame.Sender != tables.Server {
+		return nil, fmt.Errorf("validate: the sender must be %q or %q, not %q", tables.Client, tables.Server, frame.Sender)
+	}
+	s, err := newSubject(frame.Revision, frame.Data)
+	if err != nil {
+		return nil, err
+	}
+	f := framer{subject: s, table: v.table, sender: frame.Sender, requests: indexRequests(frame.Request)}
+	batch, isBatch := s.root.([]any)
+	if !isBatch {
+		return s, f.message(&s.plan, nil, s.root)
+	}
+	s.plan.fixed = append(s.plan.fixed, s.catalog.definitions[anyMessage]) // few revisions have batches
+	for i, message := range batch {
+		s.plan.items = append(s.plan.items, &plan{})
+		if err := f.message(s.plan.items[i], []string{strconv.Itoa(i)}, message); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// indexRequests returns a way to find the request with an id. Text that is no
+// request, which an error may well answer, holds none.
+func indexRequests(data []byte) func(id any) map[string]any {
+	doc, _ := jsonvalue.Parse(data, defaultValueDepth)
+	if request, ok := doc.Root.(map[string]any); ok {
+		return func(any) map[string]any { return request }
+	}
+	batch, _ := doc.Root.([]any)
+	byID := map[string]map[string]any{}
+	for _, item := range batch {
+		if request, ok := item.(map[string]any); ok && request["id"] != nil {
+			byID[jsonvalue.Key(request["id"])] = request
+		}
+	}
+	return func(id any) map[string]any { return byID[jsonvalue.Key(id)] }
+}
+
+func (f *framer) fault(path []string, member, format string, args ...any) {
+	f.found = append(f.found, finding{path: append(slices.Clip(path), member), said: fmt.Sprintf(format, args...)})
+}
+
+func (f *framer) message(p *plan, path []string, value any) error {
+	message, _ := value.(map[string]any)
+	method, isCall := message["method"].(string)
+	_, hasResult := message["result"]
+	_, hasError := message["error"]
+	if hasResult && hasError && !isCall {
+		f.fault(path, "error", `must not be beside "result": a response has one or the other`)
+		return nil
+	}
+	p.require(anyMessage)
+	switch {
+	case isCall:
+		return f.call(p, path, method, message)
+	case hasResult:
+		return f.result(p.member("result"), path, message)
+	case hasError:
+		if described := f.catalog.errors[jsonvalue.Key(jsonvalue.At(message, "error", "code"))]; described != nil {
+			p.member("error").fixed = append(p.member("error").fixed, described)
+		}
+	}
+	return nil
+}
+
+func (f *framer) call(p *plan, path []string, method string, message map[string]any) error {
+	row, refusal := f.row(method, f.sender)
+	if refusal != "" {
+		f.fault(path, "method", "names %s", refusal)
+		return nil
+	}
+	_, hasID := message["id"]
+	if row.Kind == tables.KindNotification && hasID {
+		f.fault(path, "id", "must be absent: %s is a notification", row.Method)
+	}
+	if row.Kind == tables.KindRequest && !hasID {
+		f.found = append(f.found, finding{path: path, missing: []string{"id"}})
+	}
+	if row.Kept && row.Kind == tables.KindRequest {
+		p.member("params").require(requestParams)
+		if _, ok := message["params"]; !ok && row.ParamsRequired {
+			f.found = append(f.found, finding{path: path, missing: []string{"params"}})
+		}
+	}
+	return f.requireOf(p, row, row.Definition)
+}
+
+func (f *framer) result(p *plan, path []string, response map[string]any) error {
+	request := f.requests(response["id"])
+	method, known := request["method"].(string)
+	if !known {
+		return nil
+	}
+	row, refusal := f.row(method, f.sender.Peer())
+	results := row.Results()
+	switch {
+	case refusal != "":
+		f.fault(path, "result", "must be an error, as it answers %s", refusal)
+		return nil
+	case len(results) == 0:
+		f.fault(path, "result", "answers %s, a notification, which has no response", row.Method)
+		return nil
+	case row.Kept:
+		p.require(emptyResult) // for what the later revision asks of every ordinary result
+	}
+	chosen := results[0]
+	for _, other := range results[1:] {
+		if isShown(other, response["result"]) && isAsked(other, row, request["params"]) {
+			chosen = other
+		}
+	}
+	return f.requireOf(p, row, chosen.Type.String())
+}
+
+func isShown(result tables.Result, value any) bool {
+	object, _ := value.(map[string]any)
+	mark, present := object[result.ShownBy]
+	return present && (result.Tag == "" || mark == result.Tag)
+}
+
+func isAsked(result tables.Result, row tables.Row, params any) bool {
+	if result.Asked == nil {
+		return true
+	}
+	data, _ := json.Marshal(params) // it was parsed from JSON
+	decoded, err := row.DecodeParams(data)
+	return err == nil && result.Answers(decoded)
+}
+
+// row returns the row of a method that travels in frames, or else a phrase that
+// names the method and says why it may not.
+func (f *framer) row(method string, sender tables.Sender) (row tables.Row, refusal string) {
+	rev := f.catalog.revision
+	row, known := f.table.Lookup(method, rev, sender)
+	switch {
+	case !known:
+		return row, fmt.Sprintf("%s, which is not a method at %s", quote(method), rev)
+	case !row.Live():
+		refusal = fmt.Sprintf("%s, which the %s may not send at %s: %s", method, sender, rev, row.Reason)
+		if row.Replacement != "" {
+			refusal += "; instead use " + row.Replacement
+		}
+	case row.Kind == tables.KindInputRequest:
+		refusal = fmt.Sprintf("%s, which at %s is no frame: it travels inside an input-required result", method, rev)
+	}
+	return row, refusal
+}
+
+// requireOf adds one of a row's definitions to a plan. Those of a kept row are
+// in the last revision before its removal.
+func (f *framer) requireOf(p *plan, row tables.Row, name string) error {
+	revisions := eras.All()
+	removal := slices.Index(revisions, row.Since)
+	if !row.Kept || removal < 1 || name == "" {
+		p.require(name)
+		return nil
+	}
+	last, err := catalogOf(revisions[removal-1])
+	if err != nil {
+		return err
+	}
+	definition, err := last.definition(name)
+	p.fixed = append(p.fixed, definition)
+	return err
+}

@@ -1,0 +1,162 @@
+package validate
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+)
+
+// mostListed is how many alternatives a message spells out.
+const mostListed = 20
+
+// words says what is wrong, and what would be right.
+func (f finding) words(root any) string {
+	switch {
+	case f.said != "":
+		return f.said
+	case len(f.missing) == 1:
+		return "is required but missing"
+	case f.missing != nil:
+		return "must have the member " + list(phrases(f.missing, quote), "or")
+	case f.isMismatch():
+		wanted := append(phrases(f.values, literal), phrases(f.types, withArticle)...)
+		return "must be " + list(wanted, "or") + ", not " + describe(jsonvalue.At(root, f.path...))
+	}
+	return keywordWords(f.other)
+}
+
+func keywordWords(k jsonschema.ErrorKind) string {
+	switch k := k.(type) {
+	case *kind.FalseSchema:
+		return "is not allowed here"
+	case *kind.Not:
+		return `has a form that the schema's "not" rules out`
+	case *kind.OneOf:
+		return fmt.Sprintf(`must fit only one alternative of "oneOf", but fits those at %v`, k.Subschemas)
+	case *kind.RefCycle:
+		return `cannot be checked: the schema's "$ref" leads back to itself`
+	case *kind.Minimum:
+		return bound("at least", k.Want, k.Got)
+	case *kind.Maximum:
+		return bound("at most", k.Want, k.Got)
+	case *kind.ExclusiveMinimum:
+		return bound("more than", k.Want, k.Got)
+	case *kind.ExclusiveMaximum:
+		return bound("less than", k.Want, k.Got)
+	case *kind.MultipleOf:
+		return bound("a multiple of", k.Want, k.Got)
+	case *kind.MinLength:
+		return count("at least", k.Want, "character", k.Got)
+	case *kind.MaxLength:
+		return count("at most", k.Want, "character", k.Got)
+	case *kind.MinItems:
+		return count("at least", k.Want, "item", k.Got)
+	case *kind.MaxItems:
+		return count("at most", k.Want, "item", k.Got)
+	case *kind.MinProperties:
+		return count("at least", k.Want, "member", k.Got)
+	case *kind.MaxProperties:
+		return count("at most", k.Want, "member", k.Got)
+	case *kind.Contains:
+		return count("at least", 1, "matching item", 0)
+	case *kind.MinContains:
+		return count("at least", k.Want, "matching item", len(k.Got))
+	case *kind.MaxContains:
+		return count("at most", k.Want, "matching item", len(k.Got))
+	case *kind.AdditionalItems:
+		return fmt.Sprintf("has too many items: remove the last %d", k.Count)
+	case *kind.UniqueItems:
+		return fmt.Sprintf("must not repeat an item, but items %d and %d are equal", k.Duplicates[0], k.Duplicates[1])
+	case *kind.Pattern:
+		return fmt.Sprintf("must match the pattern %s, which %s does not", quote(k.Want), quote(k.Got))
+	case *kind.Format:
+		return fmt.Sprintf("must be a valid %s: %s", k.Want, quote(k.Err.Error()))
+	case *kind.PropertyNames:
+		return "must not have a member named " + quote(k.Property)
+	case *kind.Dependency:
+		return dependency(k.Prop, k.Missing)
+	case *kind.DependentRequired:
+		return dependency(k.Prop, k.Missing)
+	}
+	return "breaks the schema's " + quote(strings.Join(k.KeywordPath(), "/"))
+}
+
+func bound(relation string, want, got *big.Rat) string {
+	return fmt.Sprintf("must be %s %s, not %s", relation, decimal(want), decimal(got))
+}
+
+func decimal(n *big.Rat) string {
+	digits, _ := n.FloatPrec()
+	return shorten(n.FloatString(digits), 40)
+}
+
+func count(relation string, want int, noun string, got int) string {
+	if want != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("must have %s %d %s, not %d", relation, want, noun, got)
+}
+
+func dependency(present string, missing []string) string {
+	return fmt.Sprintf("has %s, so it must also have %s", quote(present), list(phrases(missing, quote), "and"))
+}
+
+func phrases[T any](items []T, phrase func(T) string) []string {
+	var words []string
+	for i, item := range items {
+		if i == mostListed {
+			return append(words, fmt.Sprintf("%d more", len(items)-i))
+		}
+		words = append(words, phrase(item))
+	}
+	return words
+}
+
+func list(words []string, conjunction string) string {
+	switch last := len(words) - 1; last {
+	case -1:
+		return "absent" // an empty enum
+	case 0:
+		return words[0]
+	default:
+		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	}
+}
+
+func withArticle(jsonType string) string {
+	switch jsonType {
+	case "null":
+		return jsonType
+	case "array", "integer", "object":
+		return "an " + jsonType
+	}
+	return "a " + jsonType
+}
+
+// literal writes a value that a schema asks for.
+func literal(value any) string {
+	if text, ok := value.(string); ok {
+		return quote(text)
+	}
+	data, _ := json.Marshal(value) // it was parsed from JSON
+	return shorten(string(data), 80)
+}
+
+// describe names a value that was found.
+func describe(value any) string {
+	switch value.(type) {
+	case map[string]any:
+		return "an object"
+	case []any:
+		return "an array"
+	case json.Number:
+		return "the number " + literal(value)
+	}
+	return literal(value)
+}
