@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A console is a command's standard streams.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// open opens a file argument, where "-" is standard input, and returns the
+// name by which messages call it.
+func (c console) open(arg string) (file io.ReadCloser, name string, err error) {
+	if arg == "-" {
+		return io.NopCloser(c.stdin), "<stdin>", nil
+	}
+	file, err = os.Open(arg)
+	return file, arg, err
+}
+
+func (c console) print(text string) error {
+	_, err := io.WriteString(c.stdout, text)
+	return err
+}
+
+// report writes a message on standard error.
+func (c console) report(format string, args ...any) {
+	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
+		fmt.Fprintln(c.stderr, printable(line))
+	}
+}
+
+// printable escapes the characters with which text from the input could drive
+// a terminal or pass for another line.
+func printable(text string) string {
+	var out strings.Builder
+	for _, c := range text {
+		if unicode.IsGraphic(c) {
+			out.WriteRune(c)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
+		}
+	}
+	return out.String()
+}

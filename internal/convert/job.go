@@ -1,0 +1,77 @@
+package convert
+
+import (
+	"errors"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/mcptypes"
+)
+
+// A job is the conversion of one input.
+type job struct {
+	Options
+	notes []string
+	// place turns a pointer into the part at hand into one from the input's root.
+	place func(pointer string) string
+}
+
+// rebased runs convert on a part of the input. Its pointers are mapped by rebase.
+func (j *job) rebased(rebase func(pointer string) string, convert func() ([]byte, error)) ([]byte, error) {
+	outer := j.place
+	j.place = func(pointer string) string { return outer(rebase(pointer)) }
+	out, err := convert()
+	j.place = outer
+	if fault, ok := errors.AsType[*codec.Error](err); ok {
+		fault.Pointer = rebase(fault.Pointer)
+	}
+	return out, err
+}
+
+// within converts text, which is the part of the input at prefix.
+func (j *job) within(prefix string, f form, text []byte) ([]byte, error) {
+	return j.rebased(func(pointer string) string { return prefix + pointer }, func() ([]byte, error) { return f(j, text) })
+}
+
+func (j *job) note(pointer, text string) {
+	j.notes = append(j.notes, "at "+j.place(pointer)+": "+text)
+}
+
+func (j *job) decoding() []codec.Option {
+	if !j.Lenient {
+		return nil
+	}
+	return []codec.Option{codec.Lenient(func(repair codec.Repair) {
+		repair.Pointer = j.place(repair.Pointer)
+		j.notes = append(j.notes, repair.String())
+	})}
+}
+
+// carried returns v, which is at prefix, as it is to be encoded.
+func (j *job) carried(prefix string, v codec.Value) codec.Value {
+	if !j.Lossy {
+		return v
+	}
+	v, changes := mcptypes.Downgrade(j.To, v)
+	for _, change := range changes {
+		change.Pointer = j.place(prefix + change.Pointer)
+		j.notes = append(j.notes, change.String())
+	}
+	return v
+}
+
+// valueForm converts a definition that has a Go type at rev.
+func valueForm(definition string, rev eras.Revision) form {
+	return func(j *job, text []byte) ([]byte, error) {
+		v, _ := mcptypes.New(rev, definition)
+		if err := codec.Unmarshal(j.From, text, v, j.decoding()...); err != nil {
+			return nil, err
+		}
+		return codec.Marshal(j.To, j.carried("", v))
+	}
+}
+
+// fault is an error in the words of the codec, so that all read alike.
+func fault(rev eras.Revision, pointer, expected, found string) error {
+	return &codec.Error{Revision: rev, Pointer: pointer, Offset: -1, Expected: expected, Found: found}
+}

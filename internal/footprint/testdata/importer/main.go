@@ -1,0 +1,13 @@
+// Importer links the core packages and does nothing.
+package main
+
+import (
+	_ "github.com/mcpwire/mcpwire/codec"
+	_ "github.com/mcpwire/mcpwire/eras"
+	_ "github.com/mcpwire/mcpwire/headers"
+	_ "github.com/mcpwire/mcpwire/jsonrpc"
+	_ "github.com/mcpwire/mcpwire/mcptypes"
+	_ "github.com/mcpwire/mcpwire/tables"
+)
+
+func main() {}
