@@ -8,7 +8,10 @@ import (
 // it is no value that a member can have.
 const Absent = "\xff"
 
-var absent, notText = [...]byte{Absent[0]}, [...]byte{0xfe}
+var (
+	absent  = [...]byte{0xff}
+	notText = [...]byte{0xfe}
+)
 
 // Tag looks ahead for a string member of the next value.
 func (d *Decoder) Tag(name string) []byte {
