@@ -1,0 +1,103 @@
+package matrix
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/gen/internal/model"
+)
+
+// Build returns the total table, or an error that lists everything the inputs
+// leave open, one to a line.
+func Build(in *load.Inputs, m *model.Model) (*Matrix, error) {
+	b := &builder{documents: in.Documents, facts: in.Facts, model: m, sent: map[place]sending{}}
+	b.readSenders()
+	out := &Matrix{
+		Revisions:    slices.Clone(m.Revisions),
+		Extension:    in.Facts.Extension,
+		Methods:      b.methods(),
+		Additions:    b.additions(),
+		Errors:       b.errorCodes(),
+		Reserved:     b.reserved(),
+		Deprecations: b.deprecations(),
+	}
+	if len(b.faults) > 0 {
+		return nil, errors.Join(b.faults...)
+	}
+	return out, nil
+}
+
+type builder struct {
+	documents []*load.Document
+	facts     *load.Facts
+	model     *model.Model
+	sent      map[place]sending
+	faults    []error
+}
+
+// A place is the address of a cell.
+type place struct {
+	method   string
+	revision int
+	sender   Sender
+}
+
+// fail records a fault, once however many cells run into it.
+func (b *builder) fail(pos load.Pos, format string, args ...any) {
+	err := pos.Errorf(format, args...)
+	if !slices.ContainsFunc(b.faults, func(e error) bool { return e.Error() == err.Error() }) {
+		b.faults = append(b.faults, err)
+	}
+}
+
+// open records a fault in one cell.
+func (b *builder) open(pos load.Pos, at place, format string, args ...any) {
+	b.fail(pos, "%s at %s from the %s: %s", at.method, b.model.Revisions[at.revision], at.sender, fmt.Sprintf(format, args...))
+}
+
+// checkRevision reports a fact that names a revision with no schema.
+func (b *builder) checkRevision(pos load.Pos, revision string) {
+	if !slices.Contains(b.model.Revisions, revision) {
+		b.fail(pos, "no schema has the revision %q", revision)
+	}
+}
+
+func (b *builder) deprecations() []Deprecation {
+	var list []Deprecation
+	for _, feature := range sortedKeys(b.facts.Deprecations) {
+		d, pos := b.facts.Deprecations[feature], b.facts.At("deprecations", feature)
+		b.checkRevision(pos, d.Since)
+		if d.Advice == "" {
+			b.fail(pos, `the deprecation of %s does not say what to do: add "advice"`, feature)
+		}
+		list = append(list, Deprecation{Feature: feature, Since: d.Since, Advice: d.Advice})
+	}
+	return list
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// inForce returns the entry of a map by revision that holds at a revision, and its key.
+func inForce[V any](byRevision map[string]V, revision string) (value V, since string) {
+	for key, v := range byRevision {
+		if key <= revision && key > since {
+			value, since = v, key
+		}
+	}
+	return value, since
+}
+
+const both = "both"
+
+// forSender returns the entry of a map by sender, and its key, which is empty if there is none.
+func forSender[V any](bySender map[string]V, s Sender) (value V, key string) {
+	for _, key := range []string{string(s), both} {
+		if v, ok := bySender[key]; ok {
+			return v, key
+		}
+	}
+	return value, ""
+}

@@ -1,0 +1,142 @@
+package tables
+
+import (
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/mcpwire/mcpwire/eras"
+)
+
+// A Table holds a row for every method, revision and sender, and each
+// revision's error codes. It never changes. The zero Table is empty.
+type Table struct {
+	contents
+	// A narrowed table shares its contents, and shows revisions[from:to] of them.
+	shows    func(eras.Revision) bool
+	from, to int
+}
+
+type contents struct {
+	revisions    []eras.Revision // oldest first
+	methods      []string        // sorted
+	rows         map[string][]Row
+	codes        []ErrorCode
+	reserved     []ReservedCodes
+	deprecations []Deprecation
+}
+
+// A method's rows go by revision, with the client's before the server's.
+const rowsPerRevision = 2
+
+var core struct {
+	once  sync.Once
+	table *Table
+}
+
+// Core returns the table of the core protocol, without extensions. The first
+// call builds it.
+func Core() *Table {
+	core.once.Do(func() {
+		var err error
+		if core.table, err = New(coreRows()); err != nil {
+			panic(err) // the generator checks all that New does
+		}
+	})
+	return core.table
+}
+
+// Lookup returns a row. It reports false only if the table does not know the
+// method, the revision or the sender. It does not allocate.
+func (t *Table) Lookup(method string, revision eras.Revision, sender Sender) (row Row, known bool) {
+	rows := t.rows[method]
+	i := slices.Index(t.revisions[t.from:t.to], revision)
+	if rows == nil || i < 0 {
+		return Row{}, false
+	}
+	switch i = (t.from + i) * rowsPerRevision; sender {
+	case Client:
+		return rows[i], true
+	case Server:
+		return rows[i+1], true
+	}
+	return Row{}, false
+}
+
+// Rows yields every row, by method, then revision, then sender.
+func (t *Table) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for _, method := range t.methods {
+			for _, row := range t.shown(method) {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (t *Table) shown(method string) []Row {
+	return t.rows[method][t.from*rowsPerRevision : t.to*rowsPerRevision]
+}
+
+// Methods returns, sorted, the methods that are live in some row.
+func (t *Table) Methods() []string {
+	return slices.DeleteFunc(slices.Clone(t.methods), func(method string) bool {
+		return !slices.ContainsFunc(t.shown(method), Row.Live)
+	})
+}
+
+// Revisions returns the table's revisions, oldest first.
+func (t *Table) Revisions() []eras.Revision { return slices.Clone(t.revisions[t.from:t.to]) }
+
+// Era returns the part of the table that is about one era.
+func (t *Table) Era(era eras.Era) *Table {
+	return t.narrow(func(r eras.Revision) bool { return r.Era() == era })
+}
+
+// At returns the part of the table that is about one revision.
+func (t *Table) At(revision eras.Revision) *Table {
+	return t.narrow(func(r eras.Revision) bool { return r == revision })
+}
+
+func (t *Table) narrow(shows func(eras.Revision) bool) *Table {
+	if t.shows == nil {
+		return view(t.contents, shows)
+	}
+	return view(t.contents, func(r eras.Revision) bool { return t.shows(r) && shows(r) })
+}
+
+// view returns a table that shows one run of the revisions, or all if shows is nil.
+func view(c contents, shows func(eras.Revision) bool) *Table {
+	t := &Table{contents: c, shows: shows, to: len(c.revisions)}
+	for shows != nil && t.from < t.to && !shows(c.revisions[t.from]) {
+		t.from++
+	}
+	for shows != nil && t.from < t.to && !shows(c.revisions[t.to-1]) {
+		t.to--
+	}
+	return t
+}
+
+// A Deprecation is a feature that still works but that new code should avoid.
+// As a [Change] it joins a table's list.
+type Deprecation struct {
+	Feature string
+	Since   eras.Revision
+	Advice  string
+}
+
+// Deprecations returns the features that the table's newest revision deprecates.
+func (t *Table) Deprecations() []Deprecation {
+	return slices.DeleteFunc(slices.Clone(t.deprecations), func(d Deprecation) bool {
+		return t.from == t.to || d.Since > t.revisions[t.to-1]
+	})
+}
+
+func (d Deprecation) apply(b *builder) error {
+	if !slices.Contains(b.deprecations, d) {
+		b.deprecations = append(b.deprecations, d)
+	}
+	return nil
+}

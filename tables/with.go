@@ -1,0 +1,123 @@
+package tables
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/eras"
+)
+
+// New returns a table that holds the changes and nothing else.
+func New(changes ...Change) (*Table, error) { return new(Table).With(changes...) }
+
+// With returns a new table that has t's contents and the changes, applied in
+// order. If any change clashes with a live row, or leaves a cell undecided, it
+// returns no table and an error that lists each fault. A table narrowed by
+// [Table.Era] or [Table.At] stays so.
+func (t *Table) With(changes ...Change) (*Table, error) {
+	b := newBuilder(t.contents)
+	err := Changes(changes).apply(b)
+	if err == nil {
+		err = b.finish()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("tables: %w", err)
+	}
+	return view(b.contents, t.shows), nil
+}
+
+// A builder is a table in the making. Its cells are the rows that say
+// something; finish derives the others.
+type builder struct {
+	contents
+	cells map[cell]Row
+}
+
+type cell struct {
+	method   string
+	revision eras.Revision
+	sender   Sender
+}
+
+func (r Row) cell() cell { return cell{r.Method, r.Revision, r.Sender} }
+
+func newBuilder(c contents) *builder {
+	b := &builder{cells: map[cell]Row{}, contents: contents{
+		revisions:    slices.Clone(c.revisions),
+		codes:        slices.Clone(c.codes),
+		reserved:     slices.Clone(c.reserved),
+		deprecations: slices.Clone(c.deprecations),
+	}}
+	for _, rows := range c.rows {
+		for _, row := range rows {
+			if row.Status != NotYet {
+				b.cells[row.cell()] = row
+			}
+		}
+	}
+	return b
+}
+
+func (b *builder) addRevision(r eras.Revision) {
+	if i, found := slices.BinarySearch(b.revisions, r); !found {
+		b.revisions = slices.Insert(b.revisions, i, r)
+	}
+}
+
+// finish lays out a row for every method, revision and sender.
+func (b *builder) finish() error {
+	b.rows = map[string][]Row{}
+	for c := range b.cells {
+		if b.rows[c.method] == nil {
+			b.rows[c.method] = make([]Row, len(b.revisions)*rowsPerRevision)
+		}
+	}
+	b.methods = slices.Sorted(maps.Keys(b.rows))
+	var errs []error
+	for _, method := range b.methods {
+		errs = append(errs, b.fill(method, Client, 0), b.fill(method, Server, 1))
+	}
+	return errors.Join(errs...)
+}
+
+// fill lays out one sender's rows of a method. A removal holds until another
+// row follows it; a live row says nothing about the next revision.
+func (b *builder) fill(method string, sender Sender, offset int) error {
+	previous := b.notYet(method, sender)
+	for i, revision := range b.revisions {
+		row, ok := b.cells[cell{method, revision, sender}]
+		if !ok {
+			row = previous
+			row.Revision = revision
+			if previous.Live() {
+				return fmt.Errorf("%s is undecided: it is %s at %s, so it needs a live row or a removal", row, previous.Status, previous.Revision)
+			}
+		}
+		b.rows[method][i*rowsPerRevision+offset], previous = row, row
+	}
+	return nil
+}
+
+// notYet returns the row for the revisions before a sender's first.
+func (b *builder) notYet(method string, sender Sender) Row {
+	own, peers := b.first(method, sender), b.first(method, sender.Peer())
+	row := Row{Method: method, Sender: sender, Kind: cmp.Or(own.Kind, peers.Kind), Status: NotYet, Since: own.Revision}
+	if row.Since == "" {
+		row.Reason = "only the " + string(sender.Peer()) + " sends it"
+	} else {
+		row.Reason = "it arrives in " + string(row.Since)
+	}
+	return row
+}
+
+func (b *builder) first(method string, sender Sender) Row {
+	for _, revision := range b.revisions {
+		if row, ok := b.cells[cell{method, revision, sender}]; ok {
+			return row
+		}
+	}
+	return Row{}
+}
