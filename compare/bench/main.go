@@ -1,0 +1,72 @@
+// Bench sets mcpwire beside go-sdk and mcp-go, and prints Markdown tables of
+// the medians. docs/performance.md explains the method.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strings"
+	"time"
+)
+
+func main() {
+	log.SetFlags(0)
+	rounds := flag.Int("rounds", 7, "how many times to measure everything")
+	sample := flag.Duration("sample", 80*time.Millisecond, "how long one measurement takes")
+	flag.Parse()
+	if *rounds < 1 || *sample <= 0 {
+		log.Fatal("bench: -rounds and -sample must be positive")
+	}
+	if err := run(os.Stdout, *rounds, *sample); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func run(out io.Writer, rounds int, sample time.Duration) error {
+	b := &bench{sample: sample}
+	decode, err := compare(b, "decode", []library{ours, goSDK, mcpGo, reference, plainSonic, syntaxScan}, decoding)
+	if err != nil {
+		return err
+	}
+	encode, err := compare(b, "encode", []library{ours, goSDK, mcpGo, plainSonic, oursReusing}, encoding)
+	if err != nil {
+		return err
+	}
+	printGrowth, err := growth(b)
+	if err != nil {
+		return err
+	}
+	if err := b.run(rounds); err != nil {
+		return err
+	}
+	decode.print(out)
+	encode.print(out)
+	printGrowth(out)
+	fmt.Fprintf(out, "%s; %s\n", decode.summary(), encode.summary())
+	return nil
+}
+
+func printTable(out io.Writer, header []string, rows [][]string) {
+	widths := make([]int, len(header))
+	for _, row := range append(rows, header) {
+		for i, cell := range row {
+			widths[i] = max(widths[i], len([]rune(cell)))
+		}
+	}
+	rule := make([]string, len(header))
+	for i, width := range widths {
+		rule[i] = strings.Repeat("-", width-1) + ":"
+	}
+	rule[0] = strings.Repeat("-", widths[0])
+	for _, row := range append([][]string{header, rule}, rows...) {
+		fmt.Fprintf(out, "| %-*s |", widths[0], row[0])
+		for i, cell := range row[1:] {
+			fmt.Fprintf(out, " %*s |", widths[i+1], cell)
+		}
+		fmt.Fprintln(out)
+	}
+	fmt.Fprintln(out)
+}

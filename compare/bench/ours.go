@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// A library reads a whole frame into its typed value, and writes that back.
+type library struct {
+	name   string
+	decode func(w *workload) (any, error)
+	encode func(w *workload, decoded any) ([]byte, error) // nil for one that only reads
+}
+
+var (
+	ours = library{"mcpwire", decodeOurs, func(w *workload, v any) ([]byte, error) { return appendOurs(nil, w, v) }}
+
+	reusedBuffer []byte
+	oursReusing  = library{"reused buffer", decodeOurs, func(w *workload, v any) (_ []byte, err error) {
+		reusedBuffer, err = appendOurs(reusedBuffer[:0], w, v)
+		return reusedBuffer, err
+	}}
+)
+
+func decodeOurs(w *workload) (any, error) {
+	m, err := jsonrpc.Parse(w.frame)
+	if err != nil {
+		return nil, err
+	}
+	method := m.Method
+	if m.Kind == jsonrpc.KindResult {
+		method = w.shape.method()
+	}
+	row, known := tables.Core().Lookup(method, revision, tables.Client)
+	switch {
+	case !known:
+		return nil, fmt.Errorf("no row for %s", method)
+	case w.shape == callRequest:
+		return tables.CallTool.DecodeParams(row, m.Params)
+	case w.shape == callResult:
+		return tables.CallTool.DecodeResult(row, nil, m.Result)
+	}
+	return tables.ListTools.DecodeResult(row, nil, m.Result)
+}
+
+func appendOurs(dst []byte, w *workload, v any) ([]byte, error) {
+	row, _ := tables.Core().Lookup(w.shape.method(), revision, tables.Client)
+	if w.shape == callRequest {
+		return row.AppendRequest(dst, jsonrpc.IntID(41), v.(codec.Value))
+	}
+	return row.AppendResponse(dst, jsonrpc.IntID(41), v.(codec.Value))
+}
