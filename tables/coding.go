@@ -42,15 +42,17 @@ func (r Row) DecodeResult(params codec.Value, result []byte, opts ...codec.Optio
 	if len(result) == 0 {
 		return nil, r.missing(atResult)
 	}
-	return r.decode(atResult, result, opts, func(d *genrt.Decoder) codec.Value {
-		for i := 1; i < len(r.results); i++ {
-			if other := &r.results[i]; other.Answers(params) && other.isNext(d) {
-				return other.Type.info.decode(d)
-			}
+	return r.decode(atResult, result, opts, func(d *genrt.Decoder) codec.Value { return r.readResult(d, params) })
+}
+
+func (r *Row) readResult(d *genrt.Decoder, params codec.Value) codec.Value {
+	for i := 1; i < len(r.results); i++ {
+		if other := &r.results[i]; other.Answers(params) && other.isNext(d) {
+			return other.Type.info.decode(d)
 		}
-		// An unknown tag comes here too, for the ordinary result to refuse.
-		return r.results[0].Type.info.decode(d)
-	})
+	}
+	// An unknown tag comes here too, for the ordinary result to refuse.
+	return r.results[0].Type.info.decode(d)
 }
 
 func (r *Result) isNext(d *genrt.Decoder) bool {

@@ -49,18 +49,25 @@ func Core() *Table {
 // Lookup returns a row. It reports false only if the table does not know the
 // method, the revision or the sender. It does not allocate.
 func (t *Table) Lookup(method string, revision eras.Revision, sender Sender) (row Row, known bool) {
-	rows := t.rows[method]
+	if found := t.row(t.rows[method], revision, sender); found != nil {
+		return *found, true
+	}
+	return Row{}, false
+}
+
+// row picks among one method's rows. It returns nil if there is no such row.
+func (t *Table) row(rows []Row, revision eras.Revision, sender Sender) *Row {
 	i := slices.Index(t.revisions[t.from:t.to], revision)
 	if rows == nil || i < 0 {
-		return Row{}, false
+		return nil
 	}
 	switch i = (t.from + i) * rowsPerRevision; sender {
 	case Client:
-		return rows[i], true
+		return &rows[i]
 	case Server:
-		return rows[i+1], true
+		return &rows[i+1]
 	}
-	return Row{}, false
+	return nil
 }
 
 // Rows yields every row, by method, then revision, then sender.

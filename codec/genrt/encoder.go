@@ -23,7 +23,7 @@ type Encoder struct {
 
 	keys    []string
 	check   Decoder // reads raw JSON before it is written
-	scratch []byte  // Marshal's buffer
+	scratch []byte  // the buffer for a caller that has none
 }
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
@@ -32,26 +32,30 @@ var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 // returns dst as it was. The empty revision stands for all revisions at once.
 func Encode(rev eras.Revision, dst []byte, opts Options, write func(*Encoder)) ([]byte, error) {
 	e := encoders.Get().(*Encoder)
-	out, err := e.run(rev, dst, opts, write)
-	encoders.Put(e)
-	return out, err
-}
-
-// Marshal encodes v into a slice of just its size.
-func Marshal(rev eras.Revision, opts Options, v Value) ([]byte, error) {
-	e := encoders.Get().(*Encoder)
-	out, err := e.run(rev, e.scratch, opts, func(e *Encoder) { e.Value(v) })
-	if e.scratch = reusable(out); err != nil {
-		out = nil
-	} else if e.scratch != nil {
-		out = bytes.Clone(out)
+	// Without a buffer, growing a pooled one and copying once beats growing a new one.
+	buf, pooled := dst, cap(dst) == 0
+	if pooled {
+		buf = e.scratch
+	}
+	out, err := e.run(rev, buf, &opts, write)
+	if pooled {
+		if e.scratch = reusable(out); err != nil {
+			out = dst
+		} else if e.scratch != nil {
+			out = bytes.Clone(out)
+		}
 	}
 	encoders.Put(e)
 	return out, err
 }
 
-func (e *Encoder) run(rev eras.Revision, dst []byte, opts Options, write func(*Encoder)) ([]byte, error) {
-	e.scope, e.opts, e.maxDepth = scopeOf(rev), opts, opts.maxDepth()
+// Marshal encodes v into a new slice.
+func Marshal(rev eras.Revision, opts Options, v Value) ([]byte, error) {
+	return Encode(rev, nil, opts, func(e *Encoder) { e.Value(v) })
+}
+
+func (e *Encoder) run(rev eras.Revision, dst []byte, opts *Options, write func(*Encoder)) ([]byte, error) {
+	e.scope, e.opts, e.maxDepth = scopeOf(rev), *opts, opts.maxDepth()
 	e.buf, e.depth, e.failed = dst, 0, false
 	write(e)
 	out := e.buf

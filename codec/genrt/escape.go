@@ -1,61 +1,76 @@
 package genrt
 
 import (
-	"math/bits"
+	"encoding/binary"
 	"slices"
-	"unicode/utf8"
 )
 
 // AppendText appends s as a JSON string, escaping only what JSON demands. Each
 // byte that is not UTF-8 becomes U+FFFD.
 func AppendText(dst []byte, s string) []byte {
-	mark := len(dst)
-	dst = append(slices.Grow(dst, len(s)+3), '"')
-	var seen uint64 // the union of the string's bytes
-	for start, i := 0, 0; ; {
-		for ; i+8 <= len(s); i += 8 {
-			w := load64(s[i : i+8])
-			seen |= w
-			if stop := stops(w); stop != 0 {
-				i += bits.TrailingZeros64(stop) / 8
-				break
-			}
-		}
-		for ; i < len(s) && !isStop(s[i]); i++ {
-			seen |= uint64(s[i])
-		}
-		dst = append(dst, s[start:i]...)
-		if i == len(s) {
-			break
-		}
-		dst = appendEscape(dst, s[i])
-		i++
-		start = i
+	plain := plainPrefix(s)
+	if plain == len(s) {
+		return append(append(append(slices.Grow(dst, len(s)+3), '"'), s...), '"')
 	}
-	if seen&highBits != 0 && !utf8.ValidString(s) {
-		return AppendText(dst[:mark], string([]rune(s)))
+	rest := s[plain:]
+	if !validUTF8(rest) {
+		rest = string([]rune(rest))
 	}
-	return append(dst, '"')
+	dst = append(append(slices.Grow(dst, len(s)+len(rest)/8+8), '"'), s[:plain]...)
+	return append(appendEscaped(dst, rest), '"')
 }
 
-// load64 compiles to one load.
-func load64(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+// plainPrefix returns how much of s, or a little less, is ASCII without a stop.
+func plainPrefix(s string) (n int) {
+	if len(s) < 8 {
+		for n < len(s) && s[n] < 0x80 && !isStop(s[n]) {
+			n++
+		}
+		return n
+	}
+	if len(s) >= 64 {
+		n = plainBlocks(s)
+	}
+	for ; n+8 < len(s); n += 8 {
+		if special(load64(s[n:n+8])) != 0 {
+			return n
+		}
+	}
+	if special(load64(s[len(s)-8:])) != 0 {
+		return n
+	}
+	return len(s)
 }
+
+func appendEscaped(dst []byte, s string) []byte {
+	for len(s) >= 8 {
+		// Copy a whole word, and take back what follows a stop.
+		w := load64(s)
+		dst = binary.LittleEndian.AppendUint64(dst, w)
+		stop := stops(w)
+		if stop == 0 {
+			s = s[8:]
+			continue
+		}
+		n := firstByte(stop)
+		dst, s = appendEscape(dst[:len(dst)-8+n], s[n]), s[n+1:]
+	}
+	for _, c := range []byte(s) {
+		if isStop(c) {
+			dst = appendEscape(dst, c)
+		} else {
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
+var escapeLetters = [256]byte{'"': '"', '\\': '\\', '\n': 'n', '\r': 'r', '\t': 't'}
 
 func appendEscape(dst []byte, c byte) []byte {
-	const hex = "0123456789abcdef"
-	switch c {
-	case '"', '\\':
-		return append(dst, '\\', c)
-	case '\n':
-		return append(dst, '\\', 'n')
-	case '\r':
-		return append(dst, '\\', 'r')
-	case '\t':
-		return append(dst, '\\', 't')
+	if letter := escapeLetters[c]; letter != 0 {
+		return append(dst, '\\', letter)
 	}
+	const hex = "0123456789abcdef"
 	return append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
 }

@@ -88,6 +88,10 @@ type Options struct {
 	Lenient bool
 	Report  func(Repair) // called for each repair once decoding has succeeded
 
+	// Observe is called as the decoder meets each member that the revision does
+	// not define, even if decoding goes on to fail.
+	Observe func(Stranger)
+
 	Kept   bool   // admit a type that an earlier revision had
 	Stored bool   // the form of MarshalJSON: no revision, and no rule about values
 	Prefix string // the JSON pointer of the value within a larger one

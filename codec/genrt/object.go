@@ -55,15 +55,27 @@ func (d *Decoder) Object() Object {
 
 // Next moves to the next member's value, and reports whether there is one.
 func (d *Decoder) Next(o *Object) bool {
-	if !d.more(&o.started, '}') {
+	start := d.pos + 1
+	if !o.started || d.Peek() != ',' || d.at(start) != '"' {
+		if !d.more(&o.started, '}') {
+			return false
+		}
+		if start = d.pos; d.Peek() != '"' {
+			d.syntax(start, "a member name")
+			return false
+		}
+	}
+	end, escaped := d.scanString(start)
+	if d.failed {
 		return false
 	}
-	if d.Peek() != '"' {
-		d.syntax(d.pos, "a member name")
-		return false
+	if o.Key = d.buf[start+1 : end-1]; escaped {
+		o.Key = d.unescaped(o.Key)
 	}
-	var end int
-	o.Key, end = d.textAt(d.pos)
+	if d.isTightColon(end) {
+		d.pos = end + 1
+		return true
+	}
 	d.pos = d.colon(end)
 	return !d.failed
 }
@@ -86,6 +98,9 @@ func (d *Decoder) duplicate() { d.Fail(Duplicate, d.pos, "each member once", "a 
 
 // Unknown reads the current member into x.
 func (d *Decoder) Unknown(o *Object, x *Extra) {
+	if d.opts.Observe != nil {
+		d.observe(o, false)
+	}
 	name := d.Keep(o.Key)
 	if o.repeats(x, name) {
 		d.duplicate()
@@ -134,10 +149,17 @@ type guest struct {
 // Guest starts to read the current member as a guest, if it is one.
 func (d *Decoder) Guest(o *Object, isGuest bool) {
 	if isGuest && !d.failed {
-		o.guest = guest{active: true, lenient: d.lenient, start: d.pos, depth: d.depth}
-		d.lenient = false
-		d.widen()
+		d.host(o)
 	}
+}
+
+func (d *Decoder) host(o *Object) {
+	if d.opts.Observe != nil {
+		d.observe(o, true)
+	}
+	o.guest = guest{active: true, lenient: d.lenient, start: d.pos, depth: d.depth}
+	d.lenient = false
+	d.widen()
 }
 
 // Misfit ends what Guest began, and reports whether the value must be dropped.

@@ -90,9 +90,14 @@ func (d *Decoder) skipKey(i int) int {
 		d.syntax(i, "a member name")
 		return len(d.buf)
 	}
-	i, _ = d.scanString(i)
+	if i, _ = d.scanString(i); d.isTightColon(i) {
+		return i + 1
+	}
 	return d.colon(i)
 }
+
+// isTightColon is the usual case of colon, small enough to be inlined.
+func (d *Decoder) isTightColon(i int) bool { return d.at(i) == ':' && d.at(i+1) > ' ' }
 
 func (d *Decoder) colon(i int) int {
 	if i = d.space(i); d.at(i) != ':' {

@@ -3,36 +3,39 @@ package genrt
 import (
 	"bytes"
 	"encoding/binary"
-	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// Strings are scanned eight bytes at a time.
-const (
-	lowBits  = 0x0101010101010101
-	highBits = 0x8080808080808080
-)
-
-// stops has a high bit set in the first byte of w that is a quote, a backslash
-// or a control character. Bits after that one mean nothing.
-func stops(w uint64) uint64 {
-	return ((w - lowBits*' ') | ((w ^ lowBits*'"') - lowBits) | ((w ^ lowBits*'\\') - lowBits)) &^ w & highBits
-}
-
-func isStop(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
-
 // scanString checks the string whose opening quote is at start, and returns
-// the offset after its closing quote.
+// the offset after its closing quote. Short, plain ASCII ends here.
 func (d *Decoder) scanString(start int) (end int, escaped bool) {
 	buf, i := d.buf, start+1
-	var seen uint64 // the union of the string's bytes
+	for last := min(len(buf)-8, start+longText); i <= last; i += 8 {
+		if s := special(binary.LittleEndian.Uint64(buf[i : i+8])); s != 0 {
+			if i += firstByte(s); buf[i] == '"' {
+				return i + 1, false
+			}
+			break
+		}
+	}
+	return d.scanRest(start, i)
+}
+
+// scanRest goes on from i, before which the string is plain.
+func (d *Decoder) scanRest(start, i int) (end int, escaped bool) {
+	buf := d.buf
+	if i-start >= longText {
+		i += plainBlocks(buf[i:])
+	}
+	plain := i
+	var seen uint64 // the union of the bytes since then
 	for {
 		for ; i+8 <= len(buf); i += 8 {
-			w := binary.LittleEndian.Uint64(buf[i:])
+			w := binary.LittleEndian.Uint64(buf[i : i+8])
 			if s := stops(w); s != 0 {
 				seen |= w & (s ^ (s - 1))
-				i += bits.TrailingZeros64(s) / 8
+				i += firstByte(s)
 				goto stopped
 			}
 			seen |= w
@@ -43,14 +46,15 @@ func (d *Decoder) scanString(start int) (end int, escaped bool) {
 	stopped:
 		switch d.at(i) {
 		case '"':
-			if seen&highBits != 0 && !utf8.Valid(buf[start:i]) {
-				d.syntax(start+validPrefix(buf[start:i]), "UTF-8 text")
+			if seen&highBits != 0 && !validUTF8(buf[plain:i]) {
+				d.syntax(plain+validPrefix(buf[plain:i]), "UTF-8 text")
 				return len(buf), false
 			}
 			return i + 1, escaped
 		case '\\':
-			escaped = true
-			if i = d.scanEscape(i + 1); d.failed {
+			if escaped = true; escapes[d.at(i+1)] != 0 {
+				i += 2
+			} else if i = d.scanCodeUnit(i + 1); d.failed {
 				return len(buf), false
 			}
 		default:
@@ -60,20 +64,19 @@ func (d *Decoder) scanString(start int) (end int, escaped bool) {
 	}
 }
 
-func (d *Decoder) scanEscape(i int) int {
-	switch d.at(i) {
-	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
-		return i + 1
-	case 'u':
-		for n := 1; n <= 4; n++ {
-			if hexDigit(d.at(i+n)) < 0 {
-				d.syntax(i+n, "a hexadecimal digit")
-			}
-		}
-		return i + 5
+// escapes gives the byte that a backslash and one letter stand for.
+var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+func (d *Decoder) scanCodeUnit(i int) int {
+	if d.at(i) != 'u' {
+		d.syntax(i, "an escape sequence")
 	}
-	d.syntax(i, "an escape sequence")
-	return len(d.buf)
+	for n := 1; n <= 4; n++ {
+		if hexDigit(d.at(i+n)) < 0 {
+			d.syntax(i+n, "a hexadecimal digit")
+		}
+	}
+	return i + 5
 }
 
 func validPrefix(b []byte) (n int) {
@@ -122,45 +125,31 @@ func unescape(dst, src []byte) []byte {
 			dst = utf8.AppendRune(dst, r)
 			continue
 		}
-		c := src[1]
-		switch c {
-		case 'b':
-			c = '\b'
-		case 'f':
-			c = '\f'
-		case 'n':
-			c = '\n'
-		case 'r':
-			c = '\r'
-		case 't':
-			c = '\t'
-		}
-		dst, src = append(dst, c), src[2:]
+		dst, src = append(dst, escapes[src[1]]), src[2:]
 	}
 }
 
-// textAt reads the string at start. The text is good until the next is read.
-func (d *Decoder) textAt(start int) (text []byte, end int) {
-	end, escaped := d.scanString(start)
-	if d.failed {
-		return nil, end
-	}
-	text = d.buf[start+1 : end-1]
-	if escaped {
-		d.scratch = unescape(d.scratch[:0], text)
-		text = d.scratch
-	}
-	return text, end
+// unescaped returns the text of a string's inside. It is good until the next is read.
+func (d *Decoder) unescaped(inside []byte) []byte {
+	d.scratch = unescape(d.scratch[:0], inside)
+	return d.scratch
 }
 
 // TextBytes reads a string without keeping it: it is good until the next is read.
-func (d *Decoder) TextBytes() (text []byte) {
+func (d *Decoder) TextBytes() []byte {
+	start := d.pos
 	if d.Peek() != '"' {
 		d.Mismatch("a string")
 		return nil
 	}
-	text, d.pos = d.textAt(d.pos)
-	return text
+	end, escaped := d.scanString(start)
+	switch d.pos = end; {
+	case d.failed:
+		return nil
+	case escaped:
+		return d.unescaped(d.buf[start+1 : end-1])
+	}
+	return d.buf[start+1 : end-1]
 }
 
 // Text reads a string.

@@ -15,6 +15,9 @@ var (
 
 // Tag looks ahead for a string member of the next value.
 func (d *Decoder) Tag(name string) []byte {
+	if tag, ok := d.leadingTag(name); ok {
+		return tag
+	}
 	i := d.find(d.pos, name)
 	switch {
 	case i < 0:
@@ -23,6 +26,36 @@ func (d *Decoder) Tag(name string) []byte {
 		return notText[:]
 	}
 	return d.peekText(i, passString(d.buf, i))
+}
+
+// leadingTag is the usual case of Tag: a plain value, first and without white space.
+func (d *Decoder) leadingTag(name string) (tag []byte, ok bool) {
+	rest, n := d.buf[d.pos:], len(name)+len(`{"":"`)
+	if len(rest) < n+16 || string(rest[:2]) != `{"` || string(rest[2:n-3]) != name || string(rest[n-3:n]) != `":"` {
+		return nil, false
+	}
+	rest = rest[n:]
+	end := firstByte(special(load64(rest)))
+	if end == 8 {
+		end += firstByte(special(load64(rest[8:])))
+	}
+	return rest[:end], end < 16 && rest[end] == '"'
+}
+
+// Guess runs read on what seems to be the value of one of the input's last
+// members, given as JSON with its colon. The decoder stays where it was. The
+// caller must confirm the guess when it gets there.
+func (d *Decoder) Guess(key string, read func()) (ok bool) {
+	pos, tail := d.pos, max(d.pos, len(d.buf)-160)
+	i := bytes.LastIndex(d.buf[tail:], []byte(key))
+	if i < 0 || d.failed {
+		return false
+	}
+	d.pos = d.space(tail + i + len(key))
+	read()
+	ok = !d.failed
+	d.rewind(pos, d.depth)
+	return ok
 }
 
 // Has looks ahead for a member of the next value, or a member of that member.
@@ -58,8 +91,7 @@ func (d *Decoder) peekText(start, end int) []byte {
 	}
 	text := d.buf[start+1 : end-1]
 	if bytes.IndexByte(text, '\\') >= 0 {
-		d.scratch = unescape(d.scratch[:0], text)
-		return d.scratch
+		return d.unescaped(text)
 	}
 	return text
 }

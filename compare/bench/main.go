@@ -27,7 +27,7 @@ func main() {
 
 func run(out io.Writer, rounds int, sample time.Duration) error {
 	b := &bench{sample: sample}
-	decode, err := compare(b, "decode", []library{ours, goSDK, mcpGo, reference, plainSonic, syntaxScan}, decoding)
+	decode, err := compare(b, "decode", []library{ours, goSDK, mcpGo, reference, plainSonic, syntaxScan, twoPasses}, decoding)
 	if err != nil {
 		return err
 	}

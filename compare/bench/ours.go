@@ -26,6 +26,19 @@ var (
 )
 
 func decodeOurs(w *workload) (any, error) {
+	sender := tables.Server
+	if w.shape == callRequest {
+		sender = tables.Client
+	}
+	pending := func(id jsonrpc.ID) (string, codec.Value, bool) { return w.shape.method(), nil, id == jsonrpc.IntID(41) }
+	_, v, err := tables.Core().Decode(revision, sender, w.frame, pending)
+	return v, err
+}
+
+// twoPasses is how a program reads a frame if it must see the envelope first.
+var twoPasses = library{name: "two passes", decode: decodeInTwoPasses}
+
+func decodeInTwoPasses(w *workload) (any, error) {
 	m, err := jsonrpc.Parse(w.frame)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,47 @@
+package genrt
+
+import "math/bits"
+
+// Text is scanned a word, eight bytes, at a time.
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+type text interface{ string | []byte }
+
+// load64 compiles to one load.
+func load64[T text](s T) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// special sets the high bit of the first byte of w that is a stop or not ASCII.
+// Bits after that one mean nothing. Flipping bit 1 makes the quote 0x20, so one
+// subtraction finds it and the control characters.
+func special(w uint64) uint64 {
+	return (((w ^ lowBits*0x02) - lowBits*0x21) | ((w ^ lowBits*'\\') - lowBits)) & highBits
+}
+
+// stops is special for stops alone.
+func stops(w uint64) uint64 { return special(w) &^ w }
+
+// A stop is a byte that JSON does not allow as itself in a string.
+func isStop(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+
+func firstByte(mask uint64) int { return bits.TrailingZeros64(mask) >> 3 }
+
+// longText is the length from which text is worth scanning in blocks.
+const longText = 256
+
+// plainBlocks returns how much of s, in whole blocks, is ASCII without a stop.
+func plainBlocks[T text](s T) (n int) {
+	for ; n+32 <= len(s); n += 32 {
+		b := s[n : n+32]
+		if special(load64(b))|special(load64(b[8:]))|special(load64(b[16:]))|special(load64(b[24:])) != 0 {
+			break
+		}
+	}
+	return n
+}
