@@ -8,7 +8,7 @@ MODULES := $(sort $(dir $(shell find . -name go.mod -not -path '*/testdata/*')))
 absolute = $(if $(filter-out /%,$(firstword $($1))),$1="$(CURDIR)/$($1)")
 TEST_ENV := $(call absolute,MCP_SPEC_DIR) $(call absolute,MCPWIRE_TESTDATA)
 
-.PHONY: generate test lint
+.PHONY: generate test fuzz lint
 
 generate:
 	@go run ./internal/cmd/bootstrap
@@ -17,6 +17,16 @@ test:
 	$(strip $(TEST_ENV) go test ./...)
 	@test -n "$$MCP_SPEC_DIR" || echo "SKIPPED: the tests against the published schemas and examples. Set MCP_SPEC_DIR to run them." >&2
 	@test -n "$$MCPWIRE_TESTDATA" || echo "SKIPPED: the tests on recorded traffic, cases and tools. Set MCPWIRE_TESTDATA to run them." >&2
+
+# Go runs one fuzz target at a time.
+FUZZTIME ?= 10m
+FUZZ ?= FuzzScanner FuzzFrames FuzzDecoders
+
+fuzz:
+	@for target in $(FUZZ); do \
+		echo "$$target for $(FUZZTIME)"; \
+		go test ./internal/proof -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
+	done
 
 lint: | bin/staticcheck-$(STATICCHECK_VERSION)
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted" >&2; exit 1; }

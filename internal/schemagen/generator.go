@@ -114,7 +114,8 @@ func (g *Generator) arm(arms conjunction) *jsonschema.Schema {
 	if len(arms) == 0 {
 		return nil
 	}
-	if i := slices.IndexFunc(arms, g.isNew); i >= 0 && g.chance(2) {
+	// Not always: a new arm may be one that no value can have.
+	if i := slices.IndexFunc(arms, g.isNew); i >= 0 && !g.chance(8) {
 		return arms[i]
 	}
 	return pick(g, arms)

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,11 @@ type catalog struct {
 	errors map[string]*jsonschema.Schema
 	// opaque marks the members that hold a user's own JSON Schema.
 	opaque map[*jsonschema.Schema]bool
+	// A lineage is a name that follows a definition through its renames.
+	lineageOf map[*jsonschema.Schema]string
+	byLineage map[string]*jsonschema.Schema
+	// sole maps a union to the arm that older revisions have in its place.
+	sole map[*jsonschema.Schema]*jsonschema.Schema
 }
 
 var catalogs = sync.OnceValue(func() map[eras.Revision]func() (*catalog, error) {
@@ -50,7 +56,7 @@ func loadCatalog(rev eras.Revision) (*catalog, error) {
 	if err != nil {
 		return nil, fmt.Errorf("validate: the schema of %s: %w", rev, err)
 	}
-	return c, c.markOpaque()
+	return c, c.readFacts()
 }
 
 func newCatalog(rev eras.Revision, source []byte) (*catalog, error) {
@@ -77,13 +83,23 @@ func newCatalog(rev eras.Revision, source []byte) (*catalog, error) {
 	return c, nil
 }
 
-func (c *catalog) markOpaque() error {
-	var facts struct {
-		Types struct{ Subschemas []string } // each is "Definition.member"
+// typeFacts is the part of facts.json that relates types across revisions.
+type typeFacts struct {
+	Subschemas []string          // each is "Definition.member"
+	Renames    map[string]string // from "Old" or "Old@revision"
+	Unions     map[string]struct {
+		Sole string
 	}
+}
+
+func (c *catalog) readFacts() error {
+	var facts struct{ Types typeFacts }
 	data, err := fs.ReadFile(schema.FS(), "facts.json")
-	if err == nil {
-		err = json.Unmarshal(data, &facts)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, &facts); err != nil {
+		return err
 	}
 	c.opaque = map[*jsonschema.Schema]bool{}
 	for _, place := range facts.Types.Subschemas {
@@ -92,7 +108,19 @@ func (c *catalog) markOpaque() error {
 			c.opaque[definition.Properties[member]] = true
 		}
 	}
-	return err
+	c.sole = map[*jsonschema.Schema]*jsonschema.Schema{}
+	for name, union := range facts.Types.Unions {
+		c.sole[c.definitions[name]] = c.definitions[union.Sole]
+	}
+	c.lineageOf, c.byLineage = map[*jsonschema.Schema]string{}, map[string]*jsonschema.Schema{}
+	for name, definition := range c.definitions {
+		if definition.AnyOf == nil || definition.Properties != nil { // a plain union has no members
+			renames := facts.Types.Renames
+			lineage := cmp.Or(renames[name+"@"+string(c.revision)], renames[name], name)
+			c.lineageOf[definition], c.byLineage[lineage] = lineage, definition
+		}
+	}
+	return nil
 }
 
 func (c *catalog) definition(name string) (*jsonschema.Schema, error) {

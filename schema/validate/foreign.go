@@ -13,29 +13,30 @@ import (
 // A shape is all the subschemas that one revision applies to one value.
 type shape []*jsonschema.Schema
 
-// A comparison walks a value through every revision's schema at once.
+// A comparison walks a value through every revision's schema at once. The
+// subject's own revision decides what each part of the value is. Another
+// revision adds what it has at the same place, and its form of each definition
+// that applies there.
 type comparison struct {
-	revisions []eras.Revision
-	own       int // index of the subject's revision
-	opaque    map[*jsonschema.Schema]bool
-	found     []Foreign
+	catalogs []*catalog
+	own      int // index of the subject's revision
+	found    []Foreign
 }
 
 func (s *subject) foreign() ([]Foreign, error) {
-	c := comparison{revisions: eras.All(), opaque: s.catalog.opaque}
-	c.own = slices.Index(c.revisions, s.catalog.revision)
-	shapes := make([]shape, len(c.revisions))
-	for i, rev := range c.revisions {
+	var c comparison
+	for i, rev := range eras.All() {
 		catalog, err := catalogOf(rev)
 		if err != nil {
 			return nil, err
 		}
-		root, err := s.plan.schema(catalog, i == c.own)
-		if err != nil {
-			return nil, err
+		if catalog == s.catalog {
+			c.own = i
 		}
-		shapes[i] = shape{root}
+		c.catalogs = append(c.catalogs, catalog)
 	}
+	shapes := make([]shape, len(c.catalogs))
+	shapes[c.own] = shape{s.plan}
 	c.walk(s.root, nil, shapes)
 	return c.found, nil
 }
@@ -43,13 +44,15 @@ func (s *subject) foreign() ([]Foreign, error) {
 func (c *comparison) walk(value any, path []string, shapes []shape) {
 	object, _ := value.(map[string]any)
 	array, _ := value.([]any)
-	if len(object)+len(array) == 0 || slices.ContainsFunc(shapes[c.own], func(s *jsonschema.Schema) bool { return c.opaque[s] }) {
+	isOpaque := func(s *jsonschema.Schema) bool { return c.catalogs[c.own].opaque[s] }
+	if len(object)+len(array) == 0 || slices.ContainsFunc(shapes[c.own], isOpaque) {
 		return
 	}
-	shapes = each(shapes, func(s shape) shape { return s.expand(value) })
-	if len(shapes[c.own]) == 0 {
-		return // the revision has no arm for the value, so nothing to compare
+	own := shapes[c.own].expand(value)
+	for i, catalog := range c.catalogs {
+		shapes[i] = catalog.counterpart(shapes[i], own, c.catalogs[c.own])
 	}
+	shapes[c.own] = own
 	for i, item := range array {
 		c.walk(item, append(path, strconv.Itoa(i)), each(shapes, func(s shape) shape { return s.item(i) }))
 	}
@@ -63,10 +66,30 @@ func (c *comparison) walk(value any, path []string, shapes []shape) {
 	}
 }
 
+// counterpart returns what c makes of a value, given what it has at the value's
+// place, and the value's shape in its home revision.
+func (c *catalog) counterpart(here, own shape, home *catalog) shape {
+	all := shape(nil).compose(here...)
+	for _, part := range own {
+		if sole := home.sole[part]; sole != nil && !slices.Contains(own, sole) {
+			all = nil // an older revision has another arm in this place
+		}
+	}
+	if !slices.ContainsFunc(own, func(part *jsonschema.Schema) bool { return part.AnyOf != nil }) {
+		for _, part := range all {
+			all = all.compose(c.sole[part])
+		}
+	}
+	for _, part := range own {
+		all = all.compose(c.byLineage[home.lineageOf[part]])
+	}
+	return all
+}
+
 func (c *comparison) definers(shapes []shape, name string) (revisions []eras.Revision) {
 	for i, s := range shapes {
 		if slices.ContainsFunc(s, func(part *jsonschema.Schema) bool { return part.Properties[name] != nil }) {
-			revisions = append(revisions, c.revisions[i])
+			revisions = append(revisions, c.catalogs[i].revision)
 		}
 	}
 	return revisions
@@ -102,25 +125,27 @@ func (s shape) item(i int) (item shape) {
 	return item
 }
 
-// expand adds what s refers to and is composed of, and the union arms that value
-// belongs to. It returns nil if some union has no arm for the value.
-func (s shape) expand(value any) (all shape) {
-	for _, part := range s {
-		parts := slices.Clone(part.AllOf)
-		if part.Ref != nil {
-			parts = append(parts, part.Ref)
+// compose adds parts to s, with all that they refer to and are made of.
+func (s shape) compose(parts ...*jsonschema.Schema) shape {
+	for _, part := range parts {
+		if part != nil && !slices.Contains(s, part) {
+			s = append(s, part).compose(part.AllOf...).compose(part.Ref)
 		}
-		more, arms := shape(parts).expand(value), armsFor(part.AnyOf, value)
-		if parts != nil && more == nil || part.AnyOf != nil && arms == nil {
-			return nil
-		}
-		all = append(append(append(all, part), more...), arms...)
+	}
+	return s
+}
+
+// expand composes s, and adds the union arms that value belongs to.
+func (s shape) expand(value any) shape {
+	all := shape(nil).compose(s...)
+	for _, part := range all {
+		all = all.compose(armsFor(part.AnyOf, value)...)
 	}
 	return all
 }
 
-// armsFor expands the arms that value belongs to. A value need not be valid in
-// another revision, so arms are judged by their surface: kind and tags, and then
+// armsFor expands the arms that value belongs to. The value need not be valid,
+// so arms are judged by their surface: kind and tags, and then
 // required members if that leaves any.
 func armsFor(arms []*jsonschema.Schema, value any) shape {
 	var tagged, complete shape

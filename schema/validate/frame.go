@@ -48,16 +48,15 @@ func (v *Validator) frameSubject(frame Frame) (*subject, error) {
 	f := framer{subject: s, table: v.table, sender: frame.Sender, requests: indexRequests(frame.Request)}
 	batch, isBatch := s.root.([]any)
 	if !isBatch {
-		return s, f.message(&s.plan, nil, s.root)
+		return s, f.message(s.plan, nil, s.root)
 	}
-	s.plan.fixed = append(s.plan.fixed, s.catalog.definitions[anyMessage]) // few revisions have batches
 	for i, message := range batch {
-		s.plan.items = append(s.plan.items, &plan{})
-		if err := f.message(s.plan.items[i], []string{strconv.Itoa(i)}, message); err != nil {
+		s.plan.PrefixItems = append(s.plan.PrefixItems, newPlan())
+		if err := f.message(s.plan.PrefixItems[i], []string{strconv.Itoa(i)}, message); err != nil {
 			return nil, err
 		}
 	}
-	return s, nil
+	return s, s.catalog.require(s.plan, anyMessage)
 }
 
 // indexRequests returns a way to find the request with an id. Text that is no
@@ -90,15 +89,17 @@ func (f *framer) message(p *plan, path []string, value any) error {
 		f.fault(path, "error", `must not be beside "result": a response has one or the other`)
 		return nil
 	}
-	p.require(anyMessage)
+	if err := f.catalog.require(p, anyMessage); err != nil {
+		return err
+	}
 	switch {
 	case isCall:
 		return f.call(p, path, method, message)
 	case hasResult:
-		return f.result(p.member("result"), path, message)
+		return f.result(memberPlan(p, "result"), path, message)
 	case hasError:
 		if described := f.catalog.errors[jsonvalue.Key(jsonvalue.At(message, "error", "code"))]; described != nil {
-			p.member("error").fixed = append(p.member("error").fixed, described)
+			p.Properties["error"] = described
 		}
 	}
 	return nil
@@ -110,17 +111,18 @@ func (f *framer) call(p *plan, path []string, method string, message map[string]
 		f.fault(path, "method", "names %s", refusal)
 		return nil
 	}
-	_, hasID := message["id"]
-	if row.Kind == tables.KindNotification && hasID {
+	if _, hasID := message["id"]; hasID && row.Kind == tables.KindNotification {
 		f.fault(path, "id", "must be absent: %s is a notification", row.Method)
 	}
-	if row.Kind == tables.KindRequest && !hasID {
-		f.found = append(f.found, finding{path: path, missing: []string{"id"}})
+	if row.Kind == tables.KindRequest {
+		p.Required = append(p.Required, "id")
 	}
-	if row.Kept && row.Kind == tables.KindRequest {
-		p.member("params").require(requestParams)
-		if _, ok := message["params"]; !ok && row.ParamsRequired {
-			f.found = append(f.found, finding{path: path, missing: []string{"params"}})
+	if row.ParamsRequired {
+		p.Required = append(p.Required, "params")
+	}
+	if row.Kept && row.Kind == tables.KindRequest { // it takes the later revision's _meta
+		if err := f.catalog.require(memberPlan(p, "params"), requestParams); err != nil {
+			return err
 		}
 	}
 	return f.requireOf(p, row, row.Definition)
@@ -141,8 +143,10 @@ func (f *framer) result(p *plan, path []string, response map[string]any) error {
 	case len(results) == 0:
 		f.fault(path, "result", "answers %s, a notification, which has no response", row.Method)
 		return nil
-	case row.Kept:
-		p.require(emptyResult) // for what the later revision asks of every ordinary result
+	case row.Kept: // it takes what the later revision asks of every ordinary result
+		if err := f.catalog.require(p, emptyResult); err != nil {
+			return err
+		}
 	}
 	chosen := results[0]
 	for _, other := range results[1:] {
@@ -192,15 +196,12 @@ func (f *framer) row(method string, sender tables.Sender) (row tables.Row, refus
 func (f *framer) requireOf(p *plan, row tables.Row, name string) error {
 	revisions := eras.All()
 	removal := slices.Index(revisions, row.Since)
-	if !row.Kept || removal < 1 || name == "" {
-		p.require(name)
-		return nil
+	if !row.Kept || removal < 1 {
+		return f.catalog.require(p, name)
 	}
 	last, err := catalogOf(revisions[removal-1])
 	if err != nil {
 		return err
 	}
-	definition, err := last.definition(name)
-	p.fixed = append(p.fixed, definition)
-	return err
+	return last.require(p, name)
 }

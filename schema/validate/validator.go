@@ -88,6 +88,6 @@ func (v *Validator) valueSubject(rev eras.Revision, definition string, data []by
 	if err != nil {
 		return nil, err
 	}
-	s.plan.require(definition)
-	return s, nil
+	s.plan, err = s.catalog.definition(definition)
+	return s, err
 }

@@ -124,6 +124,12 @@ func TestForeign(t *testing.T) {
 		{r2506, "CallToolResult", `{"content":[{"type":"resource_link","name":"","uri":"","icons":[]}],"structuredContent":{"ttlMs":1}}`, "/content/0/icons"},
 		{r2506, "ClientCapabilities", `{"sampling":{"tools":{}},"experimental":{"tasks":{}}}`, "/sampling/tools"},
 		{r2506, "PrimitiveSchemaDefinition", `{"type":"number","default":1,"enumNames":[]}`, "/default"},
+		{r2506, "PrimitiveSchemaDefinition", `{"type":"string","enum":[],"default":""}`, "/default"},
+		{r2511, "PrimitiveSchemaDefinition", `{"type":"string","oneOf":[],"maxLength":1}`, ""},
+		{r2506, "ElicitRequest", `{"params":{"mode":"form","url":""}}`, "/params/mode"},
+		{r2607, "RequestMetaObject", `{"io.modelcontextprotocol/clientCapabilities":{"roots":{"listChanged":true}}}`, "/io.modelcontextprotocol~1clientCapabilities/roots/listChanged"},
+		{r2511, "ElicitRequest", `{"params":{"mode":"url","requestedSchema":{}}}`, ""},
+		{r2511, "EnumSchema", `{"type":"array","items":{"anyOf":[]},"enum":[]}`, ""},
 		{r2511, "EmptyResult", `{"_meta":{"io.modelcontextprotocol/serverInfo":{}}}`, "/_meta/io.modelcontextprotocol~1serverInfo"},
 	} {
 		if got := pointers(v.ForeignInValue(c.rev, c.definition, []byte(c.data))); got != c.want {
