@@ -38,3 +38,13 @@ lint: | bin/staticcheck-$(STATICCHECK_VERSION)
 # Installed apart, so that its dependencies stay out of go.mod.
 bin/staticcheck-$(STATICCHECK_VERSION):
 	GOBIN="$(CURDIR)/$@" go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)
+
+ROUNDS ?= 7
+
+.PHONY: bench footprint
+
+bench:
+	@cd compare && go run ./bench -rounds $(ROUNDS)
+
+footprint:
+	@compare/footprint/measure

@@ -38,7 +38,8 @@ var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 // revision stands for all revisions at once.
 func Decode(rev eras.Revision, data []byte, opts Options, read func(*Decoder)) error {
 	d := decoders.Get().(*Decoder)
-	d.scope, d.opts = scopeOf(rev), opts
+	d.enter(rev)
+	d.opts = opts
 	d.maxDepth, d.lenient = opts.maxDepth(), opts.Lenient
 	if most := limit(opts.MaxBytes, DefaultMaxBytes); len(data) > most {
 		d.fail(fault{cause: Limit, expected: fmt.Sprintf("at most %d bytes (the limit MaxBytes)", most), found: strconv.Itoa(len(data))})
@@ -53,7 +54,7 @@ func Decode(rev eras.Revision, data []byte, opts Options, read func(*Decoder)) e
 	} else if len(d.repairs) > 0 {
 		d.report()
 	}
-	*d = Decoder{scratch: reusable(d.scratch), closers: reusable(d.closers)}
+	*d = Decoder{scope: d.scope, scratch: reusable(d.scratch), closers: reusable(d.closers)}
 	decoders.Put(d)
 	return err
 }

@@ -55,7 +55,8 @@ func Marshal(rev eras.Revision, opts Options, v Value) ([]byte, error) {
 }
 
 func (e *Encoder) run(rev eras.Revision, dst []byte, opts *Options, write func(*Encoder)) ([]byte, error) {
-	e.scope, e.opts, e.maxDepth = scopeOf(rev), *opts, opts.maxDepth()
+	e.enter(rev)
+	e.opts, e.maxDepth = *opts, opts.maxDepth()
 	e.buf, e.depth, e.failed = dst, 0, false
 	write(e)
 	out := e.buf
@@ -140,15 +141,19 @@ func (e *Encoder) Essential(name string) {
 }
 
 func (e *Encoder) open(opener byte) bool {
-	if e.depth >= e.maxDepth {
-		e.fail(tooDeep(len(e.buf), e.maxDepth))
-	}
-	if e.failed {
+	if e.failed || e.depth >= e.maxDepth {
+		e.tooDeep()
 		return false
 	}
 	e.depth++
 	e.buf = append(e.buf, opener)
 	return true
+}
+
+func (e *Encoder) tooDeep() {
+	if !e.failed {
+		e.fail(tooDeep(len(e.buf), e.maxDepth))
+	}
 }
 
 func (e *Encoder) close(closer byte) {
@@ -164,14 +169,20 @@ func (e *Encoder) Begin(isNil bool) bool { return e.From(isNil) && e.open('{') }
 
 // End writes the members of x, none of which may be one of t's, and ends the object.
 func (e *Encoder) End(t *Type, x *Extra) {
-	for _, m := range x.members() {
+	if x.p != nil {
+		e.extra(t, x.p.members)
+	}
+	e.close('}')
+}
+
+func (e *Encoder) extra(t *Type, members []member) {
+	for _, m := range members {
 		e.name(m.name)
 		if defined, _ := e.has(t.Names, m.name); defined {
 			e.Fail(Duplicate, "the value in its own field of "+t.Name, "it in Extra")
 		}
 		e.Raw(m.value, nil)
 	}
-	e.close('}')
 }
 
 // Key writes a member's name, given as JSON with its colon. It may also be

@@ -40,15 +40,6 @@ func (e *Encoder) Raw(text json.RawMessage, rules []Rule) {
 	e.buf = append(e.buf, ',')
 }
 
-func (e *Encoder) wantsAnyObject(rules []Rule) bool {
-	for _, rule := range rules {
-		if s := rule.Shape; e.meets(rule.Window) {
-			return s != nil && s.Kinds == KindObject && s.Members == nil
-		}
-	}
-	return false
-}
-
 // checker returns a strict decoder for text that is written at the current depth.
 func (e *Encoder) checker(text []byte) *Decoder {
 	d := &e.check

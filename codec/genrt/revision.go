@@ -18,14 +18,18 @@ func dateOf(rev eras.Revision) Date {
 	if len(rev) != len("2006-01-02") || rev[4] != '-' || rev[7] != '-' {
 		return 0
 	}
-	var date Date
-	for _, i := range [...]int{0, 1, 2, 3, 5, 6, 8, 9} {
-		if !isDigit(rev[i]) {
-			return 0
-		}
-		date = date*10 + Date(rev[i]-'0')
+	century, year, month, day := twoDigits(rev[:2]), twoDigits(rev[2:4]), twoDigits(rev[5:7]), twoDigits(rev[8:])
+	if century|year|month|day < 0 {
+		return 0
 	}
-	return date
+	return century*1e6 + year*1e4 + month*100 + day
+}
+
+func twoDigits(s eras.Revision) Date {
+	if !isDigit(s[0]) || !isDigit(s[1]) {
+		return -1
+	}
+	return Date(s[0]-'0')*10 + Date(s[1]-'0')
 }
 
 // A Window is a run of revisions. A zero end is open.
@@ -56,10 +60,12 @@ type scope struct {
 	oldest, newest Date
 }
 
-func scopeOf(rev eras.Revision) scope {
-	s := scope{rev: rev, date: dateOf(rev)}
+// enter sets the scope. A pooled coder is mostly used at the revision that it had.
+func (s *scope) enter(rev eras.Revision) {
+	if rev != s.rev {
+		s.rev, s.date = rev, dateOf(rev)
+	}
 	s.narrow()
-	return s
 }
 
 func (s *scope) widen()     { s.oldest, s.newest = 0, math.MaxInt32 }

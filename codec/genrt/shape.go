@@ -48,10 +48,24 @@ type Rule struct {
 
 // conform checks the next value against the rules in force. One is enough.
 func (d *Decoder) conform(rules []Rule) {
-	if len(rules) == 0 || d.opts.Stored || d.failed {
+	if len(rules) == 0 || d.opts.Stored || d.failed || d.Peek() == '{' && d.wantsAnyObject(rules) {
 		d.Skip()
-		return
+	} else {
+		d.tryRules(rules)
 	}
+}
+
+// wantsAnyObject reports whether the rule in force asks for an object and no more.
+func (s *scope) wantsAnyObject(rules []Rule) bool {
+	for i := range rules {
+		if shape := rules[i].Shape; s.meets(rules[i].Window) {
+			return shape != nil && shape.Kinds == KindObject && shape.Members == nil && shape.Elem == nil
+		}
+	}
+	return false
+}
+
+func (d *Decoder) tryRules(rules []Rule) {
 	start, depth := d.pos, d.depth
 	var first fault
 	try := func(inForce bool) bool {

@@ -3,6 +3,7 @@ package genrt
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -131,7 +132,7 @@ func unescape(dst, src []byte) []byte {
 
 // unescaped returns the text of a string's inside. It is good until the next is read.
 func (d *Decoder) unescaped(inside []byte) []byte {
-	d.scratch = unescape(d.scratch[:0], inside)
+	d.scratch = unescape(slices.Grow(d.scratch[:0], len(inside)), inside)
 	return d.scratch
 }
 

@@ -32,6 +32,16 @@ func TestLibrariesCarryTheWorkloads(t *testing.T) {
 func BenchmarkDecode(b *testing.B) { benchmark(b, decoding) }
 func BenchmarkEncode(b *testing.B) { benchmark(b, encoding) }
 
+func BenchmarkServe(b *testing.B) {
+	serve := serveOurs(request(tagsFirst))
+	b.ReportAllocs()
+	for b.Loop() {
+		if err := serve(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func benchmark(b *testing.B, prepare func(library, *workload) (func() error, error)) {
 	for _, w := range workloads() {
 		b.Run(w.name, func(b *testing.B) {

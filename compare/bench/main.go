@@ -15,7 +15,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	rounds := flag.Int("rounds", 7, "how many times to measure everything")
-	sample := flag.Duration("sample", 80*time.Millisecond, "how long one measurement takes")
+	sample := flag.Duration("sample", 25*time.Millisecond, "how long one measurement takes")
 	flag.Parse()
 	if *rounds < 1 || *sample <= 0 {
 		log.Fatal("bench: -rounds and -sample must be positive")
@@ -35,15 +35,22 @@ func run(out io.Writer, rounds int, sample time.Duration) error {
 	if err != nil {
 		return err
 	}
-	printGrowth, err := growth(b)
-	if err != nil {
+	printServing := serving(b)
+	if err := b.run(rounds); err != nil {
 		return err
 	}
-	if err := b.run(rounds); err != nil {
+	// The large inputs come last, for they would change how often the others collect garbage.
+	b = &bench{sample: sample}
+	printGrowth, err := growth(b)
+	if err == nil {
+		err = b.run(rounds)
+	}
+	if err != nil {
 		return err
 	}
 	decode.print(out)
 	encode.print(out)
+	printServing(out)
 	printGrowth(out)
 	fmt.Fprintf(out, "%s; %s\n", decode.summary(), encode.summary())
 	return nil

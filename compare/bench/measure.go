@@ -24,6 +24,9 @@ type bench struct {
 	trials []*trial
 }
 
+// Many short samples follow a machine's changes of pace better than a few long ones.
+const samplesPerRound = 3
+
 func (b *bench) add(name string, run func() error) *trial {
 	t := &trial{name: name, run: run, repeats: 1}
 	b.trials = append(b.trials, t)
@@ -36,7 +39,7 @@ func (b *bench) run(rounds int) error {
 			return err
 		}
 	}
-	for range rounds {
+	for range rounds * samplesPerRound {
 		for _, t := range b.trials {
 			if err := t.measure(); err != nil {
 				return err
