@@ -29,6 +29,9 @@ func ParseBatch(frame []byte, opts ...codec.Option) ([]Item, error) {
 	options := genrt.Apply(opts)
 	var spans []span
 	if err := genrt.Decode("", frame, options, func(d *genrt.Decoder) { spans = split(d, options.MaxBatch) }); err != nil {
+		if hasCause(err, codec.Limit) {
+			return nil, err // without reading on, which is what the limit is to prevent
+		}
 		if _, textErr := salvage(frame, options); hasCause(textErr, codec.Syntax) {
 			return nil, textErr
 		}

@@ -107,7 +107,7 @@ func TestLimits(t *testing.T) {
 	if _, err := Parse(deep, codec.MaxBytes(10)); !strings.Contains(faultOf(t, err).Expected, "MaxBytes") {
 		t.Errorf("a long frame: %v", err)
 	}
-	if _, err := ParseBatch([]byte(`[1,2,3]`), codec.MaxBatch(2)); faultOf(t, err).Cause != codec.Limit {
+	if _, err := ParseBatch([]byte(`[1,2,3, never read`), codec.MaxBatch(2)); faultOf(t, err).Cause != codec.Limit {
 		t.Errorf("a long batch: %v", err)
 	}
 	if items, err := ParseBatch([]byte(`[1,2]`), codec.MaxBatch(2)); len(items) != 2 || err != nil {
