@@ -3,6 +3,7 @@ package main
 
 import (
 	_ "github.com/mcpwire/mcpwire/codec"
+	_ "github.com/mcpwire/mcpwire/dispatch"
 	_ "github.com/mcpwire/mcpwire/eras"
 	_ "github.com/mcpwire/mcpwire/headers"
 	_ "github.com/mcpwire/mcpwire/jsonrpc"

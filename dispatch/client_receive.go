@@ -1,0 +1,157 @@
+package dispatch
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// receive takes a frame from the server. It came on the stream of owner's
+// request, or on none if owner is nil.
+func (c *Client) receive(ctx context.Context, owner *waiter, frame []byte) {
+	if !jsonrpc.IsBatch(frame) {
+		m, err := jsonrpc.Parse(frame, c.Options...)
+		c.receiveMessage(ctx, owner, &m, err)
+		return
+	}
+	items, err := jsonrpc.ParseBatch(frame, c.Options...)
+	if err != nil {
+		c.receiveMessage(ctx, owner, new(jsonrpc.Message), err)
+	}
+	for i := range items {
+		c.receiveMessage(ctx, owner, &items[i].Message, items[i].Err)
+	}
+}
+
+func (c *Client) receiveMessage(ctx context.Context, owner *waiter, m *jsonrpc.Message, malformed error) {
+	if owner != nil && m.Kind == jsonrpc.KindError && c.pending.find(m.ID) == nil {
+		m.ID = owner.id // a refusal that could not name the request
+	}
+	switch {
+	case malformed != nil:
+		err := fmt.Errorf("dispatch: the server sent a malformed frame: %w", malformed)
+		if !m.Kind.IsResponse() || !c.pending.settle(m.ID, nil, err) {
+			c.report(ctx, err)
+		}
+	case m.Kind == jsonrpc.KindError && m.ID.IsZero():
+		c.report(ctx, fmt.Errorf("dispatch: the server refused a frame: %w", m.Error))
+	case m.Kind.IsResponse():
+		c.pending.resolve(m)
+	case m.Kind == jsonrpc.KindRequest:
+		c.receiveRequest(ctx, m)
+	default:
+		if err := c.receiveNotification(ctx, m); err != nil && err != errPanicked {
+			c.report(ctx, fmt.Errorf("dispatch: the notification %s: %w", quote(m.Method), err))
+		}
+	}
+}
+
+func (c *Client) receiveNotification(ctx context.Context, m *jsonrpc.Message) (err error) {
+	defer c.guard(ctx, m.Method, &err)
+	row := c.row(m.Method, c.revision(), tables.Server)
+	params, err := c.decodeParams(&row, m.Params)
+	if err != nil {
+		return err
+	}
+	if row.Kind != tables.KindNotification && !isVendor(&row) {
+		return fmt.Errorf("it is of kind %s", row.Kind)
+	}
+	switch p := params.(type) {
+	case *mcptypes.ProgressNotificationParams:
+		if c.pending.progress(p) {
+			return nil
+		}
+	case *mcptypes.CancelledNotificationParams:
+		c.cancelled(row.Revision, p.GetRequestID())
+		if c.ownHandler(&row) == nil {
+			return nil
+		}
+	}
+	if h := c.handler(&row); !c.feed(m, params) && h != nil {
+		_, err = h(ctx, m.Method, params)
+	}
+	return err
+}
+
+// cancelled stops the answer to a legacy server's request, or ends a modern subscription.
+func (c *Client) cancelled(rev eras.Revision, id jsonrpc.ID) {
+	if rev.Era() == eras.Legacy {
+		c.running.cancel(id)
+	} else if w := c.pending.find(id); w != nil && w.request.feed != nil {
+		c.pending.settle(id, nil, errGraceful)
+	}
+}
+
+func (c *Client) handler(row *tables.Row) ClientHandler {
+	if h := c.ownHandler(row); h != nil {
+		return h
+	}
+	if row.Method == tables.MethodPing {
+		return func(context.Context, string, codec.Value) (codec.Value, error) { return nil, nil }
+	}
+	return c.fallback
+}
+
+// receiveRequest answers on another goroutine, so that reading goes on meanwhile.
+func (c *Client) receiveRequest(ctx context.Context, m *jsonrpc.Message) {
+	row, id := c.row(m.Method, c.revision(), tables.Server), m.ID
+	if row.Revision.Era() == eras.Modern { // where a client sends no response
+		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s, for at %s a server sends none", quote(m.Method), row.Revision))
+		return
+	}
+	params, refusal := c.decodeParams(&row, m.Params)
+	if !isVendor(&row) && (!row.Live() || row.Kind != tables.KindRequest) {
+		refusal = notServed(m.Method, row)
+	} else if refusal != nil {
+		refusal = invalidParams(refusal)
+	}
+	t, err := c.running.start(ctx, id, defaultCalls)
+	if err != nil {
+		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s: %w", quote(m.Method), err))
+		return
+	}
+	go func() {
+		frame := c.response(t.ctx, &row, id, params, refusal)
+		if !c.running.finish(t) {
+			return
+		}
+		if err := c.sender(row.Revision, "", id)(c.ctx, frame); err != nil && c.ctx.Err() == nil {
+			c.report(ctx, fmt.Errorf("dispatch: answering %s: %w", quote(row.Method), err))
+		}
+	}()
+}
+
+func (c *Client) response(ctx context.Context, row *tables.Row, id jsonrpc.ID, params codec.Value, err error) (frame []byte) {
+	var result codec.Value
+	if err == nil {
+		result, err = c.answer(ctx, row, params)
+	}
+	if err == nil {
+		frame, err = appendResponse(nil, row, id, result)
+	}
+	if err != nil {
+		frame, _ = c.appendError(ctx, nil, row.Revision, id, err)
+	}
+	return frame
+}
+
+// answer runs the handler of a server's request or input request.
+func (c *Client) answer(ctx context.Context, row *tables.Row, params codec.Value) (result codec.Value, err error) {
+	defer c.guard(ctx, row.Method, &err)
+	h := c.handler(row)
+	if h == nil {
+		return nil, notServed(row.Method, *row)
+	}
+	if result, err = ownResult(h(ctx, row.Method, params)); err == nil {
+		result, err = typedResult(row, params, result)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.fit(ctx, row, result), nil
+}

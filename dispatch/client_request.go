@@ -1,0 +1,251 @@
+package dispatch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// Request sends the server a request. See [Peer].
+func (c *Client) Request(ctx context.Context, method string, params codec.Value, opts ...RequestOption) (codec.Value, error) {
+	return c.request(ctx, newRequest(method, params, opts))
+}
+
+// request answers input-required results until there is another.
+func (c *Client) request(ctx context.Context, req *request) (codec.Value, error) {
+	for round := 0; ; round++ {
+		result, err := c.attempt(ctx, req)
+		need, ok := result.(*mcptypes.InputRequiredResult)
+		if interim, is := err.(*tables.Interim); is {
+			need, ok = interim.Result.(*mcptypes.InputRequiredResult)
+		}
+		switch {
+		case !ok || req.keepInput:
+			return result, err
+		case round == maxRounds:
+			return nil, fmt.Errorf("dispatch: the server still needs input after %d rounds", maxRounds)
+		}
+		responses, err := c.AnswerInput(ctx, need.InputRequests)
+		if err != nil {
+			return nil, err
+		}
+		if req.params, ok = withInput(req.sent, responses, need.RequestState); !ok {
+			return nil, fmt.Errorf("dispatch: the params of %s cannot carry input", req.method)
+		}
+	}
+}
+
+// attempt sends a request, and once more if the server refused it only because
+// this client's knowledge of it was stale.
+func (c *Client) attempt(ctx context.Context, req *request) (codec.Value, error) {
+	for stale := false; ; stale = true {
+		l, err := c.connect(ctx)
+		if err != nil {
+			return nil, err
+		}
+		var result codec.Value
+		if err = c.setLevel(ctx, l, req); err == nil {
+			result, err = c.exchange(ctx, l, req)
+		}
+		if err == nil || stale || !c.refresh(ctx, l, req, err) {
+			return result, err
+		}
+	}
+}
+
+func (c *Client) refresh(ctx context.Context, l *link, req *request, err error) bool {
+	rpc, _ := err.(*jsonrpc.Error)
+	switch {
+	case errors.Is(err, ErrSessionLost), rpc != nil && l.modern() && supportedBy(rpc) != nil:
+		c.drop(l, err)
+		return true
+	case rpc != nil && rpc.Code == tables.CodeHeaderMismatch && req.method == tables.MethodCallTool:
+		return c.relistTools(ctx)
+	}
+	return false
+}
+
+// setLevel tells a legacy server what a modern one reads in each request.
+func (c *Client) setLevel(ctx context.Context, l *link, req *request) error {
+	level := cmp.Or(req.logLevel, c.config.LogLevel)
+	if level == "" || l.modern() || l.Capabilities.Logging == nil {
+		return nil
+	}
+	unlock, err := lock(ctx, l.changing)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if l.level == level || l.level != "" && req.logLevel == "" {
+		return nil
+	}
+	if _, err = exchangeAs(ctx, c, l, tables.SetLevel, &mcptypes.SetLevelRequestParams{Level: level}); err == nil {
+		l.level = level
+	}
+	return err
+}
+
+// exchangeAs is exchange for a request of the client's own.
+func exchangeAs[P, R codec.Value](ctx context.Context, c *Client, l *link, m tables.Request[P, R], params P) (R, error) {
+	result, err := c.exchange(ctx, l, newRequest(m.Method(), params, nil))
+	typed, _ := result.(R)
+	return typed, err
+}
+
+// exchange sends one request and decodes its response.
+func (c *Client) exchange(ctx context.Context, l *link, req *request) (codec.Value, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	w, err := c.pending.add(req)
+	if err != nil {
+		return nil, err
+	}
+	row := c.row(req.method, l.Revision, tables.Client)
+	out, err := c.outbound(ctx, l, &row, w)
+	if err != nil {
+		c.pending.settle(w.id, nil, err)
+		return nil, err
+	}
+	if c.await(ctx, out, w) && cancellable(req.method) && !(l.modern() && c.carrier.HTTP()) {
+		c.cancelRequest(ctx, c.sender(l.Revision, tables.MethodCancelled, jsonrpc.ID{}), l.Revision, w)
+	}
+	if w.err != nil {
+		return nil, w.err
+	}
+	result, err := req.decode(row, req.sent, w.result, c.Options...)
+	if tools, ok := result.(*mcptypes.ListToolsResult); ok && err == nil && l.modern() && c.carrier.HTTP() {
+		c.learnTools(ctx, tools)
+	}
+	return result, err
+}
+
+// cancellable is false for what a legacy server may get before it has initialized.
+func cancellable(method string) bool {
+	return method != tables.MethodInitialize && method != tables.MethodDiscover
+}
+
+// await sends a request, and reports whether ctx made it give up on the response.
+func (c *Client) await(ctx context.Context, out Outbound, w *waiter) (abandoned bool) {
+	// What the request leads to ends with it, and with the client.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.ctx, cancel)()
+	out.Receive = func(frame []byte) bool {
+		c.receive(ctx, w, frame)
+		return w.settled()
+	}
+	switch err := c.carrier.Send(ctx, out); {
+	case ctx.Err() != nil:
+	case err != nil:
+		c.pending.settle(w.id, nil, err)
+	case c.carrier.HTTP() && !w.settled():
+		c.pending.settle(w.id, nil, fmt.Errorf("dispatch: the stream of %s ended without a response", quote(out.Method)))
+	}
+	return c.pending.wait(ctx, w)
+}
+
+func (c *Client) outbound(ctx context.Context, l *link, row *tables.Row, w *waiter) (out Outbound, err error) {
+	req := w.request
+	if !row.Live() && !isVendor(row) {
+		return out, notServed(req.method, *row)
+	}
+	req.sent, err = withMeta(req.params, func(meta *mcptypes.RequestMetaObject) { c.fillMeta(ctx, l, w, meta) })
+	if err == nil {
+		req.sent, err = typedParams(row, req.sent)
+	}
+	if err != nil {
+		return out, err
+	}
+	out = Outbound{Revision: l.Revision, Method: req.method, ID: w.id}
+	if out.Frame, err = c.frame(ctx, row, w.id, req.sent); err == nil {
+		out.Header, err = c.requestHeader(row, req.sent)
+	}
+	return out, err
+}
+
+func (c *Client) fillMeta(ctx context.Context, l *link, w *waiter, meta *mcptypes.RequestMetaObject) {
+	if !w.token.IsZero() {
+		meta.ProgressToken = &w.token
+	}
+	if c.config.InjectTrace != nil {
+		c.config.InjectTrace(ctx, TraceCarrier{meta})
+	}
+	if !l.modern() {
+		withoutModernMeta(meta)
+		return
+	}
+	meta.ProtocolVersion = (*string)(&l.Revision)
+	meta.ClientCapabilities = cmp.Or(w.request.capabilities, l.declared)
+	meta.LogLevel = nonZero(cmp.Or(w.request.logLevel, meta.GetLogLevel(), c.config.LogLevel))
+	if c.config.Info.Name != "" {
+		meta.ClientInfo = &c.config.Info
+	}
+}
+
+// AnswerInput answers input requests with the client's handlers, in the order
+// of their keys. [Do] calls it; call it for those that come another way, as a task's do.
+func (c *Client) AnswerInput(ctx context.Context, requests mcptypes.InputRequests) (responses mcptypes.InputResponses, err error) {
+	for _, key := range slices.Sorted(maps.Keys(requests)) {
+		if responses == nil {
+			responses = mcptypes.InputResponses{}
+		}
+		if responses[key], err = c.answerOne(ctx, key, requests[key]); err != nil {
+			return nil, fmt.Errorf("dispatch: answering the input request %s: %w", quote(key), err)
+		}
+	}
+	return responses, nil
+}
+
+func (c *Client) answerOne(ctx context.Context, key string, request mcptypes.InputRequest) ([]byte, error) {
+	method, params, err := unembed(key, request)
+	if err != nil {
+		return nil, err
+	}
+	row := c.row(method, c.revision(), tables.Server)
+	result, err := c.answer(ctx, &row, params)
+	if err != nil {
+		return nil, err
+	}
+	return row.AppendResult(nil, result)
+}
+
+// Notify sends the server a notification.
+func (c *Client) Notify(ctx context.Context, method string, params codec.Value) error {
+	l, err := c.connect(ctx)
+	if err != nil {
+		return err
+	}
+	return c.notify(ctx, l.Revision, method, params)
+}
+
+func (c *Client) notify(ctx context.Context, rev eras.Revision, method string, params codec.Value) error {
+	if c.ctx.Err() != nil {
+		return ErrClosed
+	}
+	frame, err := c.notification(ctx, rev, method, params)
+	if err != nil {
+		return err
+	}
+	return c.sender(rev, method, jsonrpc.ID{})(ctx, frame)
+}
+
+// sender returns what sends a notification, or a response if there is no method.
+func (c *Client) sender(rev eras.Revision, method string, id jsonrpc.ID) SendFunc {
+	return func(ctx context.Context, frame []byte) error {
+		header, err := c.header(rev, method)
+		if err != nil {
+			return err
+		}
+		return c.carrier.Send(ctx, Outbound{Frame: frame, Revision: rev, Method: method, ID: id, Header: header})
+	}
+}

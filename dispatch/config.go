@@ -1,0 +1,106 @@
+package dispatch
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/mcptypes"
+)
+
+// Config describes a server. Every field may be left zero but Info.
+type Config struct {
+	// Info goes in the result of initialize, and in the _meta of every modern result.
+	Info mcptypes.Implementation
+	// Instructions go in the results of initialize and server/discover.
+	Instructions string
+	// Capabilities adds those that no handler implies: logging, listChanged,
+	// resources.subscribe and extensions' settings. One whose methods have no
+	// handler is not advertised.
+	Capabilities mcptypes.ServerCapabilities
+	// Describe may change what one peer is told. It runs whenever the router
+	// needs that: for initialize, server/discover, logging/setLevel and subscriptions.
+	Describe func(ctx context.Context, c *Call, d *Description) error
+
+	// Revisions are those to serve. The default is all of the table's.
+	Revisions []eras.Revision
+	// Cache holds cache hints by method, for results that set none of their own.
+	Cache map[string]CacheHint
+	// FindTool returns the tool of that name, or nil if there is none. Without
+	// it, Mcp-Param-* headers are not checked.
+	FindTool func(ctx context.Context, c *Call, name string) (*mcptypes.Tool, error)
+	// URIKey makes two URIs match, in subscriptions, if it returns the same
+	// for both. The default is [URIKey].
+	URIKey func(uri string) string
+
+	State  StateConfig
+	Limits Limits
+	Wire   WireConfig
+}
+
+// A Description is what a server says about itself.
+type Description struct {
+	Info         mcptypes.Implementation
+	Capabilities mcptypes.ServerCapabilities
+	Instructions string
+}
+
+// A CacheHint says how long, and for whom, a modern client may keep a result.
+// The default scope is private.
+type CacheHint struct {
+	TTL   time.Duration
+	Scope mcptypes.CacheScope
+}
+
+// StateConfig says how requestState is sealed.
+type StateConfig struct {
+	// Keys are secrets of at least 32 bytes. The first seals, and any opens.
+	// The default is a random key, so replicas must set this to share state.
+	Keys [][]byte
+	// TTL is how long sealed state stays good. The default is 15 minutes.
+	TTL time.Duration
+	// Principal names the authenticated user, to whom the state is then bound.
+	Principal func(ctx context.Context) string
+}
+
+// Limits bound what peers may cost. A field that is zero takes its default.
+type Limits struct {
+	Calls    int // the messages that one Conn handles at once; 4,096
+	Streams  int // the listen streams and subscribed legacy Conns of one Router; 16,384
+	Backlog  int // the notifications that wait for one stream or Conn; 256
+	URIs     int // the URIs that one stream or Conn watches; 1,024
+	URIBytes int // the length of each; 8 KiB
+}
+
+func (l Limits) orDefaults() Limits {
+	return Limits{
+		Calls:    cmp.Or(l.Calls, defaultCalls),
+		Streams:  cmp.Or(l.Streams, 16384),
+		Backlog:  cmp.Or(l.Backlog, 256),
+		URIs:     cmp.Or(l.URIs, 1024),
+		URIBytes: cmp.Or(l.URIBytes, 8<<10),
+	}
+}
+
+const (
+	defaultCalls = 4096
+	// maxRounds is how often one request may be answered with a need for input.
+	maxRounds = 10
+)
+
+// WireConfig says how either side reads and writes frames.
+type WireConfig struct {
+	// Options apply to every frame read: limits, and [codec.Lenient].
+	Options []codec.Option
+	// Downgrade passes what is sent through [mcptypes.Downgrade]. Without it, a
+	// value that the peer's revision cannot carry is an error.
+	Downgrade bool
+	// OnDowngrade is told of each message that Downgrade changed.
+	OnDowngrade func(ctx context.Context, method string, to eras.Revision, changes []mcptypes.Change)
+	// OnError is told of faults that no caller or peer sees in full: a panic, a
+	// result that could not be sent, a notification that was malformed, failed
+	// or dropped. The default writes to package log.
+	OnError func(ctx context.Context, err error)
+}

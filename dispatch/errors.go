@@ -1,0 +1,105 @@
+package dispatch
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strconv"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+type constantError string
+
+func (e constantError) Error() string { return string(e) }
+
+const (
+	// ErrClosed says that the connection or subscription has ended.
+	ErrClosed constantError = "dispatch: closed"
+	// ErrCancelled is the [context.Cause] of a handler whose request the peer cancelled.
+	ErrCancelled constantError = "dispatch: the peer cancelled the request"
+	// ErrUnreachable says that nothing can carry a message to the peer, or its answer back.
+	ErrUnreachable constantError = "dispatch: the peer cannot be reached"
+	// ErrSessionLost is what a [Carrier] wraps when a legacy server has
+	// forgotten the session, and so did not serve the request.
+	ErrSessionLost constantError = "dispatch: the server has ended the session"
+)
+
+// Errorf returns an error that reaches the peer with the given code, such as
+// [tables.CodeInvalidParams].
+func Errorf(code int64, format string, args ...any) *jsonrpc.Error {
+	return &jsonrpc.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Forward marks the error or interim result that another server sent as meant
+// for this one's peer. It returns any other error as it is.
+func Forward(err error) error {
+	if interim, ok := errors.AsType[*tables.Interim](err); ok {
+		return interim.Forward()
+	}
+	if rpc, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		return rpc.Forward()
+	}
+	return err
+}
+
+// errorObject returns what the peer is told of err.
+func errorObject(err error) *jsonrpc.Error {
+	rpc, ok := errors.AsType[*jsonrpc.Error](err)
+	switch {
+	case ok && rpc == nil:
+		return Errorf(jsonrpc.CodeInternalError, "the handler returned a nil *jsonrpc.Error as its error")
+	case ok && !rpc.Received():
+		return rpc
+	}
+	return Errorf(jsonrpc.CodeInternalError, "%v", err)
+}
+
+func invalidParams(err error) *jsonrpc.Error {
+	return Errorf(jsonrpc.CodeInvalidParams, "invalid params: %v", err)
+}
+
+func headerMismatch(err error) *jsonrpc.Error {
+	return Errorf(tables.CodeHeaderMismatch, "%v", err)
+}
+
+// notServed explains why a row, which may be unknown or not live, has no handler.
+func notServed(method string, row tables.Row) *jsonrpc.Error {
+	switch row.Status {
+	case tables.Removed:
+		return Errorf(jsonrpc.CodeMethodNotFound, "method %s was removed in %s: %s; in its place: %s", quote(method), row.Since, row.Reason, row.Replacement)
+	case tables.NotYet:
+		return Errorf(jsonrpc.CodeMethodNotFound, "method %s is not available at %s: %s", quote(method), row.Revision, row.Reason)
+	}
+	return Errorf(jsonrpc.CodeMethodNotFound, "method %s is not served", quote(method))
+}
+
+// panicked describes a recovered panic for the log. The peer gets only errPanicked.
+func panicked(method string, value any) error {
+	return fmt.Errorf("dispatch: panic while handling %s: %v\n%s", quote(method), value, debug.Stack())
+}
+
+const errPanicked constantError = "internal error"
+
+// quote makes a peer's text short and safe to print.
+func quote(text string) string {
+	const most = 100
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return strconv.Quote(text)
+}
+
+func list[S ~string](items []S) string {
+	return strings.Join(texts(items), ", ")
+}
+
+func texts[S ~string](items []S) []string {
+	out := make([]string, len(items))
+	for i, item := range items {
+		out[i] = string(item)
+	}
+	return out
+}

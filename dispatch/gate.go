@@ -1,0 +1,272 @@
+package dispatch
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// gate makes the checks that come before any handler, in the documented order.
+// An error comes with its HTTP status.
+func (j *Job) gate(ctx context.Context, m *jsonrpc.Message) (status int, err error) {
+	c, r := &j.call, j.call.conn.router
+	defer func() {
+		if err == errPanicked {
+			status = statusOK
+		}
+	}()
+	defer r.guard(ctx, m.Method, &err)
+	env := readEnvelope(m.Params)
+	rev, err := j.revisionOf(m, &env)
+	if err != nil {
+		return statusBadRequest, err
+	}
+	c.enter(r.route(m.Method, rev), &env)
+	j.params, err = c.admit(m, &env)
+	switch {
+	case err == nil:
+	case rev.Era() == eras.Legacy:
+		return statusOK, err
+	case errorObject(err).Code == jsonrpc.CodeMethodNotFound:
+		return statusNotFound, err
+	default:
+		return statusBadRequest, err
+	}
+	if c.route.note != nil {
+		c.route.note(ctx, c, j.params)
+	}
+	limit := r.config.Limits.Calls
+	if c.route.ordered {
+		limit++ // it is over before the next frame, and a full Conn must still take cancellations
+	}
+	j.task, err = c.conn.running.start(ctx, m.ID, limit)
+	return statusOK, err
+}
+
+// revisionOf finds the served revision that a message speaks.
+func (j *Job) revisionOf(m *jsonrpc.Message, env *envelope) (eras.Revision, error) {
+	conn, r := j.call.conn, j.call.conn.router
+	version, err := versionHeader(j.call.header)
+	modern := isModern(version) || env.hasVersion && (env.version == "" || isModern(env.version))
+	switch {
+	case m.Kind == jsonrpc.KindNotification:
+		return conn.notificationRevision(version, modern), nil
+	case j.batched && (modern || m.Method == tables.MethodInitialize):
+		return "", Errorf(jsonrpc.CodeInvalidRequest, "a batch may hold neither initialize nor a modern request")
+	case err != nil:
+		return "", headerMismatch(err)
+	case modern:
+		return r.modernRevision(j.call.header, m.Method, version, env)
+	case m.Method == tables.MethodInitialize:
+		return conn.negotiate(m.Params)
+	}
+	rev, known := conn.legacyRevision(version)
+	switch {
+	case !r.serves(eras.Legacy):
+		return "", missingMeta(keyProtocolVersion)
+	case version != "" && !slices.Contains(r.revisions, eras.Revision(version)):
+		return "", r.unsupportedVersion(version)
+	case known && !slices.Contains(r.revisions, rev):
+		return "", r.unsupportedVersion(string(rev))
+	case known:
+		return rev, nil
+	case m.Method == tables.MethodPing: // which may come before initialize
+		rev, _ = eras.Negotiate("", r.revisions)
+		return rev, nil
+	case r.serves(eras.Modern):
+		return "", Errorf(jsonrpc.CodeInvalidParams, "send initialize first, or name the revision in _meta under %s", keyProtocolVersion)
+	}
+	return "", Errorf(jsonrpc.CodeInvalidRequest, "send initialize first")
+}
+
+func (r *Router) modernRevision(h map[string][]string, method, version string, env *envelope) (eras.Revision, error) {
+	switch {
+	case !r.serves(eras.Modern) && isModern(version):
+		return "", r.unsupportedVersion(version)
+	case !r.serves(eras.Modern):
+		return "", r.unsupportedVersion(env.version)
+	case !env.hasVersion:
+		return "", missingMeta(keyProtocolVersion)
+	case !env.hasCapabilities:
+		return "", missingMeta(keyClientCapabilities)
+	}
+	if h != nil && (version != env.version || version == "") {
+		if err := verify(h, headers.ProtocolVersion, env.version); err != nil {
+			return "", err
+		}
+	}
+	if !slices.Contains(r.revisions, eras.Revision(env.version)) {
+		return "", r.unsupportedVersion(env.version)
+	}
+	return eras.Revision(env.version), verify(h, headers.Method, method)
+}
+
+func verify(h map[string][]string, name, body string) error {
+	if h == nil {
+		return nil
+	}
+	if err := headers.Verify(h, name, body); err != nil {
+		return headerMismatch(err)
+	}
+	return nil
+}
+
+func missingMeta(key string) error {
+	return Errorf(jsonrpc.CodeInvalidParams, "params._meta must have %s", key)
+}
+
+// negotiate picks the revision that answers an initialize.
+func (conn *Conn) negotiate(params []byte) (eras.Revision, error) {
+	if conn.session.Load() != nil && !conn.stateless {
+		return "", Errorf(jsonrpc.CodeInvalidRequest, "the session is already initialized")
+	}
+	requested, _ := stringMember(params, "protocolVersion")
+	rev, ok := eras.Negotiate(eras.Revision(requested), conn.router.revisions)
+	if !ok {
+		return "", conn.router.unsupportedVersion(requested)
+	}
+	return rev, nil
+}
+
+// legacyRevision returns the revision of a legacy request, if the Conn can tell.
+func (conn *Conn) legacyRevision(version string) (rev eras.Revision, known bool) {
+	switch session := conn.session.Load(); {
+	case session != nil:
+		return session.Revision, true
+	case !conn.stateless:
+		return "", false
+	case version != "":
+		return eras.Revision(version), true
+	case conn.router.revisions[0] < batchRevision && !slices.Contains(conn.router.revisions, batchRevision):
+		return conn.router.revisions[0], true // it has no version header either
+	}
+	return batchRevision, true
+}
+
+// notificationRevision is the best guess, for a notification need not name one.
+func (conn *Conn) notificationRevision(version string, modern bool) eras.Revision {
+	served := conn.router.revisions
+	if rev, _ := conn.legacyRevision(version); !modern && slices.Contains(served, rev) {
+		return rev
+	}
+	if slices.Contains(served, eras.Revision(version)) {
+		return eras.Revision(version)
+	}
+	return conn.router.newest()
+}
+
+// enter gives the call its route, and what its era knows of the peer.
+func (c *Call) enter(rt *route, env *envelope) {
+	c.route, c.retried = rt, env.hasInput
+	legacy := c.Revision().Era() == eras.Legacy
+	if legacy {
+		c.session = c.conn.session.Load()
+	}
+	if c.send == nil && (legacy || c.header == nil) || c.id.IsZero() {
+		c.send = c.conn.send
+	}
+}
+
+// admit makes the checks that need the row, and returns the params. It decodes
+// them first, so that a sound request is read once, but reports faults in order.
+func (c *Call) admit(m *jsonrpc.Message, env *envelope) (codec.Value, error) {
+	r, row := c.conn.router, &c.route.row
+	var params codec.Value
+	var invalid error
+	if row.Live() || isVendor(row) {
+		params, invalid = r.decodeParams(row, m.Params)
+	}
+	if err := c.checkName(params); err != nil {
+		return nil, err
+	}
+	sameKind := isVendor(row) || row.Live() && (row.Kind == tables.KindRequest) == (m.Kind == jsonrpc.KindRequest)
+	if !sameKind || c.route.handler == nil && r.fallback == nil {
+		return nil, notServed(m.Method, *row)
+	}
+	if err := c.readMeta(params, env); err != nil {
+		return nil, invalidParams(err)
+	}
+	if m.Kind == jsonrpc.KindRequest {
+		if err := require(c.ClientCapabilities(), clientPaths(row.Capability, row.Extension)); err != nil {
+			return nil, err
+		}
+	}
+	if invalid != nil {
+		return nil, invalidParams(invalid)
+	}
+	if p, ok := params.(*mcptypes.InitializeRequestParams); ok && c.Revision().Era() == eras.Legacy {
+		c.opening, c.session = true, &Session{Revision: c.Revision(), Info: p.ClientInfo, Capabilities: p.Capabilities}
+	}
+	return params, nil
+}
+
+func (c *Call) checkName(params codec.Value) error {
+	if c.header == nil || c.route.row.NameFrom == "" || c.id.IsZero() || c.Revision().Era() == eras.Legacy {
+		return nil
+	}
+	name, ok := c.route.row.Name(params)
+	if !ok {
+		if name, ok = stringMember(c.rawParams, c.route.row.NameFrom); !ok {
+			return nil // the params' own fault is the clearer one
+		}
+	}
+	return verify(c.header, headers.Name, name)
+}
+
+func (c *Call) readMeta(params codec.Value, env *envelope) error {
+	if typed, ok := params.(interface {
+		GetMeta() *mcptypes.RequestMetaObject
+	}); ok {
+		c.meta = typed.GetMeta()
+		return nil
+	}
+	if env.meta == nil || c.id.IsZero() {
+		return nil
+	}
+	c.meta = new(mcptypes.RequestMetaObject)
+	err := codec.Unmarshal(c.Revision(), env.meta, c.meta, c.conn.router.Options...)
+	if fault, ok := err.(*codec.Error); ok {
+		fault.Pointer = "/params/" + keyMeta + fault.Pointer
+	}
+	return err
+}
+
+// toolBindings are a tool's compiled x-mcp-header annotations.
+type toolBindings struct {
+	schema   []byte
+	bindings *headers.Bindings
+}
+
+func (r *Router) checkParamHeaders(ctx context.Context, c *Call, params codec.Value) error {
+	p, ok := params.(*mcptypes.CallToolRequestParams)
+	if !ok || c.header == nil || r.config.FindTool == nil || c.Revision().Era() == eras.Legacy {
+		return nil
+	}
+	tool, err := r.config.FindTool(ctx, c, p.Name)
+	if err != nil || tool == nil {
+		return err
+	}
+	cached, _ := r.bindings.Load(tool.Name)
+	known, _ := cached.(*toolBindings)
+	if known == nil || !bytes.Equal(known.schema, tool.InputSchema) {
+		known = &toolBindings{schema: bytes.Clone(tool.InputSchema)}
+		if known.bindings, err = headers.Compile(tool.InputSchema); err != nil {
+			return fmt.Errorf("the tool %s: %w", quote(tool.Name), err)
+		}
+		if known.bindings != nil { // the others cost nothing, and may be countless
+			r.bindings.Store(tool.Name, known)
+		}
+	}
+	if err := known.bindings.Verify(c.header, p.Arguments); err != nil {
+		return headerMismatch(err)
+	}
+	return nil
+}

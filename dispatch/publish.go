@@ -1,0 +1,156 @@
+package dispatch
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// A hub knows who follows which change.
+type hub struct {
+	hooks   []func(context.Context, *Call, *Subscription) error
+	streams atomic.Int64
+
+	mu        sync.RWMutex
+	followers map[topic]map[*Subscription]struct{}
+}
+
+// A topic is a change notification's method, with a URI's key if it is about one.
+type topic struct{ method, uri string }
+
+func isChange(method string) bool {
+	switch method {
+	case tables.MethodToolListChanged, tables.MethodPromptListChanged, tables.MethodResourceListChanged, tables.MethodResourceUpdated:
+		return true
+	}
+	return false
+}
+
+// topics maps each topic that a filter selects to the filter's spellings of its URI.
+type topics map[topic][]string
+
+func topicsOf(filter *mcptypes.SubscriptionFilter, uriKey func(string) string) topics {
+	selected := topics{}
+	for method, wanted := range map[string]bool{
+		tables.MethodToolListChanged:     filter.GetToolsListChanged(),
+		tables.MethodPromptListChanged:   filter.GetPromptsListChanged(),
+		tables.MethodResourceListChanged: filter.GetResourcesListChanged(),
+	} {
+		if wanted {
+			selected[topic{method: method}] = nil
+		}
+	}
+	for _, uri := range filter.ResourceSubscriptions {
+		if t := (topic{tables.MethodResourceUpdated, uriKey(uri)}); !slices.Contains(selected[t], uri) {
+			selected[t] = append(selected[t], uri)
+		}
+	}
+	return selected
+}
+
+func topicOf(method string, params codec.Value, uriKey func(string) string) topic {
+	if updated, ok := params.(*mcptypes.ResourceUpdatedNotificationParams); ok && updated != nil {
+		return topic{method, uriKey(updated.URI)}
+	}
+	return topic{method: method}
+}
+
+func (h *hub) add(s *Subscription) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.followers == nil {
+		h.followers = map[topic]map[*Subscription]struct{}{}
+	}
+	for t := range s.topics {
+		if h.followers[t] == nil {
+			h.followers[t] = map[*Subscription]struct{}{}
+		}
+		h.followers[t][s] = struct{}{}
+	}
+}
+
+func (h *hub) remove(s *Subscription) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for t := range s.topics {
+		if delete(h.followers[t], s); len(h.followers[t]) == 0 {
+			delete(h.followers, t)
+		}
+	}
+}
+
+func (h *hub) following(t topic) []*Subscription {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	followers := make([]*Subscription, 0, len(h.followers[t]))
+	for s := range h.followers[t] {
+		followers = append(followers, s)
+	}
+	return followers
+}
+
+// Publish tells every subscriber of either era that asked for it of a change:
+// [tables.ToolListChanged], [tables.PromptListChanged],
+// [tables.ResourceListChanged] or [tables.ResourceUpdated]. It waits for none
+// of them, and fails only for a notification that is not valid.
+func Publish[P codec.Value](ctx context.Context, r *Router, m tables.Notification[P], params P) error {
+	return r.Publish(ctx, m.Method(), params)
+}
+
+// Publish is the function [Publish] without static types.
+func (r *Router) Publish(ctx context.Context, method string, params codec.Value) error {
+	if !isChange(method) {
+		return fmt.Errorf("dispatch: no filter selects %s: send it with Subscription.Notify", quote(method))
+	}
+	row := r.row(method, r.newest(), tables.Server)
+	params, err := typedParams(&row, params)
+	if err == nil {
+		_, err = row.AppendParams(nil, params)
+	}
+	if err != nil {
+		return err
+	}
+	t := topicOf(method, params, r.config.URIKey)
+	for _, s := range r.hub.following(t) {
+		if err := s.tell(ctx, t, params); err != nil && !errors.Is(err, ErrClosed) {
+			r.report(ctx, err)
+		}
+	}
+	return nil
+}
+
+// URIKey returns a URI without its percent-encoding, so that two spellings of
+// it are equal. The signs / ? # and % stay encoded where they were, since
+// decoding them would name another resource.
+func URIKey(uri string) string {
+	if !strings.Contains(uri, "%") {
+		return uri
+	}
+	var key strings.Builder
+	for {
+		before, after, found := strings.Cut(uri, "%")
+		if key.WriteString(before); !found {
+			return key.String()
+		}
+		decoded, err := hex.DecodeString(after[:min(2, len(after))])
+		if uri = after; err != nil || len(decoded) == 0 {
+			decoded = []byte("%") // a bare sign stands for itself
+		} else {
+			uri = after[2:]
+		}
+		if strings.Contains("/?#%", string(decoded)) {
+			fmt.Fprintf(&key, "%%%X", decoded)
+		} else {
+			key.Write(decoded)
+		}
+	}
+}

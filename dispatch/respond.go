@@ -1,0 +1,126 @@
+package dispatch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// respond returns the response that carries a handler's result.
+func (c *Call) respond(ctx context.Context, dst []byte, params, result codec.Value) ([]byte, error) {
+	r, row := c.conn.router, &c.route.row
+	if kind, ok := row.ResultOf(result); ok {
+		if !kind.Answers(params) {
+			return nil, c.unsendable(ctx, fmt.Errorf("the request did not ask for a %s", kind.Type))
+		}
+		if err := require(c.ClientCapabilities(), clientPaths(kind.Capability, kind.Extension)); err != nil {
+			return nil, err
+		}
+	}
+	if cap(dst) == 0 {
+		dst = make([]byte, 0, smallFrame)
+	}
+	frame, err := c.appendResult(dst, r.fit(ctx, row, result))
+	if err != nil {
+		return nil, c.unsendable(ctx, err)
+	}
+	return frame, nil
+}
+
+// unsendable reports a result that cannot be sent, which is the server's fault.
+func (c *Call) unsendable(ctx context.Context, cause error) error {
+	err := fmt.Errorf("the result of %s cannot be sent: %w", quote(c.Method()), cause)
+	c.conn.router.report(ctx, fmt.Errorf("dispatch: %w", err))
+	return err
+}
+
+func (c *Call) appendResult(dst []byte, result codec.Value) ([]byte, error) {
+	r, row := c.conn.router, &c.route.row
+	if raw, ok := result.(*Raw); ok {
+		text, err := translateResult(raw.text(), row.Revision)
+		if err != nil {
+			return nil, err
+		}
+		result = new(Raw(text))
+	}
+	if row.Revision.Era() == eras.Legacy {
+		return appendResponse(dst, row, c.id, result)
+	}
+	if row.Cacheable && !c.retried {
+		result = r.config.Cache[row.Method].apply(result)
+	}
+	frame, err := appendResponse(dst, row, c.id, result)
+	if err != nil || r.info == nil {
+		return frame, err
+	}
+	return r.sign(frame, result), nil
+}
+
+// sign adds serverInfo to a modern response unless it has one. It changes the
+// frame, for the result may be shared.
+func (r *Router) sign(frame []byte, result codec.Value) []byte {
+	typed, ok := result.(interface {
+		GetMeta() *mcptypes.ResultMetaObject
+	})
+	switch {
+	case ok && typed.GetMeta() == nil:
+		// The result comes last in the frame, and has resultType at least.
+		frame = append(frame[:len(frame)-len("}}")], `,"`+keyMeta+`":{"`+keyServerInfo+`":`...)
+		return append(append(frame, r.info...), "}}}"...)
+	case ok && typed.GetMeta().ServerInfo != nil:
+		return frame
+	}
+	return withDefault(frame, r.info, "result", keyMeta, keyServerInfo)
+}
+
+// translateResult gives a vendor method's result the members of rev's era.
+func translateResult(text []byte, rev eras.Revision) ([]byte, error) {
+	const complete = `"complete"`
+	if rev.Era() == eras.Modern {
+		return withDefault(text, []byte(complete), keyResultType), nil
+	}
+	switch tag := memberAt(text, keyResultType); {
+	case tag == nil:
+		return text, nil
+	case string(tag) != complete:
+		return nil, fmt.Errorf("%s has no %s %s", rev, keyResultType, quote(string(tag)))
+	}
+	for _, path := range [][]string{{keyResultType}, {keyTTL}, {keyCacheScope}, {keyMeta, keyServerInfo}} {
+		text = withMember(text, nil, path...)
+	}
+	return text, nil
+}
+
+// apply returns a copy of the result with the hints that it does not set itself.
+func (h CacheHint) apply(result codec.Value) codec.Value {
+	if h == (CacheHint{}) || isNil(result) {
+		return result
+	}
+	result = shallowCopy(result)
+	if ttl := field[*int64](result, fieldTTL); ttl != nil && *ttl == nil {
+		*ttl = new(h.TTL.Milliseconds())
+	}
+	if scope := field[*mcptypes.CacheScope](result, fieldCacheScope); scope != nil && *scope == nil {
+		*scope = nonZero(h.Scope)
+	}
+	return result
+}
+
+func (r *Router) checkHint(method string, h CacheHint) error {
+	own, _ := r.table.Lookup(method, r.newest(), tables.Client)
+	core, _ := tables.Core().Lookup(method, eras.Latest(), tables.Client)
+	switch {
+	case !own.Cacheable && !core.Cacheable && r.serves(eras.Modern):
+		return fmt.Errorf("Config.Cache names %q, whose result has no cache hints", method)
+	case h.TTL < 0:
+		return fmt.Errorf("the cache hint of %s has a negative TTL", method)
+	case !slices.Contains([]mcptypes.CacheScope{"", mcptypes.CacheScopePrivate, mcptypes.CacheScopePublic}, h.Scope):
+		return fmt.Errorf("the cache hint of %s has the unknown scope %q", method, h.Scope)
+	}
+	return nil
+}

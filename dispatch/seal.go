@@ -1,0 +1,113 @@
+package dispatch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcpwire/mcpwire/jsonrpc"
+)
+
+// A sealer protects requestState, which is a payload and its MAC in base64url
+// with a dot between. The MAC also covers the user, the method and the params,
+// so state fits no other call.
+type sealer StateConfig
+
+// sealed is the payload.
+type sealed struct {
+	Version int   `json:"version"`
+	Expires int64 `json:"expires"` // Unix milliseconds
+	carry
+	// RawState stands in for a state that JSON would change, as it is not UTF-8.
+	RawState []byte `json:"rawState,omitzero"`
+}
+
+const sealVersion = 1
+
+func (s *sealer) init(config StateConfig) error {
+	*s = sealer(config)
+	s.TTL = cmp.Or(s.TTL, 15*time.Minute)
+	if len(s.Keys) == 0 {
+		s.Keys = [][]byte{make([]byte, sha256.Size)}
+		rand.Read(s.Keys[0])
+	}
+	for i, key := range s.Keys {
+		if len(key) < sha256.Size {
+			return fmt.Errorf("Config.State.Keys[%d] has %d bytes, and needs %d", i, len(key), sha256.Size)
+		}
+	}
+	if s.TTL < 0 {
+		return fmt.Errorf("Config.State.TTL is negative: %v", s.TTL)
+	}
+	return nil
+}
+
+func (s *sealer) seal(ctx context.Context, c *Call, carried carry) (string, error) {
+	contents := sealed{Version: sealVersion, Expires: time.Now().Add(s.TTL).UnixMilli(), carry: carried}
+	if state := carried.State; state != nil && strings.ToValidUTF8(*state, "") != *state {
+		contents.State, contents.RawState = nil, []byte(*state)
+	}
+	text, err := json.Marshal(contents)
+	if err != nil {
+		return "", err
+	}
+	payload := base64.RawURLEncoding.EncodeToString(text)
+	subject, err := s.subject(ctx, c, payload)
+	return payload + "." + mac(s.Keys[0], subject), err
+}
+
+func (s *sealer) open(ctx context.Context, c *Call, state string) (carry, error) {
+	payload, signature, _ := strings.Cut(state, ".")
+	subject, err := s.subject(ctx, c, payload)
+	if err != nil {
+		return carry{}, err
+	}
+	if !slices.ContainsFunc(s.Keys, func(key []byte) bool { return hmac.Equal([]byte(mac(key, subject)), []byte(signature)) }) {
+		return carry{}, Errorf(jsonrpc.CodeInvalidParams, "requestState is not what this server issued for this call")
+	}
+	var contents sealed
+	text, err := base64.RawURLEncoding.DecodeString(payload)
+	switch {
+	case err != nil || json.Unmarshal(text, &contents) != nil || contents.Version != sealVersion:
+		return carry{}, Errorf(jsonrpc.CodeInvalidParams, "requestState is of another version: make the call again without it")
+	case time.Now().UnixMilli() > contents.Expires:
+		return carry{}, Errorf(jsonrpc.CodeInvalidParams, "requestState has expired: make the call again without it")
+	case contents.RawState != nil:
+		contents.State = new(string(contents.RawState))
+	}
+	return contents.carry, nil
+}
+
+// subject returns what the MAC covers. The params are written in one order,
+// which a client need not keep, and without what changes in a retry.
+func (s *sealer) subject(ctx context.Context, c *Call, payload string) ([]byte, error) {
+	var params map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(c.rawParams))
+	decoder.UseNumber()
+	if err := decoder.Decode(&params); err != nil {
+		return nil, invalidParams(err)
+	}
+	for _, key := range []string{keyMeta, keyRequestState, keyInputResponses} {
+		delete(params, key)
+	}
+	var principal []byte
+	if s.Principal != nil {
+		principal = []byte(s.Principal(ctx))
+	}
+	return json.Marshal([]any{keyRequestState, principal, c.Method(), params, payload})
+}
+
+func mac(key, subject []byte) string {
+	h := hmac.New(sha256.New, key)
+	h.Write(subject)
+	return base64.RawURLEncoding.EncodeToString(h.Sum(nil))
+}

@@ -1,0 +1,214 @@
+package dispatch
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// An Inbound is one frame from the peer. The Conn uses it until it has replied.
+type Inbound struct {
+	Frame []byte
+	// Header holds the HTTP request's headers. It is nil on other transports,
+	// which skips the header checks.
+	Header map[string][]string
+	// Send carries what the handler sends before it returns, one frame at a
+	// time and none after the reply. The default is [ConnOptions.Send], but for
+	// a modern request over HTTP.
+	Send SendFunc
+	// Buffer is where the reply's frame is written, if it has the room.
+	Buffer []byte
+}
+
+// A Reply is the outcome of an [Inbound].
+type Reply struct {
+	// Frame is the response. It is nil for a notification, a response, and a
+	// request that was cancelled.
+	Frame []byte
+	// Status is the HTTP status: 202 for an accepted notification or response,
+	// and else 200, 400 or 404.
+	Status int
+	// Initialized reports that the frame was an initialize that succeeded, so
+	// the Conn now has a [Session].
+	Initialized bool
+}
+
+const (
+	statusOK         = 200
+	statusAccepted   = 202
+	statusBadRequest = 400
+	statusNotFound   = 404
+)
+
+// Serve handles one frame and returns when its reply is ready, which for
+// subscriptions/listen is when the stream has ended.
+func (conn *Conn) Serve(ctx context.Context, in Inbound) Reply { return conn.Accept(ctx, in).Run() }
+
+// Accept is the first half of [Conn.Serve], for a transport that serves one
+// pipe's frames concurrently. Call it for each frame in the order of arrival,
+// and then [Job.Run] on any goroutine. What later frames depend on has
+// happened by the time it returns: the handshake, a cancellation, a response,
+// a new log level.
+func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
+	if jsonrpc.IsBatch(in.Frame) {
+		return conn.acceptBatch(ctx, in)
+	}
+	j := conn.newJob(in)
+	m, err := jsonrpc.Parse(in.Frame, conn.router.Options...)
+	j.accept(ctx, &m, err)
+	return j
+}
+
+// A Job is a frame that has been accepted. It must be run, once.
+type Job struct {
+	call   Call
+	task   task
+	params codec.Value
+	buffer []byte
+
+	reply   Reply
+	done    bool
+	batched bool   // it is a member of a batch
+	members []*Job // it is a batch
+}
+
+func (conn *Conn) newJob(in Inbound) *Job {
+	return &Job{call: Call{conn: conn, header: in.Header, send: in.Send}, buffer: in.Buffer[:0]}
+}
+
+// Done reports that no handler is left to run, so that Run returns at once.
+func (j *Job) Done() bool { return j.done }
+
+// Listens reports that the job is a subscriptions/listen, which runs for as
+// long as the peer likes and so should not take up one of a few workers.
+func (j *Job) Listens() bool {
+	return !j.done && j.members == nil && j.call.Method() == tables.MethodSubscriptionsListen
+}
+
+func (j *Job) accept(ctx context.Context, m *jsonrpc.Message, malformed error) {
+	c, r := &j.call, j.call.conn.router
+	c.id, c.rawParams = m.ID, m.Params
+	switch {
+	case m.Kind.IsResponse():
+		j.acceptResponse(ctx, m, malformed)
+	case malformed != nil:
+		j.refuse(ctx, jsonrpc.Refusal(malformed), statusBadRequest)
+	case r.faults != nil && m.Kind == jsonrpc.KindRequest:
+		j.refuse(ctx, r.faults, statusOK)
+	case r.faults != nil:
+		j.settle(Reply{Status: statusAccepted})
+	default:
+		if status, err := j.gate(ctx, m); err != nil {
+			j.turnAway(ctx, m, err, status)
+		} else if c.route.ordered {
+			j.Run()
+		}
+	}
+}
+
+// acceptResponse never answers, not even a malformed response: two peers could do so for ever.
+func (j *Job) acceptResponse(ctx context.Context, m *jsonrpc.Message, malformed error) {
+	conn := j.call.conn
+	if malformed == nil {
+		conn.pending.resolve(m)
+		j.settle(Reply{Status: statusAccepted})
+		return
+	}
+	if err := fmt.Errorf("dispatch: the client's response is malformed: %w", malformed); !conn.pending.settle(m.ID, nil, err) {
+		conn.router.report(ctx, err)
+	}
+	j.settle(Reply{Status: statusBadRequest})
+}
+
+func (j *Job) turnAway(ctx context.Context, m *jsonrpc.Message, err error, status int) {
+	if m.Kind == jsonrpc.KindRequest {
+		j.refuse(ctx, err, status)
+		return
+	}
+	if errorObject(err).Code != jsonrpc.CodeMethodNotFound && err != ErrClosed {
+		j.call.conn.router.report(ctx, fmt.Errorf("dispatch: dropped the notification %s: %w", quote(m.Method), err))
+	}
+	j.settle(Reply{Status: statusAccepted})
+}
+
+func (j *Job) refuse(ctx context.Context, err error, status int) {
+	r := j.call.conn.router
+	rev := r.newest()
+	if j.call.route != nil {
+		rev = j.call.Revision()
+	}
+	frame, _ := r.appendError(ctx, j.buffer, rev, j.call.id, err)
+	j.settle(Reply{Frame: frame, Status: status})
+}
+
+func (j *Job) settle(reply Reply) { j.reply, j.done = reply, true }
+
+// Run runs the handler and returns the reply.
+func (j *Job) Run() Reply {
+	switch {
+	case j.done:
+	case j.members != nil:
+		j.runBatch()
+	default:
+		j.run()
+	}
+	return j.reply
+}
+
+func (j *Job) run() {
+	c, ctx := &j.call, j.task.ctx
+	frame, err := j.handle(ctx)
+	wanted := c.conn.running.finish(j.task)
+	c.finish()
+	switch {
+	case c.id.IsZero():
+		if err != nil && err != errPanicked {
+			c.conn.router.report(ctx, fmt.Errorf("dispatch: handling %s: %w", quote(c.Method()), err))
+		}
+		j.settle(Reply{Status: statusAccepted})
+	case !wanted:
+		j.settle(Reply{Status: statusOK})
+	case err != nil:
+		frame, code := c.conn.router.appendError(ctx, j.buffer, c.Revision(), c.id, err)
+		j.settle(Reply{Frame: frame, Status: c.statusOf(code)})
+	case c.opening:
+		c.conn.session.Store(c.session)
+		j.settle(Reply{Frame: frame, Status: statusOK, Initialized: true})
+	default:
+		j.settle(Reply{Frame: frame, Status: statusOK})
+	}
+}
+
+// statusOf returns the HTTP status of an error that arose after the params were read.
+func (c *Call) statusOf(code int64) int {
+	switch {
+	case c.Revision().Era() == eras.Legacy:
+	case code == tables.CodeMissingRequiredClientCapability, code == tables.CodeHeaderMismatch, code == tables.CodeUnsupportedProtocolVersion:
+		return statusBadRequest
+	case code == jsonrpc.CodeMethodNotFound && (c.route.handler == nil || c.route.builtin):
+		return statusNotFound
+	}
+	return statusOK
+}
+
+// handle runs all that may call the user's code, and returns the response.
+func (j *Job) handle(ctx context.Context) (frame []byte, err error) {
+	c, r := &j.call, j.call.conn.router
+	defer r.guard(ctx, c.Method(), &err)
+	if c.id.IsZero() {
+		_, err := r.chain(ctx, c, j.params)
+		return nil, err
+	}
+	if err := r.checkParamHeaders(ctx, c, j.params); err != nil {
+		return nil, err
+	}
+	result, err := c.resultOf(ctx, j.params)
+	if err != nil {
+		return nil, err
+	}
+	return c.respond(ctx, j.buffer, j.params, result)
+}

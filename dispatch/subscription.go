@@ -1,0 +1,221 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// A Subscription is one peer's wish to hear of changes: a subscriptions/listen,
+// a legacy resources/subscribe, or the list changes that a legacy peer gets
+// once it has initialized.
+type Subscription struct {
+	// Requested is the filter that the peer sent, or that its legacy request amounts to.
+	Requested mcptypes.SubscriptionFilter
+	// Granted is the part that the server's capabilities cover. A hook may
+	// narrow it, or grant an extension's members by copying them to its Extra.
+	Granted mcptypes.SubscriptionFilter
+
+	stream *stream
+	uri    string // of a legacy resources/subscribe
+	ctx    context.Context
+	stop   context.CancelFunc
+
+	mu     sync.Mutex
+	topics topics // fixed once the hooks have run
+}
+
+// OnSubscribe adds a hook that sees each subscription before it is
+// acknowledged, and refuses it by returning an error.
+func (r *Router) OnSubscribe(hook func(ctx context.Context, c *Call, s *Subscription) error) {
+	r.hub.hooks = append(r.hub.hooks, hook)
+}
+
+// Context returns a context that is done once the subscription has ended or
+// been refused. It has the values of the request's.
+func (s *Subscription) Context() context.Context { return s.ctx }
+
+// End ends the subscription. A listen request then gets its closing result.
+func (s *Subscription) End() {
+	if !s.stream.id.IsZero() {
+		s.stream.end(errGraceful)
+	}
+	s.stop()
+}
+
+// Notify queues a notification for this subscriber alone, and does not wait.
+// A core change is left out unless it was granted. Any other method is sent,
+// so its extension must check that the peer asked for it.
+func (s *Subscription) Notify(ctx context.Context, method string, params codec.Value) error {
+	if !isChange(method) {
+		return s.push(ctx, method, params)
+	}
+	return s.tell(ctx, topicOf(method, params, s.stream.conn.router.config.URIKey), params)
+}
+
+// tell sends a change if it was granted, with the subscriber's own spellings of its URI.
+func (s *Subscription) tell(ctx context.Context, t topic, params codec.Value) error {
+	s.mu.Lock()
+	spellings, granted := s.topics[t]
+	s.mu.Unlock()
+	updated, ok := params.(*mcptypes.ResourceUpdatedNotificationParams)
+	if granted && !ok {
+		return s.push(ctx, t.method, params)
+	}
+	for _, uri := range spellings {
+		spelled := *updated
+		spelled.URI = uri
+		if err := s.push(ctx, t.method, &spelled); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Subscription) push(ctx context.Context, method string, params codec.Value) error {
+	if s.ctx.Err() != nil {
+		return ErrClosed
+	}
+	frame, err := s.stream.frame(ctx, method, params)
+	if err != nil {
+		return err
+	}
+	if err = s.stream.push(frame); err != errBacklog {
+		return err
+	}
+	if !s.stream.id.IsZero() {
+		s.stream.end(err) // so that the client knows to look again
+	}
+	return fmt.Errorf("%w, and lost a %s", err, method)
+}
+
+// frame stamps a notification with the stream's id, or with none for a legacy peer.
+func (s *stream) frame(ctx context.Context, method string, params codec.Value) ([]byte, error) {
+	params, err := withMeta(params, func(meta *mcptypes.NotificationMetaObject) { meta.SubscriptionID = nonZero(s.id) })
+	if err != nil {
+		return nil, err
+	}
+	return s.conn.router.notification(ctx, s.rev, method, params)
+}
+
+// grant returns the part of a filter that the capabilities cover.
+func grant(filter *mcptypes.SubscriptionFilter, c *mcptypes.ServerCapabilities) mcptypes.SubscriptionFilter {
+	granted := mcptypes.SubscriptionFilter{
+		ToolsListChanged:     nonZero(filter.GetToolsListChanged() && c.Tools.GetListChanged()),
+		PromptsListChanged:   nonZero(filter.GetPromptsListChanged() && c.Prompts.GetListChanged()),
+		ResourcesListChanged: nonZero(filter.GetResourcesListChanged() && c.Resources.GetListChanged()),
+	}
+	if c.Resources.GetSubscribe() {
+		granted.ResourceSubscriptions = slices.Clone(filter.ResourceSubscriptions)
+	}
+	return granted
+}
+
+// follow shows a subscription to the hooks and, if they agree, starts it.
+func (r *Router) follow(ctx context.Context, c *Call, on *stream, s *Subscription) error {
+	s.stream = on
+	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	detach := context.AfterFunc(on.ctx, s.stop)
+	context.AfterFunc(s.ctx, func() { detach() })
+	started := false
+	defer func() {
+		if !started {
+			s.stop()
+		}
+	}()
+	s.index(r.config.URIKey) // a hook may start to notify
+	for _, hook := range r.hub.hooks {
+		if err := hook(ctx, c, s); err != nil {
+			return err
+		}
+		s.index(r.config.URIKey)
+	}
+	r.hub.add(s)
+	context.AfterFunc(s.ctx, func() { r.hub.remove(s) })
+	started = true
+	return nil
+}
+
+func (s *Subscription) index(uriKey func(string) string) {
+	selected := topicsOf(&s.Granted, uriKey)
+	s.mu.Lock()
+	s.topics = selected
+	s.mu.Unlock()
+}
+
+func (l *Limits) checkURIs(uris []string, held int) error {
+	if held+len(uris) > l.URIs {
+		return Errorf(jsonrpc.CodeInvalidParams, "too many resource subscriptions: the limit is %d", l.URIs)
+	}
+	for _, uri := range uris {
+		if len(uri) > l.URIBytes {
+			return Errorf(jsonrpc.CodeInvalidParams, "the URI %s is too long: the limit is %d bytes", quote(uri), l.URIBytes)
+		}
+	}
+	return nil
+}
+
+func (r *Router) listen(ctx context.Context, c *Call, p *mcptypes.SubscriptionsListenRequestParams) (*mcptypes.SubscriptionsListenResult, error) {
+	if err := r.config.Limits.checkURIs(p.Notifications.ResourceSubscriptions, 0); err != nil {
+		return nil, err
+	}
+	d, err := r.describe(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	woken := make(chan struct{}, 1)
+	on, err := c.conn.openStream(ctx, c.Revision(), c.id, func(*stream) { woken <- struct{}{} })
+	if err != nil {
+		return nil, err
+	}
+	defer on.end(ErrClosed)
+	s := &Subscription{Requested: p.Notifications, Granted: grant(&p.Notifications, &d.Capabilities)}
+	if err := r.follow(ctx, c, on, s); err != nil {
+		return nil, err
+	}
+	ack, err := on.frame(ctx, tables.MethodSubscriptionsAcknowledged, &mcptypes.SubscriptionsAcknowledgedNotificationParams{Notifications: s.Granted})
+	if err == nil {
+		err = on.relay(ctx, c.sendFrame, ack, woken)
+	}
+	if !errors.Is(err, errGraceful) {
+		return nil, err
+	}
+	return &mcptypes.SubscriptionsListenResult{Meta: mcptypes.SubscriptionsListenResultMetaObject{SubscriptionID: c.id}}, nil
+}
+
+// relay sends the acknowledgement and then the stream's frames, and returns why
+// it ended. A graceful end leaves a moment for the frames that still wait.
+func (s *stream) relay(ctx context.Context, send SendFunc, ack []byte, woken <-chan struct{}) error {
+	sending, abort := context.WithCancel(ctx)
+	defer abort()
+	defer context.AfterFunc(s.ctx, func() {
+		grace, cancel := context.WithTimeout(sending, courtesyTimeout)
+		defer cancel()
+		<-grace.Done()
+		abort()
+	})()
+	err := send(sending, ack)
+	for err == nil {
+		ended := s.ctx.Err() != nil
+		if err = s.flush(sending, send); ended {
+			break
+		}
+		if err == nil {
+			select {
+			case <-woken:
+			case <-s.ctx.Done():
+			}
+		}
+	}
+	if s.ctx.Err() != nil {
+		return context.Cause(s.ctx)
+	}
+	return err
+}

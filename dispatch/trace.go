@@ -1,0 +1,38 @@
+package dispatch
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/codec/genrt"
+	"github.com/mcpwire/mcpwire/mcptypes"
+)
+
+// A TraceCarrier is the W3C trace context in a request's _meta: traceparent,
+// tracestate and baggage. It is an OpenTelemetry propagation.TextMapCarrier.
+type TraceCarrier struct{ Meta *mcptypes.RequestMetaObject }
+
+// Trace returns the request's trace context, for reading.
+func (c *Call) Trace() TraceCarrier { return TraceCarrier{c.meta} }
+
+func traceKeys() []string { return []string{"traceparent", "tracestate", "baggage"} }
+
+// Get returns a key's value, or "" if it has none.
+func (t TraceCarrier) Get(key string) (value string) {
+	if t.Meta == nil || !slices.Contains(traceKeys(), key) || json.Unmarshal(t.Meta.Extra.Get(key), &value) != nil {
+		return ""
+	}
+	return value
+}
+
+// Set sets one of the three keys, if there is a Meta. The protocol reserves no others.
+func (t TraceCarrier) Set(key, value string) {
+	if t.Meta != nil && slices.Contains(traceKeys(), key) {
+		t.Meta.Extra.Set(key, genrt.AppendText(nil, value))
+	}
+}
+
+// Keys returns the keys that have a value.
+func (t TraceCarrier) Keys() []string {
+	return slices.DeleteFunc(traceKeys(), func(key string) bool { return t.Get(key) == "" })
+}

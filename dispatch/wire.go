@@ -1,0 +1,166 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// A wire reads and writes the messages of one side. A method that its table
+// does not know has a row with no status, and travels as [Raw].
+type wire struct {
+	WireConfig
+	table *tables.Table
+	side  tables.Sender
+}
+
+func (w *wire) row(method string, rev eras.Revision, sender tables.Sender) tables.Row {
+	row, known := w.table.Lookup(method, rev, sender)
+	if !known {
+		return tables.Row{Method: method, Revision: rev, Sender: sender}
+	}
+	return row
+}
+
+func isVendor(row *tables.Row) bool { return row.Status == "" }
+
+func (w *wire) report(ctx context.Context, err error) {
+	if w.OnError != nil {
+		w.OnError(ctx, err)
+	} else {
+		log.Print(err)
+	}
+}
+
+func (w *wire) decodeParams(row *tables.Row, text []byte) (codec.Value, error) {
+	if isVendor(row) {
+		return new(append(Raw(nil), text...)), nil
+	}
+	return row.DecodeParams(text, w.Options...)
+}
+
+// fit makes v what the row's revision can carry, if that is allowed.
+func (w *wire) fit(ctx context.Context, row *tables.Row, v codec.Value) codec.Value {
+	if !w.Downgrade {
+		return v
+	}
+	fitted, changes := mcptypes.Downgrade(row.Revision, v)
+	if len(changes) > 0 && w.OnDowngrade != nil {
+		w.OnDowngrade(ctx, row.Method, row.Revision, changes)
+	}
+	return fitted
+}
+
+// typedParams decodes raw params that a row has a type for.
+func typedParams(row *tables.Row, params codec.Value) (codec.Value, error) {
+	if raw, ok := params.(*Raw); ok && !isVendor(row) {
+		return row.DecodeParams(raw.text())
+	}
+	return params, nil
+}
+
+// frame returns a request, or a notification if id is zero.
+func (w *wire) frame(ctx context.Context, row *tables.Row, id jsonrpc.ID, params codec.Value) ([]byte, error) {
+	params, err := typedParams(row, params)
+	if err != nil {
+		return nil, err
+	}
+	params, dst := w.fit(ctx, row, params), make([]byte, 0, smallFrame)
+	switch {
+	case isVendor(row) && id.IsZero():
+		return jsonrpc.AppendNotification(dst, row.Revision, row.Method, params)
+	case isVendor(row):
+		return jsonrpc.AppendRequest(dst, row.Revision, id, row.Method, params)
+	case id.IsZero():
+		return row.AppendNotification(dst, params)
+	}
+	return row.AppendRequest(dst, id, params)
+}
+
+// smallFrame is room for most frames that are not lists or files.
+const smallFrame = 512
+
+func (w *wire) notification(ctx context.Context, rev eras.Revision, method string, params codec.Value) ([]byte, error) {
+	row := w.row(method, rev, w.side)
+	return w.frame(ctx, &row, jsonrpc.ID{}, params)
+}
+
+// ownResult moves an interim result that was built here out of the error position.
+func ownResult(result codec.Value, err error) (codec.Value, error) {
+	if interim, ok := errors.AsType[*tables.Interim](err); ok && interim != nil && !interim.Received() && interim.Result != nil {
+		return interim.Result, nil
+	}
+	return result, err
+}
+
+// typedResult returns a handler's result as one of its row's types.
+func typedResult(row *tables.Row, params, result codec.Value) (codec.Value, error) {
+	switch typed := result.(type) {
+	case nil:
+		return typedResult(row, params, new(Raw))
+	case *Raw:
+		if !isVendor(row) {
+			return row.DecodeResult(params, typed.text(), codec.Lenient(nil))
+		}
+	case *mcptypes.EmptyResult:
+		if typed == nil {
+			return new(mcptypes.EmptyResult), nil
+		}
+	}
+	return result, nil
+}
+
+func appendResponse(dst []byte, row *tables.Row, id jsonrpc.ID, result codec.Value) ([]byte, error) {
+	if isVendor(row) {
+		return jsonrpc.AppendResult(dst, row.Revision, id, result)
+	}
+	return row.AppendResponse(dst, id, result)
+}
+
+// appendError appends an error response that is valid at rev, and returns its code.
+func (w *wire) appendError(ctx context.Context, dst []byte, rev eras.Revision, id jsonrpc.ID, cause error) ([]byte, int64) {
+	rpc := w.table.TranslateError(errorObject(cause), rev)
+	frame, err := jsonrpc.AppendError(dst, id, rpc)
+	if code, known := w.table.LookupError(rpc.Code, rev); known && err == nil {
+		_, err = code.DecodeData(rpc.Data)
+	}
+	if err != nil {
+		w.report(ctx, fmt.Errorf("dispatch: the error %q cannot be sent: %w", rpc.Error(), err))
+		return w.appendError(ctx, dst, rev, id, Errorf(jsonrpc.CodeInternalError, "%s", rpc.Message))
+	}
+	return frame, rpc.Code
+}
+
+// guard turns a panic into an error. It must be deferred.
+func (w *wire) guard(ctx context.Context, method string, err *error) {
+	if value := recover(); value != nil {
+		w.report(ctx, panicked(method, value))
+		*err = errPanicked
+	}
+}
+
+// cancellation returns the notification that cancels a request of this side's.
+func (w *wire) cancellation(ctx context.Context, rev eras.Revision, id jsonrpc.ID) ([]byte, error) {
+	params := &mcptypes.CancelledNotificationParams{RequestID: &id, Reason: new(context.Cause(ctx).Error())}
+	return w.notification(ctx, rev, tables.MethodCancelled, params)
+}
+
+// ownedSomewhere reports whether some row from the sender has the descriptor's
+// types. Core's rows count too, so that one set of handlers suits any narrowed table.
+func (w *wire) ownedSomewhere(m tables.Descriptor, sender tables.Sender) bool {
+	for _, t := range []*tables.Table{w.table, tables.Core()} {
+		for _, rev := range t.Revisions() {
+			if row, _ := t.Lookup(m.Method(), rev, sender); m.Owns(row) {
+				return true
+			}
+		}
+	}
+	return false
+}
