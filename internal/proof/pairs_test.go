@@ -27,18 +27,13 @@ func TestEveryPairOfRevisions(t *testing.T) {
 	var seen tally
 	eachRevision(t, func(t *testing.T, c *corpus) {
 		for _, name := range c.doc.Definitions() {
-			from, rounds := definition{c.rev, name}, 8
+			from, rounds := definition{c.rev, name}, 12
 			if slices.Contains(alwaysCarried, name) {
-				rounds = 60
+				rounds = 90
 			}
 			for i := 0; i < rounds && from.hasType(); i++ {
-				// Every other value holds a part from another revision.
-				value := c.valid(name)
-				if i%2 == 1 {
-					value, _ = c.Mutate(schemagen.Graft, value, c.donor(name))
-				}
-				data := c.Marshal(value)
-				v, err := from.unmarshal(data)
+				data := c.Marshal(c.variant(name, i))
+				v, err := from.unmarshal(data, codec.Lenient(nil))
 				if err != nil {
 					continue
 				}
@@ -55,6 +50,22 @@ func TestEveryPairOfRevisions(t *testing.T) {
 			t.Errorf("no value was %s", outcome)
 		}
 	}
+}
+
+// variant draws, in turn, a valid value, one with a part from another revision,
+// and one with any mutation, which Lenient may mend.
+func (c *corpus) variant(name string, round int) any {
+	value, m := c.valid(name), schemagen.Graft
+	if round%3 == 0 {
+		return value
+	}
+	if round%3 == 2 {
+		m = inTurn(c, schemagen.Mutations())
+	}
+	if mutant, ok := c.Mutate(m, value, c.donor(name)); ok {
+		return mutant
+	}
+	return value
 }
 
 // checkEverywhere encodes v at each revision, as it is and after Downgrade.
