@@ -32,6 +32,7 @@ type Call struct {
 	mu       sync.Mutex // held while sending
 	send     SendFunc
 	finished bool
+	round    int      // how often a legacy peer has been asked for input
 	progress *float64 // the last sent
 }
 
@@ -163,7 +164,7 @@ func (c *Call) notifyProgress(ctx context.Context, params mcptypes.ProgressNotif
 	case c.progress == nil || params.Progress > *c.progress:
 		c.progress = &params.Progress
 		return c.sendLocked(ctx, frame)
-	case c.input != nil && c.input.round > 0:
+	case c.round > 0:
 		return nil // the handler has started again, where a legacy peer sees one request
 	}
 	return fmt.Errorf("dispatch: progress must rise, but %v follows %v", params.Progress, *c.progress)

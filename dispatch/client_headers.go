@@ -1,11 +1,11 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -27,18 +27,18 @@ func (c *Client) header(rev eras.Revision, method string) (map[string][]string, 
 	return h, headers.Set(h, headers.Method, method)
 }
 
-func (c *Client) requestHeader(row *tables.Row, params codec.Value) (map[string][]string, error) {
+func (c *Client) requestHeader(row *tables.Row, req *request) (map[string][]string, error) {
 	h, err := c.header(row.Revision, row.Method)
 	if h == nil || err != nil || row.Revision.Era() == eras.Legacy {
 		return h, err
 	}
-	if name, ok := row.Name(params); ok {
+	if name, ok := row.Name(req.sent); ok {
 		err = headers.Set(h, headers.Name, name)
 	}
-	if call, ok := params.(*mcptypes.CallToolRequestParams); ok && err == nil {
+	if call, ok := req.sent.(*mcptypes.CallToolRequestParams); ok && err == nil {
 		known, _ := c.bindings.Load(call.Name)
-		bindings, _ := known.(*headers.Bindings)
-		err = bindings.Set(h, call.Arguments)
+		learned, _ := known.(*headers.Bindings)
+		err = cmp.Or(req.bindings, learned).Set(h, call.Arguments)
 	}
 	return h, err
 }

@@ -33,6 +33,8 @@ func (c *Client) receiveMessage(ctx context.Context, owner *waiter, m *jsonrpc.M
 		m.ID = owner.id // a refusal that could not name the request
 	}
 	switch {
+	case m.Kind == jsonrpc.KindRequest && !m.ID.IsZero():
+		c.receiveRequest(ctx, m, malformed)
 	case malformed != nil:
 		err := fmt.Errorf("dispatch: the server sent a malformed frame: %w", malformed)
 		if !m.Kind.IsResponse() || !c.pending.settle(m.ID, nil, err) {
@@ -42,8 +44,6 @@ func (c *Client) receiveMessage(ctx context.Context, owner *waiter, m *jsonrpc.M
 		c.report(ctx, fmt.Errorf("dispatch: the server refused a frame: %w", m.Error))
 	case m.Kind.IsResponse():
 		c.pending.resolve(m)
-	case m.Kind == jsonrpc.KindRequest:
-		c.receiveRequest(ctx, m)
 	default:
 		if err := c.receiveNotification(ctx, m); err != nil && err != errPanicked {
 			c.report(ctx, fmt.Errorf("dispatch: the notification %s: %w", quote(m.Method), err))
@@ -98,16 +98,19 @@ func (c *Client) handler(row *tables.Row) ClientHandler {
 }
 
 // receiveRequest answers on another goroutine, so that reading goes on meanwhile.
-func (c *Client) receiveRequest(ctx context.Context, m *jsonrpc.Message) {
+func (c *Client) receiveRequest(ctx context.Context, m *jsonrpc.Message, malformed error) {
 	row, id := c.row(m.Method, c.revision(), tables.Server), m.ID
 	if row.Revision.Era() == eras.Modern { // where a client sends no response
 		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s, for at %s a server sends none", quote(m.Method), row.Revision))
 		return
 	}
 	params, refusal := c.decodeParams(&row, m.Params)
-	if !isVendor(&row) && (!row.Live() || row.Kind != tables.KindRequest) {
+	switch {
+	case malformed != nil:
+		refusal = jsonrpc.Refusal(malformed)
+	case !isVendor(&row) && (!row.Live() || row.Kind != tables.KindRequest):
 		refusal = notServed(m.Method, row)
-	} else if refusal != nil {
+	case refusal != nil:
 		refusal = invalidParams(refusal)
 	}
 	t, err := c.running.start(ctx, id, defaultCalls)

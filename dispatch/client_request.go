@@ -168,7 +168,7 @@ func (c *Client) outbound(ctx context.Context, l *link, row *tables.Row, w *wait
 	}
 	out = Outbound{Revision: l.Revision, Method: req.method, ID: w.id}
 	if out.Frame, err = c.frame(ctx, row, w.id, req.sent); err == nil {
-		out.Header, err = c.requestHeader(row, req.sent)
+		out.Header, err = c.requestHeader(row, req)
 	}
 	return out, err
 }

@@ -1,16 +1,12 @@
 package dispatch
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/jsonrpc"
-	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -161,112 +157,4 @@ func (conn *Conn) notificationRevision(version string, modern bool) eras.Revisio
 		return eras.Revision(version)
 	}
 	return conn.router.newest()
-}
-
-// enter gives the call its route, and what its era knows of the peer.
-func (c *Call) enter(rt *route, env *envelope) {
-	c.route, c.retried = rt, env.hasInput
-	legacy := c.Revision().Era() == eras.Legacy
-	if legacy {
-		c.session = c.conn.session.Load()
-	}
-	if c.send == nil && (legacy || c.header == nil) || c.id.IsZero() {
-		c.send = c.conn.send
-	}
-}
-
-// admit makes the checks that need the row, and returns the params. It decodes
-// them first, so that a sound request is read once, but reports faults in order.
-func (c *Call) admit(m *jsonrpc.Message, env *envelope) (codec.Value, error) {
-	r, row := c.conn.router, &c.route.row
-	var params codec.Value
-	var invalid error
-	if row.Live() || isVendor(row) {
-		params, invalid = r.decodeParams(row, m.Params)
-	}
-	if err := c.checkName(params); err != nil {
-		return nil, err
-	}
-	sameKind := isVendor(row) || row.Live() && (row.Kind == tables.KindRequest) == (m.Kind == jsonrpc.KindRequest)
-	if !sameKind || c.route.handler == nil && r.fallback == nil {
-		return nil, notServed(m.Method, *row)
-	}
-	if err := c.readMeta(params, env); err != nil {
-		return nil, invalidParams(err)
-	}
-	if m.Kind == jsonrpc.KindRequest {
-		if err := require(c.ClientCapabilities(), clientPaths(row.Capability, row.Extension)); err != nil {
-			return nil, err
-		}
-	}
-	if invalid != nil {
-		return nil, invalidParams(invalid)
-	}
-	if p, ok := params.(*mcptypes.InitializeRequestParams); ok && c.Revision().Era() == eras.Legacy {
-		c.opening, c.session = true, &Session{Revision: c.Revision(), Info: p.ClientInfo, Capabilities: p.Capabilities}
-	}
-	return params, nil
-}
-
-func (c *Call) checkName(params codec.Value) error {
-	if c.header == nil || c.route.row.NameFrom == "" || c.id.IsZero() || c.Revision().Era() == eras.Legacy {
-		return nil
-	}
-	name, ok := c.route.row.Name(params)
-	if !ok {
-		if name, ok = stringMember(c.rawParams, c.route.row.NameFrom); !ok {
-			return nil // the params' own fault is the clearer one
-		}
-	}
-	return verify(c.header, headers.Name, name)
-}
-
-func (c *Call) readMeta(params codec.Value, env *envelope) error {
-	if typed, ok := params.(interface {
-		GetMeta() *mcptypes.RequestMetaObject
-	}); ok {
-		c.meta = typed.GetMeta()
-		return nil
-	}
-	if env.meta == nil || c.id.IsZero() {
-		return nil
-	}
-	c.meta = new(mcptypes.RequestMetaObject)
-	err := codec.Unmarshal(c.Revision(), env.meta, c.meta, c.conn.router.Options...)
-	if fault, ok := err.(*codec.Error); ok {
-		fault.Pointer = "/params/" + keyMeta + fault.Pointer
-	}
-	return err
-}
-
-// toolBindings are a tool's compiled x-mcp-header annotations.
-type toolBindings struct {
-	schema   []byte
-	bindings *headers.Bindings
-}
-
-func (r *Router) checkParamHeaders(ctx context.Context, c *Call, params codec.Value) error {
-	p, ok := params.(*mcptypes.CallToolRequestParams)
-	if !ok || c.header == nil || r.config.FindTool == nil || c.Revision().Era() == eras.Legacy {
-		return nil
-	}
-	tool, err := r.config.FindTool(ctx, c, p.Name)
-	if err != nil || tool == nil {
-		return err
-	}
-	cached, _ := r.bindings.Load(tool.Name)
-	known, _ := cached.(*toolBindings)
-	if known == nil || !bytes.Equal(known.schema, tool.InputSchema) {
-		known = &toolBindings{schema: bytes.Clone(tool.InputSchema)}
-		if known.bindings, err = headers.Compile(tool.InputSchema); err != nil {
-			return fmt.Errorf("the tool %s: %w", quote(tool.Name), err)
-		}
-		if known.bindings != nil { // the others cost nothing, and may be countless
-			r.bindings.Store(tool.Name, known)
-		}
-	}
-	if err := known.bindings.Verify(c.header, p.Arguments); err != nil {
-		return headerMismatch(err)
-	}
-	return nil
 }

@@ -12,7 +12,6 @@ import (
 
 // input is one round of a call's dealings with the client.
 type input struct {
-	round   int
 	answers mcptypes.InputResponses // this round's and those kept from earlier ones
 	state   *string
 
@@ -38,12 +37,15 @@ func (c *Call) inputs() *input {
 func Ask[P, R codec.Value](c *Call, key string, m tables.Request[P, R], params P) (R, error) {
 	in := c.inputs()
 	answer, err := Input(c, key, m)
+	if err != nil {
+		return answer, err
+	}
 	if text, answered := in.answers[key]; answered {
 		if in.kept == nil {
 			in.kept = mcptypes.InputResponses{}
 		}
 		in.kept[key] = text
-		return answer, err
+		return answer, nil
 	}
 	request := embed(params)
 	if request == nil {

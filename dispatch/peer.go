@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -59,6 +60,7 @@ type request struct {
 	progress     func(*mcptypes.ProgressNotificationParams)
 	logLevel     mcptypes.LoggingLevel
 	capabilities *mcptypes.ClientCapabilities
+	bindings     *headers.Bindings
 	keepInput    bool
 	feed         *Feed // of a subscriptions/listen
 }
@@ -96,6 +98,12 @@ func WithLogLevel(level mcptypes.LoggingLevel) RequestOption {
 // WithCapabilities declares these, and not the client's, to a modern server.
 func WithCapabilities(capabilities *mcptypes.ClientCapabilities) RequestOption {
 	return func(r *request) { r.capabilities = capabilities }
+}
+
+// WithBindings says which of a tool's arguments go in Mcp-Param-* headers,
+// which a client otherwise learns from tools/list.
+func WithBindings(bindings *headers.Bindings) RequestOption {
+	return func(r *request) { r.bindings = bindings }
 }
 
 // WithoutAnswering returns an input-required result to the caller, who may pass it on.

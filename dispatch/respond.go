@@ -93,6 +93,9 @@ func translateResult(text []byte, rev eras.Revision) ([]byte, error) {
 	for _, path := range [][]string{{keyResultType}, {keyTTL}, {keyCacheScope}, {keyMeta, keyServerInfo}} {
 		text = withMember(text, nil, path...)
 	}
+	if string(memberAt(text, keyMeta)) == "{}" {
+		text = withMember(text, nil, keyMeta)
+	}
 	return text, nil
 }
 

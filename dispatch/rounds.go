@@ -129,8 +129,7 @@ func (c *Call) suspend(ctx context.Context, need *mcptypes.InputRequiredResult) 
 
 // nextRound asks a legacy peer, and returns the params that a modern one would retry with.
 func (c *Call) nextRound(ctx context.Context, need *mcptypes.InputRequiredResult, params codec.Value) (codec.Value, error) {
-	round := c.inputs().round + 1
-	if round > maxRounds {
+	if c.round == maxRounds {
 		return nil, fmt.Errorf("the handler still needs input after %d rounds", maxRounds)
 	}
 	var responses mcptypes.InputResponses
@@ -146,10 +145,9 @@ func (c *Call) nextRound(ctx context.Context, need *mcptypes.InputRequiredResult
 		responses[key] = answer.(*Raw).text()
 	}
 	carried := c.carry(need)
-	in := carried.join(responses)
-	in.round = round
-	c.mu.Lock() // progress looks at the round
-	c.input = in
+	c.input = carried.join(responses)
+	c.mu.Lock()
+	c.round++
 	c.mu.Unlock()
 	params, _ = withInput(params, responses, carried.State)
 	return params, nil

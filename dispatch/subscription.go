@@ -171,7 +171,12 @@ func (r *Router) listen(ctx context.Context, c *Call, p *mcptypes.SubscriptionsL
 		return nil, err
 	}
 	woken := make(chan struct{}, 1)
-	on, err := c.conn.openStream(ctx, c.Revision(), c.id, func(*stream) { woken <- struct{}{} })
+	on, err := c.conn.openStream(ctx, c.Revision(), c.id, func(*stream) {
+		select {
+		case woken <- struct{}{}:
+		default:
+		}
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -92,8 +92,12 @@ func (w *wire) notification(ctx context.Context, rev eras.Revision, method strin
 	return w.frame(ctx, &row, jsonrpc.ID{}, params)
 }
 
-// ownResult moves an interim result that was built here out of the error position.
+// ownResult moves an interim result that was built here out of the error
+// position. A JSON-RPC error that was joined to it outranks it.
 func ownResult(result codec.Value, err error) (codec.Value, error) {
+	if _, failed := errors.AsType[*jsonrpc.Error](err); failed {
+		return nil, err
+	}
 	if interim, ok := errors.AsType[*tables.Interim](err); ok && interim != nil && !interim.Received() && interim.Result != nil {
 		return interim.Result, nil
 	}
