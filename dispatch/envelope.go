@@ -3,9 +3,11 @@ package dispatch
 import (
 	"encoding/json"
 
+	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
 // An envelope is what the gate must know of a request's params before it knows
@@ -16,6 +18,24 @@ type envelope struct {
 	hasVersion      bool
 	hasCapabilities bool
 	hasInput        bool // requestState or inputResponses
+}
+
+// envelopeOf spares the commonest request a second pass, if it has been decoded
+// already. A legacy revision drops capabilities that do not fit, so a version
+// without them needs the text.
+func envelopeOf(text []byte, decoded codec.Value) envelope {
+	p, _ := decoded.(*mcptypes.CallToolRequestParams)
+	if p == nil {
+		return readEnvelope(text)
+	}
+	env := envelope{hasInput: p.RequestState != nil || p.InputResponses != nil}
+	if p.Meta != nil && p.Meta.ProtocolVersion != nil {
+		if p.Meta.ClientCapabilities == nil {
+			return readEnvelope(text)
+		}
+		env.version, env.hasVersion, env.hasCapabilities = *p.Meta.ProtocolVersion, true, true
+	}
+	return env
 }
 
 // readEnvelope is given params that the frame's parser has accepted.

@@ -20,13 +20,16 @@ func (j *Job) gate(ctx context.Context, m *jsonrpc.Message) (status int, err err
 		}
 	}()
 	defer r.guard(ctx, m.Method, &err)
-	env := readEnvelope(m.Params)
+	env := envelopeOf(m.Params, j.params)
 	rev, err := j.revisionOf(m, &env)
 	if err != nil {
 		return statusBadRequest, err
 	}
 	c.enter(r.route(m.Method, rev), &env)
-	j.params, err = c.admit(m, &env)
+	if rev != j.paramsAt {
+		j.params = nil
+	}
+	j.params, err = c.admit(m, &env, j.params)
 	switch {
 	case err == nil:
 	case rev.Era() == eras.Legacy:
@@ -145,6 +148,17 @@ func (conn *Conn) legacyRevision(version string) (rev eras.Revision, known bool)
 		return conn.router.revisions[0], true // it has no version header either
 	}
 	return batchRevision, true
+}
+
+// likelyRevision guesses the revision of a frame that has not been read.
+func (conn *Conn) likelyRevision(h map[string][]string) eras.Revision {
+	if session := conn.session.Load(); session != nil {
+		return session.Revision
+	}
+	if version, _ := versionHeader(h); version != "" {
+		return eras.Revision(version)
+	}
+	return conn.router.newest()
 }
 
 // notificationRevision is the best guess, for a notification need not name one.

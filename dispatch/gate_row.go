@@ -22,12 +22,11 @@ func (c *Call) enter(rt *route, env *envelope) {
 }
 
 // admit makes the checks that need the row, and returns the params. It decodes
-// them first, so that a sound request is read once, but reports faults in order.
-func (c *Call) admit(m *jsonrpc.Message, env *envelope) (codec.Value, error) {
+// them first, unless it is given them, but reports faults in order.
+func (c *Call) admit(m *jsonrpc.Message, env *envelope, params codec.Value) (codec.Value, error) {
 	r, row := c.conn.router, &c.route.row
-	var params codec.Value
 	var invalid error
-	if row.Live() || isVendor(row) {
+	if params == nil && (row.Live() || isVendor(row)) {
 		params, invalid = r.decodeParams(row, m.Params)
 	}
 	if err := c.checkName(params); err != nil {

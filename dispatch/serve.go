@@ -58,17 +58,25 @@ func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
 		return conn.acceptBatch(ctx, in)
 	}
 	j := conn.newJob(in)
-	m, err := jsonrpc.Parse(in.Frame, conn.router.Options...)
+	// Mostly the revision is the likely one, and then one pass reads the frame.
+	r, likely := conn.router, conn.likelyRevision(in.Header)
+	m, params, err := r.table.Decode(likely, tables.Client, in.Frame, nil, r.Options...)
+	if err == nil {
+		j.params, j.paramsAt = params, likely
+	} else {
+		m, err = jsonrpc.Parse(in.Frame, r.Options...)
+	}
 	j.accept(ctx, &m, err)
 	return j
 }
 
 // A Job is a frame that has been accepted. It must be run, once.
 type Job struct {
-	call   Call
-	task   task
-	params codec.Value
-	buffer []byte
+	call     Call
+	task     task
+	params   codec.Value
+	paramsAt eras.Revision // at which params were read before the gate, if they were
+	buffer   []byte
 
 	reply   Reply
 	done    bool

@@ -101,6 +101,7 @@ func WriteSlice[T any](e *Encoder, list []T, item func(*Encoder, T)) {
 	if start := len(e.buf); e.open('[') {
 		for _, v := range list {
 			item(e, v)
+			e.growAhead()
 		}
 		e.closeList(start, len(list))
 	}
@@ -111,8 +112,17 @@ func WriteValues[T any, P Pointer[T]](e *Encoder, list []T) {
 	if start := len(e.buf); e.open('[') {
 		for i := range list {
 			P(&list[i]).EncodeWire(e)
+			e.growAhead()
 		}
 		e.closeList(start, len(list))
+	}
+}
+
+// growAhead doubles our own buffer when it is nearly full. Left to append, a
+// long list would be copied many more times.
+func (e *Encoder) growAhead() {
+	if e.pooled && cap(e.buf)-len(e.buf) < len(e.buf)/16 {
+		e.buf = slices.Grow(e.buf, len(e.buf))
 	}
 }
 

@@ -14,9 +14,11 @@ import (
 type Encoder struct {
 	scope
 	buf      []byte
+	base     int // where this value starts in buf
 	depth    int
 	maxDepth int
 	failed   bool
+	pooled   bool // buf is scratch
 	last     lastValue
 	fault    fault
 	opts     Options
@@ -34,7 +36,7 @@ func Encode(rev eras.Revision, dst []byte, opts Options, write func(*Encoder)) (
 	e := encoders.Get().(*Encoder)
 	// Without a buffer, growing a pooled one and copying once beats growing a new one.
 	buf, pooled := dst, cap(dst) == 0
-	if pooled {
+	if e.pooled = pooled; pooled {
 		buf = e.scratch
 	}
 	out, err := e.run(rev, buf, &opts, write)
@@ -58,6 +60,7 @@ func (e *Encoder) run(rev eras.Revision, dst []byte, opts *Options, write func(*
 	e.enter(rev)
 	e.opts, e.maxDepth = *opts, opts.maxDepth()
 	e.buf, e.depth, e.failed = dst, 0, false
+	e.base = len(dst)
 	write(e)
 	out := e.buf
 	e.buf, e.check.buf, e.opts = nil, nil, Options{}

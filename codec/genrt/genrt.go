@@ -92,6 +92,8 @@ type Options struct {
 	// not define, even if decoding goes on to fail.
 	Observe func(Stranger)
 
+	NullIsAbsent bool // for an optional member, without the rest of Lenient
+
 	Kept   bool   // admit a type that an earlier revision had
 	Stored bool   // the form of MarshalJSON: no revision, and no rule about values
 	Prefix string // the JSON pointer of the value within a larger one

@@ -74,7 +74,7 @@ func (d *Decoder) Present() bool { return d.Peek() != 'n' || !d.dropNull(NullMem
 func (d *Decoder) PresentList() bool { return d.Peek() != 'n' || !d.dropNull(NullList) }
 
 func (d *Decoder) dropNull(kind RepairKind) bool {
-	if !d.forgiving() {
+	if !d.forgiving() && (kind != NullMember || !d.opts.NullIsAbsent) {
 		return false
 	}
 	d.repaired(kind, d.pos, "")

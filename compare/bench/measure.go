@@ -76,8 +76,11 @@ func (t *trial) calibrate(sample time.Duration) error {
 }
 
 func (t *trial) measure() error {
-	// No trial pays for the garbage of the one before.
+	// No trial pays for the garbage of the one before, or for its own cold pools.
 	runtime.GC()
+	if err := t.run(); err != nil {
+		return fmt.Errorf("%s: %w", t.name, err)
+	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	took, err := t.time()
