@@ -1,0 +1,112 @@
+package stdio
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+)
+
+// lag is how far apart a child's exit and the end of its pipes may be.
+const lag = time.Second
+
+// Start starts a server, and returns a carrier that the caller must close. The
+// command's Stdin and Stdout must be nil. If its Stderr is, it shares this
+// process's; set io.Discard to silence it.
+func Start(cmd *exec.Cmd, opts CarrierOptions) (*Carrier, error) {
+	p, err := startChild(cmd)
+	if err != nil {
+		return nil, fmt.Errorf("stdio: starting the server: %w", err)
+	}
+	c := NewCarrier(p.output, p.input, opts)
+	c.child = p
+	c.close = sync.OnceValue(func() error { return p.stop(cmp.Or(opts.Grace, 2*time.Second)) })
+	return c, nil
+}
+
+// A child is a server's process.
+type child struct {
+	cmd    *exec.Cmd
+	input  io.WriteCloser
+	output *os.File
+	exited chan struct{}
+	err    error // of Wait, once exited is closed
+}
+
+func startChild(cmd *exec.Cmd) (*child, error) {
+	if cmd.Stdin != nil || cmd.Stdout != nil {
+		return nil, errors.New("the command's Stdin and Stdout must be nil")
+	}
+	// Not StdoutPipe, which Wait closes with the last frames unread.
+	output, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	cmd.Stdout, cmd.Stderr = theirs, cmp.Or[io.Writer](cmd.Stderr, os.Stderr)
+	cmd.WaitDelay = cmp.Or(cmd.WaitDelay, lag/2)
+	input, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		output.Close()
+		return nil, err
+	}
+	p := &child{cmd: cmd, input: input, output: output, exited: make(chan struct{})}
+	go func() {
+		p.err = cmd.Wait()
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// endOutputAfterExit keeps a grandchild that holds the pipe from hiding the exit.
+func (p *child) endOutputAfterExit() {
+	go func() {
+		<-p.exited
+		time.AfterFunc(lag, func() { p.output.Close() })
+	}()
+}
+
+func (p *child) exitsWithin(d time.Duration) bool {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(d):
+		return false
+	}
+}
+
+// exitError describes the exit, or returns nil if none comes soon.
+func (p *child) exitError() error {
+	if !p.exitsWithin(lag) {
+		return nil
+	}
+	if p.err != nil {
+		return fmt.Errorf("stdio: the server exited: %w: %w", p.err, dispatch.ErrClosed)
+	}
+	return fmt.Errorf("stdio: the server exited: %w", dispatch.ErrClosed)
+}
+
+func (p *child) stop(grace time.Duration) error {
+	defer p.output.Close()
+	p.input.Close()
+	// Windows has no SIGTERM, and says so.
+	if !p.exitsWithin(grace) && (p.cmd.Process.Signal(syscall.SIGTERM) != nil || !p.exitsWithin(grace)) {
+		if err := p.cmd.Process.Kill(); err != nil && !errors.Is(err, os.ErrProcessDone) {
+			return fmt.Errorf("stdio: stopping the server: %w", err)
+		}
+	}
+	if <-p.exited; p.err != nil {
+		return fmt.Errorf("stdio: the server exited: %w", p.err)
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package stdio_test
+
+import (
+	"context"
+	"io"
+	"testing"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/wiretest"
+	"github.com/mcpwire/mcpwire/transport/stdio"
+)
+
+// pipeTo serves r on pipes. The channel gets what Serve returns.
+func pipeTo(ctx context.Context, r *dispatch.Router, serving stdio.Options, calling stdio.CarrierOptions) (*stdio.Carrier, <-chan error) {
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
+	serving.In, serving.Out = serverIn, serverOut
+	served := make(chan error, 1)
+	go func() {
+		served <- stdio.Serve(ctx, r, serving)
+		serverOut.Close()
+		serverIn.Close()
+	}()
+	return stdio.NewCarrier(clientIn, clientOut, calling), served
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestEveryRevision(t *testing.T) {
+	s, ctx := wiretest.NewServer(dispatch.Config{}), wiretest.Context(t)
+	for _, rev := range eras.All() {
+		carrier, served := pipeTo(ctx, s.Router, stdio.Options{}, stdio.CarrierOptions{})
+		client := wiretest.NewClient(t, carrier, rev)
+		if err := wiretest.Converse(ctx, client, rev); err != nil {
+			t.Errorf("%s: %v", rev, err)
+		}
+		wiretest.Eventually(t, "the cancelled call has ended", func() bool { return s.Hanging.Load() == 0 })
+		must(t, client.Close())
+		must(t, <-served)
+	}
+}

@@ -1,0 +1,71 @@
+package stdio
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+
+	"github.com/mcpwire/mcpwire/codec"
+)
+
+const (
+	bufferSize    = 64 << 10
+	byteOrderMark = "\xef\xbb\xbf"
+)
+
+// A reader splits a stream into frames.
+type reader struct {
+	in    *bufio.Reader
+	limit int
+	ended error // why the stream has no more
+}
+
+func newReader(in io.Reader, limit int) *reader {
+	if limit <= 0 {
+		limit = codec.DefaultMaxBytes
+	}
+	return &reader{in: bufio.NewReaderSize(in, bufferSize), limit: limit}
+}
+
+// next returns the next line that is not blank, which the caller may keep. For
+// one over the limit the error is an [*oversized], and reading may go on.
+func (r *reader) next() ([]byte, error) {
+	for r.ended == nil {
+		if frame, err := r.line(); err != nil || len(frame) > 0 {
+			return frame, err
+		}
+	}
+	return nil, r.ended
+}
+
+func (r *reader) line() ([]byte, error) {
+	const padding = len(byteOrderMark + "\r\n")
+	var line []byte
+	more := true
+	for more && len(line)-padding <= r.limit {
+		var piece []byte
+		piece, more = r.piece()
+		line = append(line, piece...)
+	}
+	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
+	if frame := bytes.Trim(line, " \t\r\n"); !more && len(frame) <= r.limit {
+		return frame, nil
+	}
+	skipped := &oversized{limit: r.limit}
+	skipped.add(line)
+	for more {
+		line, more = r.piece()
+		skipped.add(line)
+	}
+	return nil, skipped
+}
+
+// piece returns as much of the current line as is buffered.
+func (r *reader) piece() (text []byte, more bool) {
+	text, err := r.in.ReadSlice('\n')
+	if err == bufio.ErrBufferFull {
+		return text, true
+	}
+	r.ended = err
+	return text, false
+}

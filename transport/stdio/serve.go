@@ -1,0 +1,130 @@
+package stdio
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+)
+
+// Options adjust [Serve]. A field that is zero takes its default.
+type Options struct {
+	In  io.Reader // os.Stdin
+	Out io.Writer // os.Stdout
+
+	// MaxBytes limits a frame. The default is 64 MiB, as is that of the
+	// router's own limit, codec.MaxBytes.
+	MaxBytes int
+	// Workers is how many handlers run at once, not counting
+	// subscriptions/listen. The default is 256.
+	Workers int
+	// Grace is how long handlers may go on once the input has ended. The default is 5 seconds.
+	Grace time.Duration
+}
+
+// stopGrace is how long handlers may go on once the context of Serve is done.
+const stopGrace = time.Second
+
+// Serve serves one peer until the input ends or ctx is done. It then ends the
+// subscriptions gracefully and waits for the handlers, for [Options.Grace] or,
+// once ctx is done, a second at most. Those that still run are cancelled.
+//
+// It returns nil unless the router has faults, reading or writing failed, or
+// the grace ran out. It closes neither stream, so a read or write that is
+// blocked when it returns stays so until the caller closes that stream.
+func Serve(ctx context.Context, r *dispatch.Router, opts Options) error {
+	if err := r.Err(); err != nil {
+		return err
+	}
+	s := &server{out: newWriter(cmp.Or[io.Writer](opts.Out, os.Stdout))}
+	defer s.out.close()
+	s.conn = r.NewConn(dispatch.ConnOptions{Send: s.out.send})
+	defer s.conn.Close()
+	s.workers.slots = make(chan struct{}, cmp.Or(max(opts.Workers, 0), 256))
+
+	ended := make(chan error, 1)
+	go func() { ended <- s.read(ctx, newReader(cmp.Or[io.Reader](opts.In, os.Stdin), opts.MaxBytes)) }()
+	var err error
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+	case <-s.out.life.Done():
+	}
+	return cmp.Or(err, s.finish(ctx, cmp.Or(opts.Grace, 5*time.Second)))
+}
+
+type server struct {
+	conn    *dispatch.Conn
+	out     *writer
+	workers workers
+}
+
+func (s *server) read(ctx context.Context, in *reader) error {
+	calls := context.WithoutCancel(ctx) // closing the Conn cancels them, after the grace
+	for {
+		frame, err := in.next()
+		skipped, tooLong := err.(*oversized)
+		switch {
+		case ctx.Err() != nil, s.out.life.Err() != nil, err == io.EOF:
+			return nil
+		case tooLong:
+			s.refuse(calls, skipped)
+		case err != nil:
+			return fmt.Errorf("stdio: reading: %w", err)
+		default:
+			s.serve(calls, frame)
+		}
+	}
+}
+
+// refuse tells whoever waits because of a line that was too long.
+func (s *server) refuse(ctx context.Context, line *oversized) {
+	if frame, kind := line.refusal(); kind.IsResponse() {
+		s.serve(ctx, frame)
+	} else {
+		s.reply(frame)
+	}
+}
+
+func (s *server) serve(ctx context.Context, frame []byte) {
+	job := s.conn.Accept(ctx, dispatch.Inbound{Frame: frame})
+	run := func() { s.reply(job.Run().Frame) }
+	switch {
+	case job.Done():
+		run()
+	case job.Listens():
+		s.workers.spawn(run)
+	default:
+		s.workers.start(run)
+	}
+}
+
+func (s *server) reply(frame []byte) {
+	if frame != nil {
+		_ = s.out.send(context.Background(), frame) // Serve returns the writer's failure
+	}
+}
+
+// finish waits for the handlers that still run.
+func (s *server) finish(ctx context.Context, grace time.Duration) error {
+	s.conn.Drain()
+	idle, expired, stopping := s.workers.idle(), time.After(grace), ctx.Done()
+	var stopped <-chan time.Time
+	for {
+		select {
+		case <-stopping:
+			stopping, stopped = nil, time.After(stopGrace)
+			continue
+		case <-expired:
+			return fmt.Errorf("stdio: cancelled the requests that were unanswered %v after the input ended", grace)
+		case <-idle:
+		case <-stopped:
+		case <-s.out.life.Done():
+		}
+		return context.Cause(s.out.life)
+	}
+}

@@ -1,0 +1,178 @@
+package streamable
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// CarrierOptions adjust a [Carrier]. A field that is zero takes its default.
+type CarrierOptions struct {
+	// Client makes the requests. Its Timeout would cut streams short, so leave
+	// that zero. Unless it has a CheckRedirect, a redirect is followed only if
+	// it keeps the method, scheme and host.
+	Client *http.Client
+	// Header is added to every request, as for Authorization.
+	Header http.Header
+	// MaxBytes limits a frame from the server. The default is 64 MiB, as is
+	// that of the client's own limit, codec.MaxBytes.
+	MaxBytes int
+}
+
+// A Carrier is the [dispatch.Carrier] to an MCP endpoint. With a legacy server
+// it keeps the session's id, holds the GET stream open, and resumes the streams
+// that the server lets it. It sends frames and headers as they are given, so it
+// also serves those who write their own.
+type Carrier struct {
+	endpoint string
+	client   http.Client
+	owned    *http.Transport // nil if the Client's is another's
+	header   http.Header
+	limit    int
+
+	receive func(frame []byte)
+	fail    func(error)
+	session atomic.Pointer[remoteSession] // nil until an initialize is answered
+
+	life  context.Context // done once it is closed
+	stop  context.CancelFunc
+	close func() error
+}
+
+var _ dispatch.Carrier = (*Carrier)(nil)
+
+// NewCarrier returns a carrier to an http or https URL. It sends nothing yet.
+func NewCarrier(endpoint string, opts CarrierOptions) (*Carrier, error) {
+	if u, err := url.Parse(endpoint); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return nil, fmt.Errorf("streamable: the endpoint must be an http or https URL, such as http://localhost:8080/mcp")
+	}
+	c := &Carrier{endpoint: endpoint, header: http.Header{}, limit: cmp.Or(max(opts.MaxBytes, 0), codec.DefaultMaxBytes)}
+	setHeaders(c.header, opts.Header)
+	if opts.Client != nil {
+		c.client = *opts.Client
+	} else if shared, ok := http.DefaultTransport.(*http.Transport); ok {
+		c.owned = shared.Clone()
+		c.owned.MaxIdleConnsPerHost = c.owned.MaxIdleConns // there is one host
+		c.client.Transport = c.owned
+	}
+	if c.client.CheckRedirect == nil {
+		c.client.CheckRedirect = stayOnEndpoint
+	}
+	c.life, c.stop = context.WithCancel(context.Background())
+	c.close = sync.OnceValue(c.endSession)
+	return c, nil
+}
+
+// stayOnEndpoint keeps credentials and session ids from other hosts, and a POST from becoming a GET.
+func stayOnEndpoint(next *http.Request, via []*http.Request) error {
+	const most = 10
+	if first := via[0]; len(via) > most || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+func setHeaders(dst, src http.Header) {
+	for name, values := range src.Clone() {
+		dst[http.CanonicalHeaderKey(name)] = values
+	}
+}
+
+// Start has receive called with each frame of a legacy server's GET stream.
+func (c *Carrier) Start(receive func(frame []byte), fail func(error)) {
+	c.receive, c.fail = receive, fail
+}
+
+// HTTP reports true.
+func (c *Carrier) HTTP() bool { return true }
+
+// Send posts out.Frame with out.Header, which may replace the usual headers,
+// and passes the response's frames to out.Receive. A status other than 2xx is a
+// [*StatusError], even if its body was a frame.
+//
+// Unless out.Revision is modern, the frame belongs to the session of the last
+// whose out.Method was initialize.
+func (c *Carrier) Send(ctx context.Context, out dispatch.Outbound) error {
+	if c.life.Err() != nil {
+		return dispatch.ErrClosed
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.life, cancel)()
+	x := &exchange{carrier: c, out: out, abort: cancel}
+	if out.Revision.Era() != eras.Modern && out.Method != tables.MethodInitialize {
+		x.session = c.session.Load()
+	}
+	if err := x.run(ctx); err != nil {
+		return err
+	}
+	if out.Method == tables.MethodInitialized && x.session != nil && c.receive != nil {
+		c.listen(ctx, x.session, out.Revision)
+	}
+	return nil
+}
+
+// do makes one HTTP request, in a session unless s is nil.
+func (c *Carrier) do(ctx context.Context, method string, s *remoteSession, body []byte, sets ...http.Header) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, c.endpoint, bytes.NewReader(body))
+	if err != nil {
+		return nil, fmt.Errorf("streamable: %w", err)
+	}
+	maps.Copy(req.Header, c.header.Clone())
+	if s != nil && s.id != "" {
+		req.Header.Set(headers.SessionID, s.id)
+	}
+	for _, set := range sets {
+		setHeaders(req.Header, set)
+	}
+	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
+	resp, err := c.client.Do(req)
+	if err != nil {
+		return nil, fmt.Errorf("streamable: %w", err)
+	}
+	return resp, nil
+}
+
+// Close ends the requests under way, and asks a legacy server to delete the
+// session. Closing twice does no harm.
+func (c *Carrier) Close() error {
+	c.stop()
+	return c.close()
+}
+
+func (c *Carrier) endSession() error {
+	const timeout = 2 * time.Second
+	if c.owned != nil {
+		defer c.owned.CloseIdleConnections()
+	}
+	s := c.session.Load()
+	if s == nil || s.id == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	resp, err := c.do(ctx, http.MethodDelete, s, nil, s.versionHeader())
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if succeeded(resp) || resp.StatusCode == http.StatusNotFound || resp.StatusCode == http.StatusMethodNotAllowed {
+		io.CopyN(io.Discard, resp.Body, maxErrorBody) // so that the connection can be used again
+		return nil
+	}
+	return statusError(resp)
+}

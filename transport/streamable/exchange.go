@@ -1,0 +1,113 @@
+package streamable
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// An exchange is one POST, and the GETs that resume its stream.
+type exchange struct {
+	carrier *Carrier
+	out     dispatch.Outbound
+	session *remoteSession // nil if it belongs to none
+	abort   func()         // cancels its context
+}
+
+func (x *exchange) run(ctx context.Context) error {
+	usual := http.Header{"Content-Type": {jsonType}, "Accept": {jsonType + ", " + eventStreamType}}
+	resp, err := x.carrier.do(ctx, http.MethodPost, x.session, x.out.Frame, usual, x.out.Header)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if !succeeded(resp) {
+		return x.refused(statusError(resp))
+	}
+	if x.out.Method == tables.MethodInitialize {
+		x.session = x.carrier.beginSession(resp.Header.Get(headers.SessionID))
+	}
+	switch kind := mediaType(resp.Header.Get("Content-Type")); {
+	case x.out.Receive == nil, resp.StatusCode == http.StatusAccepted && kind != jsonType, resp.ContentLength == 0:
+		x.discardRest(resp.Body)
+		return nil
+	case kind == jsonType:
+		return x.readJSON(resp.Body)
+	case kind == eventStreamType:
+		return x.readStream(ctx, resp.Body)
+	default:
+		return fmt.Errorf("streamable: the response's Content-Type is %.100q, want %s or %s", kind, jsonType, eventStreamType)
+	}
+}
+
+func (x *exchange) refused(err *StatusError) error {
+	if err.StatusCode == http.StatusNotFound && x.session != nil && x.session.id != "" {
+		return fmt.Errorf("%w: %w", dispatch.ErrSessionLost, err)
+	}
+	if x.out.Receive == nil || err.needsHeaders() {
+		return err
+	}
+	if mediaType(err.Header.Get("Content-Type")) == eventStreamType {
+		readEvents(bytes.NewReader(err.Body), x.carrier.limit, new(cursor), x.out.Receive) // err says enough if that fails
+	} else if _, malformed := jsonrpc.Parse(err.Body); malformed == nil {
+		x.out.Receive(err.Body)
+	}
+	return err
+}
+
+func (x *exchange) readJSON(body io.Reader) error {
+	frame, err := io.ReadAll(http.MaxBytesReader(nil, io.NopCloser(body), int64(x.carrier.limit)))
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLong(x.carrier.limit)
+	}
+	if err != nil {
+		return fmt.Errorf("streamable: reading the response: %w", err)
+	}
+	x.out.Receive(bytes.TrimPrefix(frame, []byte(byteOrderMark)))
+	return nil
+}
+
+// readStream reads a request's events. A legacy server that gives them ids may
+// end the connection early, and go on with the stream on another.
+func (x *exchange) readStream(ctx context.Context, body io.Reader) error {
+	const maxFailures = 4
+	var at cursor
+	done, err := x.readEvents(body, &at)
+	for failures := 0; !done && x.session != nil && at.lastID != "" && !permanent(err) && failures < maxFailures; {
+		if !at.pause(ctx, failures) {
+			return ctx.Err()
+		}
+		var resumed io.ReadCloser
+		if resumed, err = x.carrier.openStream(ctx, x.session, x.out.Header, at.lastID); err != nil {
+			failures++
+			continue
+		}
+		failures = 0
+		done, err = x.readEvents(resumed, &at)
+		resumed.Close()
+	}
+	return err
+}
+
+func (x *exchange) readEvents(body io.Reader, at *cursor) (done bool, err error) {
+	if done, err = readEvents(body, x.carrier.limit, at, x.out.Receive); done {
+		x.discardRest(body)
+	}
+	return done, err
+}
+
+// discardRest lets the connection be used again, if the body ends as it should.
+func (x *exchange) discardRest(body io.Reader) {
+	const patience = 50 * time.Millisecond
+	defer time.AfterFunc(patience, x.abort).Stop()
+	io.Copy(io.Discard, body)
+}

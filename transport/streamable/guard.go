@@ -1,0 +1,110 @@
+package streamable
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/headers"
+)
+
+// A guard keeps web pages from using a browser to reach the server, whether
+// across origins or by pointing a name of their own at its address.
+type guard struct {
+	hosts   []string // as hostname returns them
+	origins []string // as a browser sends them
+}
+
+func newGuard(hosts, origins []string) (guard, error) {
+	var g guard
+	for _, host := range hosts {
+		name := strings.ToLower(strings.Trim(host, "[]"))
+		if _, err := netip.ParseAddr(name); err != nil && (name == "" || strings.ContainsAny(name, ":/*@ ")) {
+			return g, fmt.Errorf("streamable: Hosts has %q, want a name or address alone, such as mcp.example.com", host)
+		}
+		g.hosts = append(g.hosts, strings.TrimSuffix(name, "."))
+	}
+	for _, origin := range origins {
+		u := parseOrigin(strings.TrimSuffix(origin, "/"))
+		if u == nil {
+			return g, fmt.Errorf("streamable: Origins has %q, want a scheme and a host, such as https://app.example.com", origin)
+		}
+		g.origins = append(g.origins, u.String())
+	}
+	return g, nil
+}
+
+// parseOrigin returns an origin in lower case and without its scheme's default port, or nil.
+func parseOrigin(text string) *url.URL {
+	text = strings.ToLower(text)
+	u, err := url.Parse(text)
+	if err != nil || u.Hostname() == "" || text != u.Scheme+"://"+u.Host || strings.Contains(u.Host, "*") {
+		return nil
+	}
+	if port := u.Port(); u.Scheme == "http" && port == "80" || u.Scheme == "https" && port == "443" {
+		u.Host = strings.TrimSuffix(u.Host, ":"+port)
+	}
+	return u
+}
+
+func (g guard) check(r *http.Request) *refusal {
+	host := hostname(r.Host)
+	local, listed := isLoopback(host), slices.Contains(g.hosts, host)
+	if !local && !listed && (len(g.hosts) > 0 || arrivedOnLoopback(r)) {
+		return refuse(http.StatusForbidden, "the host %.100q is not among the server's Hosts", r.Host)
+	}
+	for _, origin := range r.Header["Origin"] {
+		switch u := parseOrigin(origin); {
+		case u != nil && slices.Contains(g.origins, u.String()):
+		case u != nil && local && isLoopback(u.Hostname()):
+		case u != nil && listed && strings.EqualFold(u.Host, r.Host):
+		default:
+			return refuse(http.StatusForbidden, "the origin %.100q is not among the server's Origins", origin)
+		}
+	}
+	return nil
+}
+
+func hostname(hostport string) string {
+	u := url.URL{Host: hostport}
+	return strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
+}
+
+func isLoopback(host string) bool {
+	if host == "localhost" {
+		return true
+	}
+	addr, err := netip.ParseAddr(host)
+	return err == nil && addr.IsLoopback()
+}
+
+func arrivedOnLoopback(r *http.Request) bool {
+	addr, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	return ok && addr.IP.IsLoopback()
+}
+
+// share lets a page of a listed origin read the response, and reports whether the request is from one.
+func (g guard) share(response http.Header, r *http.Request) bool {
+	if len(g.origins) == 0 {
+		return false
+	}
+	response.Add("Vary", "Origin")
+	origin := r.Header.Get("Origin")
+	if !slices.Contains(g.origins, origin) {
+		return false
+	}
+	response.Set("Access-Control-Allow-Origin", origin)
+	response.Add("Access-Control-Expose-Headers", headers.SessionID)
+	return true
+}
+
+// answerPreflight allows whatever headers are asked for, since each tool may have its own.
+func answerPreflight(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Access-Control-Allow-Methods", sessionMethods)
+	w.Header()["Access-Control-Allow-Headers"] = r.Header["Access-Control-Request-Headers"]
+	w.WriteHeader(http.StatusNoContent)
+}

@@ -1,0 +1,186 @@
+package streamable
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/headers"
+)
+
+// Options adjust a [Handler]. A field that is zero takes its default.
+type Options struct {
+	// Hosts are the names, without ports, by which clients reach the server,
+	// besides localhost and the loopback addresses. With none, a request that
+	// arrives on loopback may name only those, and any other may name any host.
+	Hosts []string
+	// Origins are the web pages that may call the server from a browser, such
+	// as "https://app.example.com". They are sent CORS headers. Any other
+	// Origin is refused, but that of a local page calling a local server, and
+	// that of a page on one of the Hosts calling its own.
+	Origins []string
+
+	// Stateless serves legacy clients without sessions, so that any replica can
+	// take any request. They then cannot be asked for input or told of changes.
+	Stateless bool
+	// Principal names the authenticated user. A session is then theirs alone.
+	Principal func(ctx context.Context) string
+	// MaxSessions limits the sessions. A new one then takes the place of that
+	// which has been idle longest. The default is 10,000.
+	MaxSessions int
+	// IdleTimeout ends a session that has had no request or stream open for so
+	// long. The default is 30 minutes.
+	IdleTimeout time.Duration
+
+	// MaxBytes limits a request's body. The default is 64 MiB, as is that of
+	// the router's own limit, codec.MaxBytes.
+	MaxBytes int
+	// KeepAlive is how long an event stream may be quiet before it is sent a
+	// comment. The default is 15 seconds.
+	KeepAlive time.Duration
+}
+
+// A Handler is an MCP endpoint. It serves whatever path it is mounted on.
+type Handler struct {
+	router    *dispatch.Router
+	revisions []eras.Revision
+	opts      Options
+	guard     guard
+	sessions  *sessions
+
+	life context.Context // done once it drains
+	stop context.CancelFunc
+}
+
+// NewHandler returns a handler for the router. It fails if the router has
+// faults, or an option is not valid.
+func NewHandler(r *dispatch.Router, opts Options) (*Handler, error) {
+	if err := r.Err(); err != nil {
+		return nil, err
+	}
+	if opts.MaxSessions < 0 || opts.IdleTimeout < 0 || opts.MaxBytes < 0 || opts.KeepAlive < 0 {
+		return nil, fmt.Errorf("streamable: MaxSessions, IdleTimeout, MaxBytes and KeepAlive must not be negative")
+	}
+	guard, err := newGuard(opts.Hosts, opts.Origins)
+	if err != nil {
+		return nil, err
+	}
+	h := &Handler{router: r, revisions: r.Revisions(), opts: opts, guard: guard}
+	h.opts.Stateless = opts.Stateless || h.revisions[0].Era() == eras.Modern
+	h.opts.MaxBytes = cmp.Or(opts.MaxBytes, codec.DefaultMaxBytes)
+	h.opts.KeepAlive = cmp.Or(opts.KeepAlive, 15*time.Second)
+	h.sessions = newSessions(cmp.Or(opts.MaxSessions, 10_000), cmp.Or(opts.IdleTimeout, 30*time.Minute))
+	h.life, h.stop = context.WithCancel(context.Background())
+	return h, nil
+}
+
+// Drain readies the handler for its server's shutdown, which open streams would
+// hold up for ever: pass it to [http.Server.RegisterOnShutdown]. It ends the
+// streams gracefully, fails the handlers' waits for a client, and refuses
+// further requests with 503. Other handlers run until they return or their
+// connection closes, and each session ends with its last. Drain does not wait.
+func (h *Handler) Drain() {
+	h.stop()
+	h.sessions.drain()
+}
+
+// ServeHTTP serves POST, and for legacy sessions GET and DELETE.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if refused := h.serve(w, r); refused != nil {
+		refused.write(w)
+	}
+}
+
+func (h *Handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
+	if refused := h.guard.check(r); refused != nil {
+		return refused
+	}
+	switch shared := h.guard.share(w.Header(), r); {
+	case shared && r.Method == http.MethodOptions:
+		answerPreflight(w, r)
+		return nil
+	case h.life.Err() != nil:
+		return refuseDraining()
+	case r.Method == http.MethodPost:
+		return h.post(w, r)
+	case h.sessionless(r):
+		w.Header().Set("Allow", http.MethodPost)
+	case r.Method == http.MethodGet:
+		return h.get(w, r)
+	case r.Method == http.MethodDelete:
+		return h.delete(w, r)
+	default:
+		w.Header().Set("Allow", sessionMethods)
+	}
+	return refuse(http.StatusMethodNotAllowed, "this request's method must be one of: %s", w.Header().Get("Allow"))
+}
+
+const sessionMethods = "GET, POST, DELETE"
+
+func versionOf(r *http.Request) eras.Revision {
+	return eras.Revision(r.Header.Get(headers.ProtocolVersion))
+}
+
+// sessionless reports that a request belongs to no session, even if it names one.
+func (h *Handler) sessionless(r *http.Request) bool {
+	version := versionOf(r)
+	return h.opts.Stateless || version.Era() == eras.Modern && (version.Known() || r.Method == http.MethodPost)
+}
+
+func (h *Handler) principal(r *http.Request) string {
+	if h.opts.Principal == nil {
+		return ""
+	}
+	return h.opts.Principal(r.Context())
+}
+
+// join returns the session that a request names, which the caller must leave.
+func (h *Handler) join(r *http.Request) (*session, *refusal) {
+	id, version := r.Header.Get(headers.SessionID), versionOf(r)
+	if id == "" {
+		return nil, refuse(http.StatusBadRequest, "the header %s is missing", headers.SessionID)
+	}
+	// The router checks the version of a frame.
+	if r.Method != http.MethodPost && version != "" && !slices.Contains(h.revisions, version) {
+		return nil, refuse(http.StatusBadRequest, "the revision %.40q is not served", version)
+	}
+	if s := h.sessions.join(id, h.principal(r)); s != nil {
+		return s, nil
+	}
+	return nil, refuse(http.StatusNotFound, "the session is unknown or has ended: initialize anew")
+}
+
+// get holds open the stream for what a session is sent outside any request.
+func (h *Handler) get(w http.ResponseWriter, r *http.Request) *refusal {
+	if !accepts(r, eventStreamType) {
+		return refuse(http.StatusNotAcceptable, "the header Accept must admit %s", eventStreamType)
+	}
+	s, refused := h.join(r)
+	if refused != nil {
+		return refused
+	}
+	defer h.sessions.leave(s)
+	ctx, end := context.WithCancel(r.Context())
+	defer end()
+	defer context.AfterFunc(h.life, end)()
+	out := &response{w: w, keepAlive: h.opts.KeepAlive}
+	defer out.close()
+	s.outlet.hold(ctx, end, out)
+	return nil
+}
+
+func (h *Handler) delete(w http.ResponseWriter, r *http.Request) *refusal {
+	s, refused := h.join(r)
+	if refused != nil {
+		return refused
+	}
+	h.sessions.end(s)
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}

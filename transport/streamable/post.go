@@ -1,0 +1,103 @@
+package streamable
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/headers"
+)
+
+func (h *Handler) post(w http.ResponseWriter, r *http.Request) *refusal {
+	switch {
+	case mediaType(r.Header.Get("Content-Type")) != jsonType:
+		return refuse(http.StatusUnsupportedMediaType, "the header Content-Type must be %s", jsonType)
+	case !accepts(r, jsonType):
+		return refuse(http.StatusNotAcceptable, "the header Accept must admit %s", jsonType)
+	}
+	frame, refused := h.readBody(w, r)
+	if refused != nil {
+		return refused
+	}
+	out := &response{w: w, keepAlive: h.opts.KeepAlive}
+	defer out.close()
+	in := dispatch.Inbound{Frame: frame, Header: r.Header}
+	if accepts(r, eventStreamType) {
+		in.Send = out.send
+	}
+	switch {
+	case h.sessionless(r):
+		h.serveAlone(r.Context(), in, out)
+		return nil
+	case r.Header.Get(headers.SessionID) == "":
+		return h.serveOpening(r, in, out)
+	}
+	return h.serveInSession(r, in, out)
+}
+
+func (h *Handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
+	const trusted = 64 << 10 // how much is allocated on the word of Content-Length
+	limit := int64(h.opts.MaxBytes)
+	if r.ContentLength <= limit {
+		body := bytes.NewBuffer(make([]byte, 0, min(r.ContentLength, trusted)+bytes.MinRead))
+		_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, limit))
+		if err == nil {
+			return bytes.TrimPrefix(body.Bytes(), []byte(byteOrderMark)), nil
+		}
+		tooLarge, ok := errors.AsType[*http.MaxBytesError](err)
+		if !ok {
+			return nil, refuse(http.StatusBadRequest, "the body cannot be read: %v", err)
+		}
+		limit = tooLarge.Limit // middleware may have set a lower one
+	}
+	return nil, refuse(http.StatusRequestEntityTooLarge, "the body is longer than the limit of %d bytes", limit)
+}
+
+// serveAlone serves a frame that shares nothing with any other. Closing the
+// connection cancels it.
+func (h *Handler) serveAlone(ctx context.Context, in dispatch.Inbound, out *response) {
+	conn := h.router.NewConn(dispatch.ConnOptions{Stateless: true})
+	defer conn.Close()
+	job := conn.Accept(ctx, in)
+	if job.Listens() {
+		defer context.AfterFunc(h.life, conn.Drain)()
+	}
+	out.reply(ctx, job.Run())
+}
+
+// serveOpening serves a legacy frame that names no session, and keeps one if
+// it was an initialize that succeeded.
+func (h *Handler) serveOpening(r *http.Request, in dispatch.Inbound, out *response) *refusal {
+	s := newSession(h.router, h.principal(r))
+	in.Send = nil // the session's id is a header, so no stream may start before it is known
+	reply := s.conn.Serve(r.Context(), in)
+	if !reply.Initialized || r.Context().Err() != nil {
+		defer s.close()
+	} else if refused := h.sessions.add(s); refused != nil {
+		s.close()
+		return refused
+	} else {
+		defer h.sessions.leave(s)
+		s.outlet.expect()
+		out.w.Header().Set(headers.SessionID, s.id)
+	}
+	out.reply(r.Context(), reply)
+	return nil
+}
+
+// serveInSession serves a frame whose handler outlives its connection, as the
+// legacy era wants. The session is idle from then on, so its end cancels the handler.
+func (h *Handler) serveInSession(r *http.Request, in dispatch.Inbound, out *response) *refusal {
+	s, refused := h.join(r)
+	if refused != nil {
+		return refused
+	}
+	leave := sync.OnceFunc(func() { h.sessions.leave(s) })
+	defer leave()
+	defer context.AfterFunc(r.Context(), leave)()
+	out.reply(r.Context(), s.conn.Serve(context.WithoutCancel(r.Context()), in))
+	return nil
+}

@@ -1,0 +1,131 @@
+package streamable
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+)
+
+const (
+	// eventTimeout is how long a client may take to read one event.
+	eventTimeout = time.Minute
+	// abortTimeout is how long a write may go on once its sender has given up.
+	abortTimeout = 250 * time.Millisecond
+)
+
+// A response is one JSON body, unless something is sent before the reply: then
+// it becomes an event stream. It must be closed before ServeHTTP returns.
+type response struct {
+	w         http.ResponseWriter
+	keepAlive time.Duration
+
+	mu    sync.Mutex
+	quiet *time.Timer // nil until it is a stream
+	err   error       // why nothing more can be written
+}
+
+func writeJSON(w http.ResponseWriter, status int, frame []byte) {
+	w.Header().Set("Content-Type", jsonType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(frame)))
+	w.WriteHeader(status)
+	w.Write(frame) // there is nobody to tell if the client has gone
+}
+
+// reply ends the response.
+func (r *response) reply(ctx context.Context, reply dispatch.Reply) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch streaming := r.quiet != nil; {
+	case streaming && reply.Frame != nil:
+		r.write(ctx, eventStart, reply.Frame, eventEnd)
+	case reply.Frame != nil:
+		writeJSON(r.w, reply.Status, reply.Frame)
+	case streaming, reply.Status == http.StatusOK:
+		r.write(ctx, "", nil, "") // a cancelled request gets a stream with no response
+	default:
+		r.w.WriteHeader(reply.Status)
+	}
+}
+
+const (
+	eventStart = "event: message\ndata: "
+	eventEnd   = "\n\n"
+)
+
+// send is a [dispatch.SendFunc].
+func (r *response) send(ctx context.Context, frame []byte) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.write(ctx, eventStart, frame, eventEnd)
+}
+
+// comment sends what clients ignore, but shows them and proxies that the stream lives.
+func (r *response) comment() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.write(context.Background(), ":", nil, eventEnd)
+}
+
+// write sends part of the stream at once. The caller holds the lock.
+func (r *response) write(ctx context.Context, prefix string, frame []byte, suffix string) error {
+	if r.err != nil {
+		return r.err
+	}
+	if r.quiet == nil {
+		r.w.Header().Set("Content-Type", eventStreamType)
+		r.w.Header().Set("Cache-Control", "no-store, no-transform")
+		r.w.Header().Set("X-Accel-Buffering", "no")
+		r.quiet = time.AfterFunc(r.keepAlive, r.comment)
+	}
+	control := http.NewResponseController(r.w)
+	defer limitWrite(ctx, control)()
+	_, errPrefix := io.WriteString(r.w, prefix)
+	_, errFrame := r.w.Write(frame)
+	_, errSuffix := io.WriteString(r.w, suffix)
+	switch err := errors.Join(errPrefix, errFrame, errSuffix, control.Flush()); {
+	case errors.Is(err, http.ErrNotSupported):
+		return fmt.Errorf("streamable: middleware hides the ResponseWriter's Flush, so give its wrapper an Unwrap method: %w", err)
+	case err != nil:
+		r.err = fmt.Errorf("%w: its stream has ended", dispatch.ErrUnreachable)
+	default:
+		r.quiet.Reset(r.keepAlive)
+	}
+	return r.err
+}
+
+// limitWrite keeps a client that does not read from holding up a write for
+// ever. Between writes there is no deadline, so the stream outlives the
+// server's WriteTimeout. A ResponseWriter without deadlines has no limit.
+func limitWrite(ctx context.Context, control *http.ResponseController) (lift func()) {
+	control.SetWriteDeadline(time.Now().Add(eventTimeout))
+	shortened := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		control.SetWriteDeadline(time.Now().Add(abortTimeout))
+		close(shortened)
+	})
+	return func() {
+		if !stop() {
+			<-shortened
+		}
+		control.SetWriteDeadline(time.Time{})
+	}
+}
+
+func (r *response) close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.err = dispatch.ErrUnreachable
+	if r.quiet != nil {
+		r.quiet.Stop()
+	}
+}

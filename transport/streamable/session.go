@@ -1,0 +1,164 @@
+package streamable
+
+import (
+	"container/list"
+	"crypto/rand"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+)
+
+// A session is one legacy client's conversation.
+type session struct {
+	conn      *dispatch.Conn
+	principal string
+	outlet    outlet
+
+	// The lock of the table guards these.
+	id        string
+	users     int           // the requests and streams that are open
+	idle      *list.Element // its place among the idle, while there are none
+	idleSince time.Time
+}
+
+func newSession(r *dispatch.Router, principal string) *session {
+	s := &session{principal: principal, outlet: outlet{frames: make(chan []byte), closed: make(chan struct{})}}
+	s.conn = r.NewConn(dispatch.ConnOptions{Send: s.outlet.send})
+	return s
+}
+
+// close must be called once, and with no lock held: it runs the user's code.
+func (s *session) close() {
+	s.outlet.close()
+	s.conn.Close()
+}
+
+// sessions is the table of live sessions. It has no goroutine of its own.
+type sessions struct {
+	limit   int
+	timeout time.Duration
+
+	mu       sync.Mutex
+	byID     map[string]*session
+	idle     list.List   // of *session, the longest idle first
+	sweeper  *time.Timer // nil unless it is set to run sweep
+	draining bool
+}
+
+func newSessions(limit int, timeout time.Duration) *sessions {
+	return &sessions{limit: limit, timeout: timeout, byID: map[string]*session{}}
+}
+
+// change runs f under the lock, and then closes the sessions that it removed.
+func (t *sessions) change(f func(remove func(*session))) {
+	var removed []*session
+	t.mu.Lock()
+	f(func(s *session) {
+		if t.byID[s.id] == s {
+			delete(t.byID, s.id)
+			t.wake(s)
+			removed = append(removed, s)
+		}
+	})
+	t.mu.Unlock()
+	for _, s := range removed {
+		s.close()
+	}
+}
+
+func (t *sessions) wake(s *session) {
+	if s.idle != nil {
+		t.idle.Remove(s.idle)
+		s.idle = nil
+	}
+}
+
+func (t *sessions) longestIdle() *session { return t.idle.Front().Value.(*session) }
+
+// add names a session and keeps it. The caller must then leave it.
+func (t *sessions) add(s *session) (refused *refusal) {
+	t.change(func(remove func(*session)) {
+		if len(t.byID) >= t.limit && t.idle.Len() > 0 {
+			remove(t.longestIdle())
+		}
+		switch {
+		case t.draining:
+			refused = refuseDraining()
+		case len(t.byID) >= t.limit:
+			refused = refuse(http.StatusServiceUnavailable, "the server has too many sessions in use: the limit is %d", t.limit)
+		default:
+			s.id, s.users = rand.Text(), 1
+			t.byID[s.id] = s
+		}
+	})
+	return refused
+}
+
+// join returns the principal's session of that id, which the caller must leave, or nil.
+func (t *sessions) join(id, principal string) *session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := t.byID[id]
+	if s == nil || s.principal != principal {
+		return nil
+	}
+	s.users++
+	t.wake(s)
+	return s
+}
+
+func (t *sessions) leave(s *session) {
+	t.change(func(remove func(*session)) {
+		switch s.users--; {
+		case s.users > 0, t.byID[s.id] != s:
+		case t.draining:
+			remove(s)
+		default:
+			s.idle, s.idleSince = t.idle.PushBack(s), time.Now()
+			t.scheduleSweep()
+		}
+	})
+}
+
+func (t *sessions) end(s *session) {
+	t.change(func(remove func(*session)) { remove(s) })
+}
+
+func (t *sessions) scheduleSweep() {
+	if t.sweeper == nil && t.idle.Len() > 0 {
+		t.sweeper = time.AfterFunc(t.timeout-time.Since(t.longestIdle().idleSince), t.sweep)
+	}
+}
+
+// sweep ends the sessions that have been idle too long.
+func (t *sessions) sweep() {
+	t.change(func(remove func(*session)) {
+		for t.idle.Len() > 0 && time.Since(t.longestIdle().idleSince) >= t.timeout {
+			remove(t.longestIdle())
+		}
+		t.sweeper = nil
+		t.scheduleSweep()
+	})
+}
+
+// drain ends the idle sessions now, and each of the others as it becomes idle.
+func (t *sessions) drain() {
+	var busy []*session
+	t.change(func(remove func(*session)) {
+		t.draining = true
+		for t.idle.Len() > 0 {
+			remove(t.longestIdle())
+		}
+		if t.sweeper != nil {
+			t.sweeper.Stop()
+		}
+		busy = slices.Collect(maps.Values(t.byID))
+	})
+	for _, s := range busy {
+		s.conn.Drain()
+	}
+}
