@@ -22,6 +22,7 @@ func commands() []command {
 		tableCommand(),
 		convertCommand(),
 		schemaCommand(),
+		checkCommand(),
 		helpCommand(),
 	}
 }

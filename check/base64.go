@@ -1,0 +1,76 @@
+package check
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+)
+
+// warnBase64 warns of binary data that does not decode, anywhere in a value.
+func (c *Conversation) warnBase64(at string, text []byte, value codec.Value) {
+	// Most values have no member that holds any, and are spared the walk.
+	if !bytes.Contains(text, []byte(`data"`)) && !bytes.Contains(text, []byte(`blob"`)) {
+		return
+	}
+	for _, fault := range badBase64(reflect.ValueOf(value)) {
+		slices.Reverse(fault.steps)
+		c.warnf(RuleBase64, at+pointerIn(text, fault.steps), "is not base64 (%v): send the standard alphabet, with no data: prefix", fault.err)
+	}
+}
+
+// A base64Fault is bad data, and the steps to it, innermost first.
+type base64Fault struct {
+	err   error
+	steps []string
+}
+
+func badBase64(v reflect.Value) (faults []base64Fault) {
+	descend := func(child reflect.Value, step func() string) {
+		for _, fault := range badBase64(child) {
+			faults = append(faults, base64Fault{fault.err, append(fault.steps, step())})
+		}
+	}
+	switch v.Kind() {
+	case reflect.String:
+		if v.Type() == reflect.TypeFor[codec.Base64]() {
+			if _, err := codec.Base64(v.String()).Decode(); err != nil {
+				return []base64Fault{{err: err}}
+			}
+		}
+	case reflect.Pointer, reflect.Interface:
+		return badBase64(v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			descend(v.Field(i), func() string {
+				name, _, _ := strings.Cut(v.Type().Field(i).Tag.Get("json"), ",")
+				return name
+			})
+		}
+	case reflect.Slice:
+		for i := 0; i < v.Len() && v.Type().Elem().Kind() != reflect.Uint8; i++ {
+			descend(v.Index(i), func() string { return strconv.Itoa(i) })
+		}
+	case reflect.Map:
+		for entries := v.MapRange(); entries.Next(); {
+			descend(entries.Value(), entries.Key().String)
+		}
+	}
+	return faults
+}
+
+// pointerIn joins the steps that the text has. The others exist only in Go: the
+// index of a lone item that was written bare, or the box around a union.
+func pointerIn(text []byte, steps []string) (pointer string) {
+	for _, name := range steps {
+		step := rawjson.Step(name)
+		if child := rawjson.Child(text, step[1:]); child != nil {
+			text, pointer = child, pointer+step
+		}
+	}
+	return pointer
+}

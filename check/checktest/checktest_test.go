@@ -1,0 +1,36 @@
+package checktest_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/check/checktest"
+	"github.com/mcpwire/mcpwire/eras"
+)
+
+// A printer stands in for a test, and prints its failures.
+type printer struct{ testing.TB }
+
+func (printer) Helper()                           {}
+func (printer) Cleanup(func())                    {}
+func (printer) Errorf(format string, args ...any) { fmt.Printf(format+"\n", args...) }
+
+func ExampleNew() {
+	var t testing.TB = printer{}
+
+	wire := checktest.New(t, check.Options{Revision: eras.V20251125}, check.RuleOtherRevision)
+	wire.Client([]byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
+	wire.Server([]byte(`{"jsonrpc":"2.0","id":1,"result":{"ttlMs":0,"tools":null}}`))
+	// Output:
+	// transcript:2: error: /result/tools: must be an array, not null (in 2025-11-25) [invalid]
+}
+
+func ExampleRead() {
+	var t testing.TB = printer{}
+
+	checktest.Read(t, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`), check.Options{})
+	// Output:
+	// checktest: no handshake or _meta names the revision
+}

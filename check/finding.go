@@ -1,0 +1,107 @@
+package check
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/transcript"
+)
+
+// A Severity says how bad a finding is.
+type Severity string
+
+const (
+	// Error is for what the protocol forbids.
+	Error Severity = "error"
+	// Warning is for what is legal but likely to be a mistake.
+	Warning Severity = "warning"
+)
+
+// A Finding is one thing wrong at one place. Its pointer and message may hold
+// a peer's text: print them through [Finding.String], or escape them.
+type Finding struct {
+	File string `json:"file"`
+	// Line is that of the value at fault, which in a pretty-printed frame need
+	// not be the frame's first.
+	Line     int      `json:"line"`
+	Severity Severity `json:"severity"`
+	Rule     Rule     `json:"rule"`
+	// Pointer is the JSON pointer of the value at fault, from the frame's root.
+	Pointer string `json:"pointer"`
+	// Message says what is wrong and what to do.
+	Message string `json:"message"`
+}
+
+// String returns "file:line: severity: pointer: message [rule]", on one line
+// and safe to print.
+func (f Finding) String() string {
+	text := f.Message
+	if f.Pointer != "" {
+		text = f.Pointer + ": " + text
+	}
+	var line strings.Builder
+	for _, c := range fmt.Sprintf("%s:%d: %s: %s [%s]", f.File, f.Line, f.Severity, text, f.Rule) {
+		if unicode.IsGraphic(c) {
+			line.WriteRune(c)
+		} else {
+			line.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
+		}
+	}
+	return line.String()
+}
+
+func (c *Conversation) errorf(rule Rule, pointer, format string, args ...any) {
+	c.reportf(Error, rule, pointer, format, args...)
+}
+
+func (c *Conversation) warnf(rule Rule, pointer, format string, args ...any) {
+	c.reportf(Warning, rule, pointer, format, args...)
+}
+
+// reportf reports a finding in the current message.
+func (c *Conversation) reportf(severity Severity, rule Rule, pointer, format string, args ...any) {
+	pointer = c.batchItem + pointer
+	line := c.frame.Line
+	if c.spansLines {
+		line += transcript.Breaks(c.frame.Data[:rawjson.Offset(c.frame.Data, pointer)])
+	}
+	c.report(Finding{c.opts.File, line, severity, rule, pointer, fmt.Sprintf(format, args...)})
+}
+
+// A cause is something that is reported only once.
+type cause struct {
+	rule          Rule
+	scope, detail string
+}
+
+// isNew reports whether a cause has not been met before.
+func (c *Conversation) isNew(rule Rule, scope, detail string) bool {
+	key := cause{rule, scope, detail}
+	if c.causes[key] {
+		return false
+	}
+	remember(c.causes, cause{rule, strings.Clone(scope), strings.Clone(detail)}, true)
+	return true
+}
+
+// remember adds to a map that no request's end empties. To bound memory, it
+// starts afresh when the map is full.
+func remember[K comparable, V any](m map[K]V, key K, value V) {
+	const most = 1 << 14
+	if len(m) >= most {
+		clear(m)
+	}
+	m[key] = value
+}
+
+// quote quotes and shortens a peer's text.
+func quote(text string) string {
+	const most = 80
+	if len(text) > most {
+		return strconv.Quote(strings.ToValidUTF8(text[:most], "")) + "..."
+	}
+	return strconv.Quote(text)
+}

@@ -1,0 +1,36 @@
+package check
+
+import "github.com/mcpwire/mcpwire/internal/rawjson"
+
+// The reserved keys of _meta that the rules read.
+const (
+	keyProgressToken = "progressToken"
+	keyVersion       = "io.modelcontextprotocol/protocolVersion"
+	keyCapabilities  = "io.modelcontextprotocol/clientCapabilities"
+	keyLogLevel      = "io.modelcontextprotocol/logLevel"
+	keySubscription  = "io.modelcontextprotocol/subscriptionId"
+)
+
+// A meta holds the JSON values of those keys. They come from the text, not the
+// decoded params, since one picks the decoder and all count even if it refuses.
+type meta struct {
+	version, capabilities, logLevel, subscription, progressToken []byte
+}
+
+func metaOf(params []byte) (m meta) {
+	for key, value := range rawjson.Members(rawjson.Find(params, "_meta")) {
+		switch string(key) {
+		case keyVersion:
+			m.version = value
+		case keyCapabilities:
+			m.capabilities = value
+		case keyLogLevel:
+			m.logLevel = value
+		case keySubscription:
+			m.subscription = value
+		case keyProgressToken:
+			m.progressToken = value
+		}
+	}
+	return m
+}

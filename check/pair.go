@@ -1,0 +1,146 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// pair returns and closes the request that a response answers, or reports that there is none.
+func (c *Conversation) pair(m *message) *request {
+	candidates := c.open.addressedTo(m.ID, m.sender)
+	if len(candidates) == 0 {
+		return c.unpaired(m)
+	}
+	r := candidates[0]
+	if len(candidates) > 1 {
+		candidates = slices.Clone(candidates)
+		r = c.likeliest(m, candidates)
+		if m.Kind == jsonrpc.KindError && !r.contested {
+			// An error fits any request. The next answer will show which this was for.
+			for _, other := range candidates {
+				other.contested = true
+			}
+			return r
+		}
+		for _, other := range candidates {
+			if other != r && other.contested && r.contested {
+				c.closeRequest(other)
+				break
+			}
+		}
+	}
+	c.closeRequest(r)
+	return r
+}
+
+// pairBroken opens or closes a request for text that is no message, as far as
+// that can be read, so that the frames around it are not blamed.
+func (c *Conversation) pairBroken(text []byte) {
+	c.lastNotification = ""
+	id, method := idOf(rawjson.Find(text, "id")), rawjson.Find(text, "method")
+	switch open := c.open.addressedTo(id, c.frame.Sender); {
+	case method == nil && len(open) > 0:
+		c.closeRequest(open[len(open)-1])
+	case !id.IsZero():
+		r := &request{id: id, line: c.frame.Line, rev: cmp.Or(c.revision(), eras.Latest())}
+		r.token = idOf(rawjson.Find(text, "params", "_meta", keyProgressToken))
+		c.openRequest(r)
+	case method != nil && !strings.HasPrefix(rawjson.Text(method), "notifications/"):
+		c.unread++
+	}
+}
+
+// likeliest returns the request whose result type fits a response best. Of equals
+// it takes the newest, since a request made to serve another ends first.
+func (c *Conversation) likeliest(m *message, candidates []*request) *request {
+	const vendor, refused = 1 << 20, 1 << 21
+	misfit := func(r *request) int {
+		if m.Result == nil {
+			return 0
+		}
+		if r.row.Method == "" {
+			return vendor
+		}
+		c.strangers = c.strangers[:0]
+		if _, err := r.decodeResult(m.Result, c.watch...); err != nil {
+			return refused + len(c.strangers)
+		}
+		return len(c.strangers)
+	}
+	slices.Reverse(candidates)
+	return slices.MinFunc(candidates, func(a, b *request) int { return cmp.Compare(misfit(a), misfit(b)) })
+}
+
+// unpaired reports a response without a request. It returns a stand-in for the
+// request if the transcript cannot have it and the result shows what it was.
+func (c *Conversation) unpaired(m *message) *request {
+	switch {
+	case m.ID.IsZero():
+		// An error without an id is how a peer refuses a frame that it cannot read.
+		refusal := m.Error != nil && m.Error.Code != tables.CodeMethodNotFound && m.Error.Code != tables.CodeInvalidParams
+		if c.lastNotification != "" && !refusal {
+			c.errorf(RuleAnswer, "", "this answers the notification %s: never answer one, even with an error", quote(c.lastNotification))
+		}
+	case !c.sawClient && m.sender != tables.Client:
+		return c.standIn(m)
+	case c.unread > 0:
+		c.unread--
+	default:
+		c.errorf(RuleAnswer, "/id", "no open request has id %s: answer each request once, with its id unchanged in type and value, and never a notification", m.ID)
+	}
+	return nil
+}
+
+func (c *Conversation) standIn(m *message) *request {
+	method := guessMethod(m.Result)
+	if c.isNew(RuleUnpaired, "", method) {
+		checked := "only what all responses share is checked"
+		if method != "" {
+			checked = "it is checked as the result of " + method
+		}
+		c.warnf(RuleUnpaired, "/id", "the request is not in the transcript, so %s: record both sides for a full check", checked)
+	}
+	row, _ := c.table.Lookup(method, m.rev, tables.Client)
+	if !row.Live() {
+		return nil
+	}
+	return &request{method: method, rev: m.rev, sender: tables.Client, row: row}
+}
+
+// guessMethod returns the method whose result alone has one of these members, or "".
+func guessMethod(result []byte) string {
+	if tag := rawjson.Text(rawjson.Find(result, "resultType")); tag == "input_required" {
+		return tables.MethodCallTool // every method that has this result has the same one
+	}
+	for name := range rawjson.Members(result) {
+		switch string(name) {
+		case "protocolVersion":
+			return tables.MethodInitialize
+		case "supportedVersions":
+			return tables.MethodDiscover
+		case "tools":
+			return tables.MethodListTools
+		case "content":
+			return tables.MethodCallTool
+		case "prompts":
+			return tables.MethodListPrompts
+		case "messages":
+			return tables.MethodGetPrompt
+		case "resources":
+			return tables.MethodListResources
+		case "resourceTemplates":
+			return tables.MethodListResourceTemplates
+		case "contents":
+			return tables.MethodReadResource
+		case "completion":
+			return tables.MethodComplete
+		}
+	}
+	return ""
+}

@@ -1,0 +1,115 @@
+package check
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// checkResponse checks a result or an error. fault is what is wrong with its envelope.
+func (c *Conversation) checkResponse(m *message, fault error) {
+	r := c.pair(m)
+	if r != nil {
+		m.rev = r.rev
+		if m.sender == "" && r.sender != "" {
+			m.sender = r.sender.Peer()
+		}
+		if r.method == tables.MethodInitialize && m.Result != nil {
+			c.settleHandshake(m)
+			r.row, _ = c.table.Lookup(r.method, m.rev, tables.Client)
+		}
+	}
+	if fault != nil {
+		c.refuse(m, cmp.Or(m.sender, tables.Server), r, fault)
+	}
+	switch {
+	case m.Error != nil:
+		c.checkError(m)
+	case m.Result == nil:
+	case r == nil || r.row.Method == "":
+		c.checkAnyResult(m)
+	case !r.row.Live() || r.row.Kind == tables.KindInputRequest:
+		c.warnf(RuleAnswer, "/result", "this answers %s (line %d), which is no request in %s: answer with error %d", r.method, r.line, m.rev, tables.CodeMethodNotFound)
+	case r.row.Kind == tables.KindNotification:
+		c.errorf(RuleAnswer, "/result", "this answers %s (line %d), a notification: send no result", r.method, r.line)
+	default:
+		c.checkResult(m, r)
+	}
+}
+
+// checkAnyResult holds a result of no known method to what all results share.
+func (c *Conversation) checkAnyResult(m *message) {
+	if rawjson.Text(rawjson.Find(m.Result, "resultType")) != "" {
+		return // whoever defined the method may have defined the tag
+	}
+	if err := codec.Unmarshal(m.rev, m.Result, new(mcptypes.EmptyResult)); err != nil && !m.refused {
+		c.refuseAlone(m, "/result", err)
+	}
+}
+
+func (c *Conversation) checkResult(m *message, r *request) {
+	result, err := c.decode(m, "/result", m.Result, r.decodeResult)
+	if err != nil {
+		c.refuse(m, r.row.Sender.Peer(), r, err)
+	}
+	switch r.method {
+	case tables.MethodInitialize, tables.MethodDiscover:
+		c.declared.server = bytes.Clone(rawjson.Find(m.Result, "capabilities"))
+	case tables.MethodListTools:
+		c.checkTools(m.rev, "/result/tools", rawjson.Find(m.Result, "tools"))
+	}
+	if result != nil {
+		c.checkResultDeclared(r, result)
+		c.checkOutcome(m, r, result)
+	}
+}
+
+func (r *request) decodeResult(text []byte, opts ...codec.Option) (codec.Value, error) {
+	return r.row.DecodeResult(r.params, text, opts...)
+}
+
+// checkOutcome applies the rules for a valid result of r.
+func (c *Conversation) checkOutcome(m *message, r *request, result codec.Value) {
+	switch result := result.(type) {
+	case *mcptypes.CallToolResult:
+		c.checkOutput(r, result)
+	case *mcptypes.ListRootsResult:
+		c.checkRoots("/result", result)
+	case *mcptypes.InputRequiredResult:
+		c.checkInputRequests(m, r)
+	case *mcptypes.SubscriptionsListenResult:
+		if id := result.Meta.SubscriptionID; id != m.ID {
+			c.errorf(RuleSubscription, "/result"+subscriptionPointer, "is %s, but must be %s, the id of the request that it ends", id, m.ID)
+		}
+	case *mcptypes.CreateTaskResult:
+		remember(c.tasks, result.Task.TaskID, &request{method: r.method, rev: r.rev, row: r.row, output: r.output})
+		if !r.token.IsZero() {
+			// The token lasts as long as the task.
+			remember(c.tokens, r.token, []*request{{sender: r.sender, progress: r.progress, hasProgress: r.hasProgress}})
+		}
+	case *mcptypes.GetTaskPayloadResult:
+		if origin := c.tasks[r.subject]; origin != nil {
+			c.checkResult(m, origin)
+		}
+	}
+}
+
+func (c *Conversation) checkError(m *message) {
+	code := m.Error.Code
+	defined, known := c.table.LookupError(code, m.rev)
+	switch {
+	case c.table.ForbidsCode(code, m.rev):
+		c.errorf(RuleErrorCode, "/error/code", "%s forbids code %d, which is reserved or retired: send %d, or a code outside -32768 to -32000",
+			m.rev, code, c.table.TranslateError(m.Error, m.rev).Code)
+	case known:
+		if _, err := defined.DecodeData(m.Error.Data); err != nil {
+			c.refuse(m, cmp.Or(m.sender, tables.Server), nil, err)
+		}
+	case code >= -32768 && code < -32099:
+		c.warnf(RuleErrorCode, "/error/code", "JSON-RPC reserves code %d and gives it no meaning: send a defined code, or one outside -32768 to -32000", code)
+	}
+}

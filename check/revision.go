@@ -1,0 +1,113 @@
+package check
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// revisions is what a conversation has said about its revision.
+type revisions struct {
+	current      eras.Revision // of the latest request or handshake
+	agreed       eras.Revision // by the handshake, for requests that name none
+	waiting      []Frame       // for current to be known
+	waitingBytes int
+}
+
+// revision returns the revision of a message that names none.
+func (c *Conversation) revision() eras.Revision { return cmp.Or(c.frame.Revision, c.current) }
+
+func (c *Conversation) hold(frame Frame) error {
+	const mostBytes = 4 << 20
+	if c.waitingBytes > mostBytes {
+		return ErrNoRevision
+	}
+	frame.Data = bytes.Clone(frame.Data)
+	c.waiting, c.waitingBytes = append(c.waiting, frame), c.waitingBytes+len(frame.Data)
+	return nil
+}
+
+// revision returns the known revision that a frame implies, if any.
+func (p *parsed) revision() eras.Revision {
+	for _, item := range append([]jsonrpc.Item{p.single}, p.batch...) {
+		params := rawjson.Find(item.Text, "params")
+		if version := versionAt(params, "_meta", keyVersion); version != "" {
+			return nearest(version, version.Era())
+		}
+		if rawjson.Text(rawjson.Find(item.Text, "method")) == tables.MethodInitialize {
+			return nearest(versionAt(params, "protocolVersion"), eras.Legacy)
+		}
+		if version := versionAt(item.Text, "result", "protocolVersion"); version != "" {
+			return nearest(version, eras.Legacy)
+		}
+	}
+	return ""
+}
+
+func versionAt(text []byte, path ...string) eras.Revision {
+	return eras.Revision(rawjson.Text(rawjson.Find(text, path...)))
+}
+
+// nearest returns the newest revision of an era that is not after a version.
+// Without one it returns the era's oldest, and for no version its newest.
+func nearest(version eras.Revision, era eras.Era) eras.Revision {
+	if version.Known() && version.Era() == era {
+		return version
+	}
+	known := era.Revisions()
+	best := known[0]
+	for _, rev := range known {
+		if rev <= version || version == "" {
+			best = rev
+		}
+	}
+	return best
+}
+
+// settleCall gives a request or notification its revision.
+func (c *Conversation) settleCall(m *message, meta *meta) {
+	version := versionAt(meta.version)
+	switch {
+	case c.frame.Revision != "":
+	case version != "" && (version.Era() == eras.Modern || c.agreed == ""):
+		if m.rev = nearest(version, version.Era()); m.rev != version {
+			c.warnUnknown(version, m.rev, "/params/_meta"+rawjson.Step(keyVersion))
+		}
+	case m.Method == tables.MethodInitialize:
+		// A client may offer any version: only the answer must be one that exists.
+		m.rev = nearest(versionAt(m.Params, "protocolVersion"), eras.Legacy)
+	case m.Kind == jsonrpc.KindRequest:
+		m.rev = cmp.Or(c.agreed, m.rev)
+	case m.rev.Era() == eras.Legacy:
+		if r := c.listener(meta); r != nil {
+			m.rev = r.rev
+		}
+	}
+	if m.Kind == jsonrpc.KindRequest {
+		c.current = m.rev
+	}
+}
+
+// settleHandshake takes the revision from the result of initialize.
+func (c *Conversation) settleHandshake(m *message) {
+	const pointer = "/result/protocolVersion"
+	if version := versionAt(m.Result, "protocolVersion"); version != "" {
+		m.rev = nearest(version, eras.Legacy)
+		if version.Known() && version != m.rev {
+			c.errorf(RuleRevision, pointer, "%s has no handshake: answer initialize with %s or older", version, m.rev)
+		} else if version != m.rev {
+			c.warnUnknown(version, m.rev, pointer)
+		}
+	}
+	c.current, c.agreed = m.rev, m.rev
+}
+
+func (c *Conversation) warnUnknown(version, checkedAs eras.Revision, pointer string) {
+	if c.isNew(RuleRevision, "", quote(string(version))) {
+		c.warnf(RuleRevision, pointer, "%s is no known revision, so it is checked as %s: name one that the peer supports", quote(string(version)), checkedAs)
+	}
+}

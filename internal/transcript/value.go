@@ -1,0 +1,112 @@
+package transcript
+
+import "bytes"
+
+// A nesting follows the brackets of a value.
+type nesting struct {
+	depth             int
+	inString, escaped bool
+	last              byte // outside strings, and not blank
+}
+
+// advance follows text up to the end of the value or of the line, and returns
+// how much of it that was.
+func (n *nesting) advance(text []byte) int {
+	for i, c := range text {
+		switch {
+		case c == '\n' || c == '\r':
+			n.inString, n.escaped = false, false
+			return i
+		case n.escaped:
+			n.escaped = false
+		case n.inString:
+			n.inString, n.escaped = c != '"', c == '\\'
+		case c > ' ':
+			n.last, n.inString = c, c == '"'
+			if c == '{' || c == '[' {
+				n.depth++
+			} else if c == '}' || c == ']' {
+				if n.depth--; n.depth <= 0 {
+					return i + 1
+				}
+			}
+		}
+	}
+	return len(text)
+}
+
+// A layout is what a value that spans lines has shown of itself.
+type layout struct {
+	nesting
+	isArray  bool
+	indent   int  // of its first line
+	indented bool // it indents its contents
+}
+
+// value consumes the object or array at pos. One that is cut short ends before
+// the first line that cannot be its own, so that it does not hide the next.
+func (r *Reader) value() Piece {
+	shape := layout{isArray: r.buf[r.pos] == '[', indent: r.indent}
+	piece, end := Piece{Line: r.line}, 0
+	for r.has(end + 1) {
+		end += shape.advance(r.buf[r.pos+end:])
+		atBreak := r.pos+end < len(r.buf)
+		if end > r.limit {
+			piece.Kind, r.pos, end = TooLong, r.pos+end, 0
+		}
+		if shape.depth <= 0 {
+			break
+		}
+		if atBreak {
+			next, breaks, ok := r.continuation(&shape, end)
+			if !ok {
+				break
+			}
+			end, r.line = next, r.line+breaks
+		}
+	}
+	if r.pos += end; piece.Kind == Value {
+		piece.Text = r.buf[r.pos-end : r.pos]
+	}
+	return piece
+}
+
+// continuation finds the first text after the line end at an offset, and reports
+// whether it belongs to the value.
+func (r *Reader) continuation(shape *layout, offset int) (next, breaks int, ok bool) {
+	indent := 0
+	for next = offset; next-offset < r.limit && r.has(next+1); {
+		switch r.buf[r.pos+next] {
+		case '\n', '\r':
+			next, breaks, indent = next+r.breakAt(next), breaks+1, 0
+		case ' ', '\t':
+			next, indent = next+1, indent+1
+		default:
+			line, _ := r.lineAt(next)
+			return next, breaks, shape.takes(line, indent)
+		}
+	}
+	return 0, 0, false
+}
+
+func (l *layout) takes(line []byte, indent int) bool {
+	switch c := line[0]; {
+	case !l.isArray && startsFrame(line):
+		return false
+	case indent > l.indent:
+		l.indented = true
+		return true
+	case c == '}' || c == ']' || c == '"' || c == ',':
+		return true
+	case l.indented || l.last != '[' && l.last != ',' && l.last != ':':
+		return false
+	case c == '{':
+		return true
+	}
+	// Unindented JSON has brackets and scalars on lines of their own; a log has more.
+	return !bytes.ContainsAny(bytes.TrimSpace(line), " {")
+}
+
+func startsFrame(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`))
+}
