@@ -1,14 +1,9 @@
 package load
 
 import (
-	"cmp"
-	"errors"
-	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 )
 
 // A dialect is a version of JSON Schema.
@@ -49,26 +44,5 @@ func (d dialect) validate(root *node) error {
 	if err != nil {
 		return err
 	}
-	err = metaschema.Validate(root.plain())
-	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
-	if !ok {
-		return err
-	}
-	// Each failed arm of an anyOf is a cause. The deepest got furthest.
-	cause := slices.MinFunc(rootCauses(invalid), func(a, b *jsonschema.ValidationError) int {
-		return cmp.Or(len(b.InstanceLocation)-len(a.InstanceLocation), slices.Compare(a.InstanceLocation, b.InstanceLocation))
-	})
-	return root.at(cause.InstanceLocation...).Errorf("not valid JSON Schema: %s",
-		cause.ErrorKind.LocalizedString(message.NewPrinter(language.English)))
-}
-
-func rootCauses(err *jsonschema.ValidationError) []*jsonschema.ValidationError {
-	if len(err.Causes) == 0 {
-		return []*jsonschema.ValidationError{err}
-	}
-	var causes []*jsonschema.ValidationError
-	for _, cause := range err.Causes {
-		causes = append(causes, rootCauses(cause)...)
-	}
-	return causes
+	return JSON{root}.Explain("not valid JSON Schema", metaschema.Validate(root.plain()))
 }

@@ -24,6 +24,7 @@ type node struct {
 	name     string // if it is a member
 	kind     kind
 	text     string // a string's value, or another scalar's JSON
+	source   []byte // the value as the file spells it
 	children []*node
 	erratum  bool // an erratum put it here, so it is JSON Schema 2020-12
 }

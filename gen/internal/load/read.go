@@ -71,6 +71,8 @@ func (r *reader) next() Pos {
 }
 
 func (r *reader) value(n *node, depth int) error {
+	start := r.tokens.InputOffset()
+	defer func() { n.source = bytes.TrimLeft(r.text[start:r.tokens.InputOffset()], ",: \t\r\n") }()
 	token, err := r.tokens.Token()
 	if err != nil {
 		return n.pos.Errorf("%w", err)

@@ -1,0 +1,62 @@
+package genrt
+
+import "math"
+
+// These serve types that are generated from a tool's schema.
+
+// ExactFloat reads a number as the nearest float64, but refuses an integer
+// that this would turn into another, which might name another record.
+func (d *Decoder) ExactFloat() float64 {
+	f := d.Float()
+	if d.failed {
+		return 0
+	}
+	text := d.buf[d.last.offset:d.pos]
+	if !isExact(f, text) && (math.IsInf(f, 0) || parseDecimal(string(text)).isInteger()) {
+		d.mismatch(Invalid, d.last.offset, "a number that a 64-bit float holds exactly")
+	}
+	return f
+}
+
+// Fit reads the current member into field if it has the field's type, and
+// otherwise into x.
+func Fit[T any](d *Decoder, field *T, x *Extra, name string, read func(*Decoder) T) {
+	if d.failed {
+		return
+	}
+	start, depth := d.pos, d.depth
+	value := read(d)
+	if !d.failed {
+		*field = value
+		return
+	}
+	d.rewind(start, depth)
+	x.add(name, d.KeepBytes(d.Skip()))
+}
+
+// Default reads a schema's default afresh, so that a caller may change it. One
+// that its own type cannot hold gives the zero value.
+func Default[T any](text string, read func(*Decoder) T) (value T) {
+	var zero T
+	if Decode("", []byte(text), Options{}, func(d *Decoder) { value = read(d) }) != nil {
+		return zero
+	}
+	return value
+}
+
+// OneArm reports whether exactly one of a union's fields is set, and fails if not.
+func (e *Encoder) OneArm(t *Type, set ...bool) bool {
+	count := 0
+	for _, is := range set {
+		if is {
+			count++
+		}
+	}
+	switch {
+	case count == 0:
+		e.Nil("one field of " + t.Name + " to be set")
+	case count > 1:
+		e.Fail(Invalid, "one field of "+t.Name+" to be set", "several")
+	}
+	return count == 1
+}

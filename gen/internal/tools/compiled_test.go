@@ -1,0 +1,252 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testenv"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// sharedLists returns the files of tools and each distinct list in the recorded
+// traffic, by the name of a package.
+func sharedLists(t *testing.T) map[string][]byte {
+	dir, lists, seen := testenv.DataDir(t), map[string][]byte{}, map[string]bool{}
+	for i, file := range must(filepath.Glob(filepath.Join(dir, "tools", "*.json"))) {
+		lists[fmt.Sprint("file", i)] = must(os.ReadFile(file))
+	}
+	for _, file := range must(filepath.Glob(filepath.Join(dir, "traffic", "*.jsonl"))) {
+		for line := range bytes.Lines(must(os.ReadFile(file))) {
+			frame, err := load.ReadJSON(file, line)
+			if list := frame.Find("result", "tools"); err == nil && list.IsArray() && !seen[string(list.Source())] {
+				seen[string(list.Source())] = true
+				lists[fmt.Sprint("traffic", len(seen))] = line
+			}
+		}
+	}
+	return lists
+}
+
+func TestRealToolsGetRealTypes(t *testing.T) {
+	var tools, arguments, typed int
+	lists := sharedLists(t)
+	for name, data := range lists {
+		p := must(Generate(name, data, name))
+		tools, arguments, typed = tools+p.Tools, arguments+p.Arguments, typed+p.Typed
+	}
+	t.Logf("%d lists, %d tools, %d of %d arguments typed", len(lists), tools, typed, arguments)
+	if tools < 117 || typed*100 < arguments*95 {
+		t.Error("want at least 117 tools, and 95% of their arguments typed")
+	}
+}
+
+// TestCompiled builds every list into one program, and holds that to the
+// reference validator. With $STATICCHECK set, it lints the code too.
+func TestCompiled(t *testing.T) {
+	lists := map[string][]byte{"shapes": shapes(), "empty": []byte("[]")}
+	t.Run("shared", func(t *testing.T) { maps.Copy(lists, sharedLists(t)) })
+	dir := writeModule(t, lists)
+	if staticcheck := os.Getenv("STATICCHECK"); staticcheck != "" {
+		run(t, dir, "", "go", "vet", "./...")
+		run(t, dir, "", staticcheck, "./...")
+	}
+
+	var trials []trial
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		trials = append(trials, trialsOf(t, name, lists[name])...)
+	}
+	var input strings.Builder
+	for _, trial := range trials {
+		input.WriteString(trial.line + "\n")
+	}
+	replies := strings.Split(strings.TrimSuffix(run(t, dir, input.String(), "go", "run", "-gcflags=driver/...=-N -l -dwarf=false", "-ldflags=-s -w", "."), "\n"), "\n")
+	if len(replies) != len(trials) {
+		t.Fatalf("%d replies to %d requests", len(replies), len(trials))
+	}
+	outcomes := map[string]int{}
+	for i, trial := range trials {
+		outcome := trial.judge(must(load.ReadJSON("reply", []byte(replies[i]))).Find("result"))
+		if outcomes[outcome]++; outcome == wrong && outcomes[wrong] < 10 {
+			t.Errorf("%.600s\ngot %.600s", trial.line, replies[i])
+		}
+	}
+	t.Log(outcomes)
+	if outcomes["accepted"] < 100 || outcomes["refused"] < 100 || outcomes["output"] < 10 {
+		t.Error("too few trials of some kind")
+	}
+}
+
+func writeModule(t *testing.T, lists map[string][]byte) string {
+	dir, root := t.TempDir(), must(filepath.Abs("../../.."))
+	files := map[string][]byte{
+		"main.go": must(os.ReadFile("testdata/driver/main.go")),
+		"go.sum":  must(os.ReadFile(filepath.Join(root, "go.sum"))),
+		"go.mod": fmt.Appendf(bytes.Replace(must(os.ReadFile(filepath.Join(root, "go.mod"))), []byte(module), []byte("driver"), 1),
+			"\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, root),
+	}
+	var imports, sets string
+	for name, data := range lists {
+		p := must(Generate(name, data, name))
+		for file, content := range p.Files {
+			files[filepath.Join(name, file)] = content
+		}
+		sets += fmt.Sprintf("%q: {", name)
+		for i, tool := range regexp.MustCompile(`(?m)^var (\S+) =`).FindAllSubmatch(p.Files["tools_gen.go"], -1) {
+			if sets += fmt.Sprintf("echo(%s.%s),", name, tool[1]); i == 0 {
+				imports += fmt.Sprintf("import %q\n", "driver/"+name)
+			}
+		}
+		sets += "},\n"
+	}
+	files["sets.go"] = fmt.Appendf(nil, "package main\nimport %q\n%svar sets = map[string][]toolset.Entry{\n%s}\n", toolsetPath, imports, sets)
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func run(t *testing.T, dir, input, program string, args ...string) string {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		t.Fatalf("%s: %v\n%.3000s%.3000s", cmd, err, &stderr, &stdout)
+	}
+	return stdout.String()
+}
+
+// A trial is a request, and a judge that names the outcome of its result.
+type trial struct {
+	line  string
+	judge func(result load.JSON) string
+}
+
+const wrong = "wrong"
+
+func verdict(right bool, outcome string) string {
+	if right {
+		return outcome
+	}
+	return wrong
+}
+
+func request(set, method, meta, params string) string {
+	return fmt.Sprintf(`%s {"jsonrpc":"2.0","id":1,"method":%q,"params":{%s"_meta":{%s`+
+		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`, set, method, params, meta)
+}
+
+func compact(source []byte) string {
+	var text bytes.Buffer
+	_ = json.Compact(&text, source) // nothing for nothing
+	return text.String()
+}
+
+func equal(text []byte, value any) bool {
+	parsed, err := jsonvalue.Parse(text, 512)
+	return err == nil && jsonvalue.Key(parsed.Root) == jsonvalue.Key(value)
+}
+
+func trialsOf(t *testing.T, set string, data []byte) []trial {
+	tools := must(findList(must(load.ReadJSON(set, data)))).Children()
+	trials := []trial{{request(set, "tools/list", "", ""), func(result load.JSON) string {
+		return verdict(result.Exists() && slices.EqualFunc(result.Find("tools").Children(), tools, func(got, want load.JSON) bool {
+			same := func(member string) bool {
+				return compact(got.Find(member).Source()) == compact(want.Find(member).Source())
+			}
+			return got.Find("name").Text() == want.Find("name").Text() && same("inputSchema") && same("outputSchema")
+		}), "listed")
+	}}}
+	for _, tool := range tools {
+		name := `"name":` + string(tool.Find("name").Source()) + ","
+		samples(t, set, tool.Find("inputSchema"), func(text string, value any, valid bool) {
+			if strings.HasPrefix(text, "{") { // the protocol refuses the rest
+				trials = append(trials, trial{request(set, "tools/call", "", name+`"arguments":`+text+","), judgeArguments(value, valid)})
+			}
+		})
+		arguments := must(json.Marshal(must(must(schemagen.Load(tool.Find("inputSchema").Source())).Generator(1).Value(schemagen.Root))))
+		samples(t, set, tool.Find("outputSchema"), func(text string, value any, valid bool) {
+			if valid && !isHuge(value) {
+				trials = append(trials, trial{request(set, "tools/call", `"output":`+text+",", name+`"arguments":`+string(arguments)+","), func(result load.JSON) string {
+					return verdict(equal(result.Find("structuredContent").Source(), value) && equal([]byte(result.Find("content", "0", "text").Text()), value), "output")
+				}})
+			}
+		})
+	}
+	return trials
+}
+
+// samples yields values of a schema and their mutants, with the reference's verdict.
+func samples(t *testing.T, set string, schema load.JSON, yield func(text string, value any, valid bool)) {
+	if !schema.Exists() {
+		return
+	}
+	reference, rounds := must(schemagen.Load(schema.Source())), 6
+	if set == "shapes" {
+		rounds = 60
+	}
+	g := reference.Generator(1)
+	for range rounds {
+		value, err := g.Value(schemagen.Root)
+		if err != nil {
+			t.Fatalf("%s: %v", schema.At(), err)
+		}
+		yield(compact(g.Marshal(value)), value, true)
+		donor := must(g.Value(schemagen.Root))
+		for _, mutation := range schemagen.Mutations() {
+			if mutant, ok := g.Mutate(mutation, value, donor); ok {
+				yield(compact(g.Marshal(mutant)), mutant, reference.Accepts(schemagen.Root, mutant))
+			}
+		}
+	}
+}
+
+// judgeArguments wants the reference's verdict, and valid arguments to come
+// back from their Go type as they went in. A number that a Go type cannot hold
+// may be refused, or if it is a fraction, rounded.
+func judgeArguments(value any, valid bool) func(load.JSON) string {
+	return func(result load.JSON) string {
+		text := result.Find("content", "0", "text").Text()
+		echoed, ran := strings.CutPrefix(text, "got ")
+		switch {
+		case !valid:
+			return verdict(strings.HasPrefix(text, "invalid arguments"), "refused")
+		case ran && equal([]byte(echoed), value):
+			return "accepted"
+		case ran:
+			var got, want any
+			err := errors.Join(json.Unmarshal([]byte(echoed), &got), json.Unmarshal(must(json.Marshal(value)), &want))
+			return verdict(err == nil && isHuge(value) && reflect.DeepEqual(got, want), "accepted, with a fraction rounded")
+		}
+		return verdict(isHuge(value) && strings.Contains(text, " 64"), "valid, but too large for Go")
+	}
+}
+
+// isHuge reports whether the value has a number that 64 bits may not hold.
+func isHuge(value any) bool { return hugeNumber.Match(must(json.Marshal(value))) }
+
+var hugeNumber = regexp.MustCompile(`[0-9.]{16}|[0-9][eE][-+]?[0-9]{2}`)

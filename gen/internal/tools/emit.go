@@ -1,0 +1,131 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpwire/mcpwire/gen/internal/emit"
+	"github.com/mcpwire/mcpwire/gen/internal/output"
+)
+
+// The packages that generated code imports.
+const (
+	module       = "github.com/mcpwire/mcpwire"
+	codecPath    = module + "/codec"
+	genrtPath    = module + "/codec/genrt"
+	dispatchPath = module + "/dispatch"
+	mcptypesPath = module + "/mcptypes"
+	toolsetPath  = module + "/toolset"
+)
+
+func emitFiles(m *toolModel, pkg string) (output.Files, error) {
+	files := output.Files{}
+	for name, print := range map[string]func(*jen.File, *toolModel){
+		"tools_gen.go":             emitTools,
+		"tools_types_gen.go":       emitTypes,
+		"tools_codec_gen.go":       emitCodec,
+		"tools_definitions_gen.go": emitDefinitions,
+	} {
+		f := jen.NewFile(pkg)
+		f.HeaderComment(output.Header)
+		f.ImportNames(map[string]string{
+			codecPath: "codec", genrtPath: "genrt", dispatchPath: "dispatch", mcptypesPath: "mcptypes", toolsetPath: "toolset",
+		})
+		print(f, m)
+		var content bytes.Buffer
+		if err := f.Render(&content); err != nil {
+			return nil, fmt.Errorf("printing %s: %w", name, err)
+		}
+		files[name] = content.Bytes()
+	}
+	return files, nil
+}
+
+func emitTools(f *jen.File, m *toolModel) {
+	var handlers []jen.Code
+	for _, t := range m.tools {
+		comment(f.Group, t.goName+" is the tool "+quote(t.name)+". Serve it with Handle, and call it with Call.", t.json.Find("description").Text())
+		f.Var().Id(t.goName).Op("=").Qual(toolsetPath, "Define").Types(typeName(t.input), t.outputType()).Call(t.definitionName())
+		f.Line()
+		handlers = append(handlers, jen.Id(t.goName).Dot("Handle").Call(jen.Id("h").Dot(t.methodName())))
+	}
+	comment(f.Group, "Handler serves every tool, so that one without a handler does not compile.")
+	f.Type().Id("Handler").InterfaceFunc(func(g *jen.Group) {
+		for _, t := range m.tools {
+			g.Id(t.methodName()).
+				Params(jen.Id("ctx").Qual("context", "Context"), jen.Id("call").Op("*").Qual(dispatchPath, "Call"), jen.Id("args").Add(typeName(t.input))).
+				Params(t.outputType(), jen.Error())
+		}
+	})
+	f.Line()
+	comment(f.Group, "NewSet returns all the tools, in the order of their file, served by h.")
+	f.Func().Id("NewSet").Params(jen.Id("h").Id("Handler")).Params(jen.Op("*").Qual(toolsetPath, "Set"), jen.Error()).Block(
+		jen.Return(jen.Qual(toolsetPath, "New").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, handlers...)))
+}
+
+// methodName avoids the names to which go vet ties a signature.
+func (t *tool) methodName() string {
+	switch t.goName {
+	case "GobDecode", "GobEncode", "MarshalJSON", "MarshalXML", "ReadByte", "ReadRune",
+		"UnmarshalJSON", "UnmarshalXML", "UnreadByte", "UnreadRune", "WriteByte":
+		return t.goName + "_"
+	}
+	return t.goName
+}
+
+func (t *tool) outputType() *jen.Statement {
+	if t.output == nil {
+		return jen.Op("*").Qual(mcptypesPath, "CallToolResult")
+	}
+	return heldType(t.output, t.output.holder())
+}
+
+func (t *tool) definitionName() *jen.Statement { return jen.Id("definitionOf" + t.goName) }
+
+func emitDefinitions(f *jen.File, m *toolModel) {
+	for _, t := range m.tools {
+		var text bytes.Buffer
+		_ = json.Indent(&text, t.json.Source(), "", "\t") // it was read as JSON
+		f.Const().Add(t.definitionName()).Op("=").Add(literal(text.String()))
+		f.Line()
+	}
+}
+
+// literal returns text as a Go string that is easy to read: in back quotes,
+// but for the characters that those cannot hold or would hide.
+func literal(text string) *jen.Statement {
+	hidden := func(r rune) bool { return r == '`' || r != '\n' && r != '\t' && !strconv.IsPrint(r) }
+	var pieces []string
+	for text != "" {
+		shown := strings.IndexFunc(text, hidden)
+		if shown < 0 {
+			shown = len(text)
+		}
+		rest := strings.TrimLeftFunc(text[shown:], hidden)
+		if shown > 0 {
+			pieces = append(pieces, "`"+text[:shown]+"`")
+		}
+		if escaped := text[shown : len(text)-len(rest)]; escaped != "" {
+			pieces = append(pieces, strconv.Quote(escaped))
+		}
+		text = rest
+	}
+	return jen.Op(strings.Join(pieces, " + "))
+}
+
+// comment writes a summary, and then an author's text with its paragraphs. None
+// of those may open with the word that makes linters warn of every use.
+func comment(g *jen.Group, summary string, prose ...string) {
+	paragraphs := []string{summary}
+	for _, text := range prose {
+		for line := range strings.Lines(text) {
+			paragraphs = append(paragraphs, strings.ReplaceAll(line, "Deprecated:", "Deprecated -"))
+		}
+	}
+	emit.Comment(g, paragraphs...)
+}

@@ -1,0 +1,99 @@
+package tools
+
+import "github.com/dave/jennifer/jen"
+
+// The methods of the decoder and the encoder for the simplest forms.
+var (
+	readMethods  = map[form]string{formString: "Text", formBool: "Bool", formInt: "Int", formFloat: "ExactFloat"}
+	writeMethods = map[form]string{formString: "Text", formBool: "Bool", formInt: "Int", formFloat: "Float"}
+)
+
+// readValue returns an expression that decodes a value that is not null.
+func readValue(t *goType) *jen.Statement {
+	d := jen.Id("d")
+	switch {
+	case t.form == formRaw:
+		return dec("Raw", jen.Nil())
+	case t.form == formSlice:
+		return rt("Slice").Call(d, readFunc(t.elem, t.elem.holder()))
+	case t.form == formMap:
+		return rt("Map").Call(d, readFunc(t.elem, t.elem.holder()))
+	case t.named != nil:
+		return rt("Read").Types(typeName(t)).Call(d)
+	}
+	return dec(readMethods[t.form])
+}
+
+// readPresent is readValue for a value as h holds it.
+func readPresent(t *goType, h holder) *jen.Statement {
+	switch {
+	case h == threeWay:
+		return jen.Qual(toolsetPath, "Some").Call(readPresent(t, t.inner()))
+	case h == byPointer && t.named != nil:
+		return rt("New").Types(typeName(t)).Call(jen.Id("d"))
+	case h == byPointer:
+		return jen.New(readValue(t))
+	}
+	return readValue(t)
+}
+
+// readInto returns statements that decode a value, or null, and use it.
+func readInto(t *goType, h holder, use func(value jen.Code) jen.Code) jen.Code {
+	present := use(readPresent(t, h))
+	if !t.nullable {
+		return present
+	}
+	null := jen.Nil()
+	if h == threeWay {
+		null = jen.Qual(toolsetPath, "Null").Types(heldType(t, t.inner())).Call()
+	}
+	return jen.If(dec("Null")).Block(use(null)).Else().Block(present)
+}
+
+func readFunc(t *goType, h holder) *jen.Statement {
+	if name := readMethods[t.form]; name != "" && h == direct {
+		return jen.Parens(jen.Op("*").Add(rt("Decoder"))).Dot(name)
+	}
+	return jen.Func().Params(decParam()).Add(heldType(t, h)).Block(
+		readInto(t, h, func(value jen.Code) jen.Code { return jen.Return(value) }))
+}
+
+// writeValue returns a statement that encodes x, which is not null.
+func writeValue(t *goType, x jen.Code) *jen.Statement {
+	e := jen.Id("e")
+	switch {
+	case t.form == formRaw:
+		return enc("Raw", x, jen.Nil())
+	case t.form == formSlice:
+		return rt("WriteSlice").Call(e, x, writeFunc(t.elem))
+	case t.form == formMap:
+		return rt("WriteMap").Call(e, x, writeFunc(t.elem))
+	case t.named != nil:
+		return jen.Add(x).Dot("EncodeWire").Call(e)
+	}
+	return enc(writeMethods[t.form], x)
+}
+
+// writeHeld returns statements that encode x, as h holds it.
+func writeHeld(t *goType, h holder, x jen.Code) *jen.Statement {
+	isNull, value := jen.Add(x).Op("==").Nil(), jen.Add(x)
+	switch {
+	case h == threeWay && t.form == formEnum:
+		isNull, value = jen.Add(x).Dot("IsNull").Call(), jen.New(value.Dot("Value").Call())
+	case h == threeWay:
+		isNull, value = jen.Add(x).Dot("IsNull").Call(), value.Dot("Value").Call()
+	case h == byPointer && t.named == nil:
+		value = jen.Op("*").Add(x)
+	}
+	if !t.nullable {
+		return writeValue(t, value)
+	}
+	return jen.If(isNull).Block(enc("Null")).Else().Block(writeValue(t, value))
+}
+
+func writeFunc(t *goType) *jen.Statement {
+	if name := writeMethods[t.form]; name != "" && t.holder() == direct {
+		return jen.Parens(jen.Op("*").Add(rt("Encoder"))).Dot(name)
+	}
+	return jen.Func().Params(encParam(), jen.Id("item").Add(heldType(t, t.holder()))).Block(writeHeld(t, t.holder(), jen.Id("item")))
+}

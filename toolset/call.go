@@ -1,0 +1,95 @@
+package toolset
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// Call calls the tool on a server and returns its validated output. Invalid
+// arguments are not sent. A result with isError is an [*Error].
+func (t *Tool[In, Out]) Call(ctx context.Context, server dispatch.Peer, args In, opts ...dispatch.RequestOption) (Out, error) {
+	var out, zero Out
+	result, err := t.untyped.call(ctx, server, &args, opts)
+	if err == nil {
+		err = t.untyped.compiled.readOutput(result, &out)
+	}
+	if err != nil {
+		return zero, err
+	}
+	return out, nil
+}
+
+// CallResult is like [Tool.Call] but returns the whole result.
+func (t *Tool[In, Out]) CallResult(ctx context.Context, server dispatch.Peer, args In, opts ...dispatch.RequestOption) (*mcptypes.CallToolResult, error) {
+	return t.untyped.call(ctx, server, &args, opts)
+}
+
+func (t *untyped) call(ctx context.Context, server dispatch.Peer, args any, opts []dispatch.RequestOption) (*mcptypes.CallToolResult, error) {
+	tool, err := t.compile()
+	if err != nil {
+		return nil, err
+	}
+	arguments, err := encode(args)
+	if string(arguments) == "null" { // a nil map or pointer
+		arguments = []byte("{}")
+	}
+	if err == nil {
+		err = tool.input.Validate(arguments)
+	}
+	if err != nil {
+		return nil, tool.badArguments(err)
+	}
+	result, err := dispatch.Do(ctx, server, tables.CallTool, &mcptypes.CallToolRequestParams{Name: tool.definition.Name, Arguments: arguments}, opts...)
+	if err != nil {
+		return nil, err
+	}
+	if result.GetIsError() {
+		return nil, &Error{result}
+	}
+	if err := tool.checkOutput(structuredContent(result)); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// readOutput undoes [compiled.result].
+func (c *compiled) readOutput(result *mcptypes.CallToolResult, out any) error {
+	switch out := out.(type) {
+	case **mcptypes.CallToolResult:
+		*out = result
+		return nil
+	case *string:
+		if c.output == nil {
+			*out = strings.Join(texts(result), "\n")
+			return nil
+		}
+	}
+	structured := structuredContent(result)
+	if structured == nil {
+		return c.badOutput(errNoContent)
+	}
+	if err := decode(structured, out); err != nil {
+		return c.badOutput(err)
+	}
+	return nil
+}
+
+// structuredContent falls back on the last text that is JSON, which is how the
+// content reaches a peer whose revision cannot carry it.
+func structuredContent(result *mcptypes.CallToolResult) json.RawMessage {
+	if len(result.StructuredContent) > 0 {
+		return result.StructuredContent
+	}
+	for _, text := range slices.Backward(texts(result)) {
+		if json.Valid([]byte(text)) {
+			return json.RawMessage(text)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+package toolset
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// An Entry is a tool with its handler, for [New].
+type Entry struct {
+	tool *compiled
+	err  error
+	run  handler
+}
+
+// A handler has read fill in its arguments, and returns a pointer to its output.
+type handler func(ctx context.Context, c *dispatch.Call, read func(args any) error) (out any, err error)
+
+// Handle returns the tool with a handler, which sees only valid arguments.
+// Structured output is validated, and also sent as text.
+//
+// An error from h is the tool's own failure: its message goes to the model in a
+// result with isError. But a [*jsonrpc.Error] or [*tables.Interim], such as that
+// of [dispatch.Ask], is left to the router, and an [*Error] is sent as its Result.
+func (t *Tool[In, Out]) Handle(h func(ctx context.Context, c *dispatch.Call, args In) (Out, error)) Entry {
+	return t.untyped.entry(adapt(h))
+}
+
+// HandleResult is like [Tool.Handle] for a handler that builds the whole result,
+// such as one that sends an image beside its structured content.
+func (t *Tool[In, Out]) HandleResult(h func(ctx context.Context, c *dispatch.Call, args In) (*mcptypes.CallToolResult, error)) Entry {
+	return t.untyped.entry(adapt(h))
+}
+
+func adapt[In, Out any](h func(context.Context, *dispatch.Call, In) (Out, error)) handler {
+	if h == nil {
+		return nil
+	}
+	return func(ctx context.Context, c *dispatch.Call, read func(any) error) (any, error) {
+		var args In
+		if err := read(&args); err != nil {
+			return nil, err
+		}
+		out, err := h(ctx, c, args)
+		return &out, err
+	}
+}
+
+func (t *untyped) entry(run handler) Entry {
+	tool, err := t.compile()
+	if err == nil && run == nil {
+		err = fmt.Errorf("toolset: a nil handler for the tool %q", tool.definition.Name)
+	}
+	return Entry{tool, err, run}
+}
+
+func (e Entry) serve(ctx context.Context, c *dispatch.Call, arguments []byte) (*mcptypes.CallToolResult, error) {
+	var invalid error
+	out, err := e.run(ctx, c, func(args any) error {
+		if invalid = e.tool.input.Validate(arguments); invalid == nil {
+			invalid = decode(arguments, args)
+		}
+		return invalid
+	})
+	var result *mcptypes.CallToolResult
+	switch {
+	case invalid != nil:
+		return refusal(c.Revision(), e.tool.badArguments(invalid).Error())
+	case err != nil:
+		result, err = failure(ctx, err)
+	default:
+		result, err = e.tool.result(out)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return e.tool.finish(c.Revision(), result)
+}
+
+// result returns the result for the output that out points to.
+func (c *compiled) result(out any) (*mcptypes.CallToolResult, error) {
+	switch out := out.(type) {
+	case **mcptypes.CallToolResult:
+		return *out, nil
+	case *string:
+		if c.output == nil {
+			return Text(*out), nil
+		}
+	}
+	structured, err := encode(out)
+	if err != nil {
+		return nil, c.badOutput(err)
+	}
+	return &mcptypes.CallToolResult{StructuredContent: structured}, nil
+}
+
+// refusal reports bad arguments. Since 2025-11-25 the model is to read of them,
+// so that it can correct itself.
+func refusal(rev eras.Revision, message string) (*mcptypes.CallToolResult, error) {
+	if rev < eras.V20251125 {
+		return nil, dispatch.Errorf(tables.CodeInvalidParams, "%s", message)
+	}
+	return errorResult(message), nil
+}
+
+func failure(ctx context.Context, err error) (*mcptypes.CallToolResult, error) {
+	_, protocol := errors.AsType[*jsonrpc.Error](err)
+	_, interim := errors.AsType[*tables.Interim](err)
+	if protocol || interim || ctx.Err() != nil {
+		return nil, err
+	}
+	if failed, ok := errors.AsType[*Error](err); ok && failed.Result != nil {
+		result := *failed.Result
+		result.IsError = new(true)
+		return &result, nil
+	}
+	return errorResult(err.Error()), nil
+}
+
+// finish returns a copy of a handler's result that is valid, and that rev can carry.
+func (c *compiled) finish(rev eras.Revision, given *mcptypes.CallToolResult) (*mcptypes.CallToolResult, error) {
+	var result mcptypes.CallToolResult
+	if given != nil {
+		result = *given
+	}
+	if !result.GetIsError() {
+		if err := c.checkOutput(result.StructuredContent); err != nil {
+			return nil, err
+		}
+	}
+	var text bytes.Buffer
+	if json.Compact(&text, result.StructuredContent) == nil && !slices.ContainsFunc(result.Content, says(text.String())) {
+		result.Content = append(slices.Clip(result.Content), &mcptypes.TextContent{Text: text.String()})
+	}
+	fitted, _ := mcptypes.Downgrade(rev, &result)
+	return fitted, nil
+}
+
+// says returns a test for a block that holds the compact JSON, however it is spaced.
+func says(compact string) func(mcptypes.ContentBlock) bool {
+	return func(block mcptypes.ContentBlock) bool {
+		var text bytes.Buffer
+		t, _ := block.(*mcptypes.TextContent)
+		return t != nil && json.Compact(&text, []byte(t.Text)) == nil && text.String() == compact
+	}
+}
