@@ -17,6 +17,7 @@ test:
 	$(strip $(TEST_ENV) go test ./...)
 	@test -n "$$MCP_SPEC_DIR" || echo "SKIPPED: the tests against the published schemas and examples. Set MCP_SPEC_DIR to run them." >&2
 	@test -n "$$MCPWIRE_TESTDATA" || echo "SKIPPED: the tests on recorded traffic, cases and tools. Set MCPWIRE_TESTDATA to run them." >&2
+	@command -v mcp-server-everything >/dev/null || echo "SKIPPED: the tests against npm's server-everything. 'make everything' runs them." >&2
 
 # Go runs one fuzz target at a time.
 FUZZTIME ?= 10m
@@ -48,3 +49,25 @@ bench:
 
 footprint:
 	@compare/footprint/measure
+
+CONFORMANCE_SUITE := @modelcontextprotocol/conformance@0.2.0-alpha.12
+
+.PHONY: conformance
+
+conformance:
+	@go build -o bin/conformance/ ./examples/server ./internal/cmd/conformance
+	@scripts/with-node -p $(CONFORMANCE_SUITE) bin/conformance/conformance bin/conformance/server bin/conformance/results
+
+.PHONY: lint-tools
+
+# The code generated from the shared tool lists exists only while this test runs.
+lint-tools: | bin/staticcheck-$(STATICCHECK_VERSION)
+	$(strip $(TEST_ENV) STATICCHECK="$(STATICCHECK)" go test -count=1 -run TestCompiled ./gen/internal/tools)
+
+SERVER_EVERYTHING := @modelcontextprotocol/server-everything@2026.8.31
+
+.PHONY: everything
+
+# With MCPWIRE_NPM set, a test that lacks the server fails instead of being skipped.
+everything:
+	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./examples/gateway
