@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"go/token"
 	"os"
 	"strings"
 
@@ -23,32 +22,8 @@ import (
 	"github.com/mcpwire/mcpwire/schema"
 )
 
-// Config says what to read and where to write. The zero Config generates from
-// the built-in schemas into the current folder.
-type Config struct {
-	// Schemas is a folder of <revision>.json files, or the specification's
-	// repository or its schema folder. A facts.json or errata.json beside the
-	// schemas replaces the built-in one.
-	Schemas string
-	// Out is the folder to write in. It is made if need be.
-	Out string
-	// Package, if set, names one package of types to write directly in Out.
-	//
-	// Otherwise Out gets mcptypes/ and docs/methods.md. In the root of mcpwire's
-	// own module it also gets the generated halves of eras and tables, which
-	// compile only beside the hand-written ones.
-	Package string
-	// Check makes Run write nothing, and fail with [ErrOutOfDate] if it would have.
-	Check bool
-}
-
-// Validate reports a setting that is wrong whatever the schemas hold. [Run] calls it.
-func (c Config) Validate() error {
-	if c.Package != "" && (!token.IsIdentifier(c.Package) || c.Package == "_") {
-		return fmt.Errorf("%q is not a Go package name", c.Package)
-	}
-	return nil
-}
+// ErrUnknownRevision is wrapped by the error of a [Diff] of a revision that has no schema.
+var ErrUnknownRevision = errors.New("unknown revision")
 
 // ErrOutOfDate is wrapped by the error of a check that finds files to change.
 var ErrOutOfDate = errors.New("generated files are out of date")
@@ -59,10 +34,15 @@ type Summary struct {
 	Methods   int
 	Cells     int // one for each method, revision and sender
 	Types     int
+	// Tools is set, in place of the other counts, by a run with [Config.Tools].
+	Tools *ToolSummary
 }
 
 // String returns the counts on one line.
 func (s Summary) String() string {
+	if s.Tools != nil {
+		return s.Tools.String()
+	}
 	return fmt.Sprintf("%d revisions, %d methods, %d cells, %d types", s.Revisions, s.Methods, s.Cells, s.Types)
 }
 
@@ -70,41 +50,84 @@ func (s Summary) String() string {
 // [os.LinkError] is the file system's; a fault in the inputs names its file,
 // line, column and JSON pointer.
 func Run(c Config) (Summary, error) {
-	if err := c.Validate(); err != nil {
+	changes, summary, err := plan(c)
+	if err != nil {
 		return Summary{}, err
+	}
+	return summary, finish(changes, c.Check)
+}
+
+// plan does all of a run but the writing.
+func plan(c Config) ([]output.Change, Summary, error) {
+	if err := c.Validate(); err != nil {
+		return nil, Summary{}, err
 	}
 	c.Out = cmp.Or(c.Out, ".")
-	p, err := build(c.Schemas)
-	if err != nil {
-		return Summary{}, err
+	generate := protocolFiles
+	if c.Tools != "" {
+		generate = toolFiles
 	}
-	files, err := p.files(c)
+	files, summary, err := generate(c)
 	if err != nil {
-		return Summary{}, err
+		return nil, Summary{}, err
 	}
 	changes, err := output.Plan(c.Out, files)
+	return changes, summary, err
+}
+
+func finish(changes []output.Change, check bool) error {
+	if check {
+		return drift(changes)
+	}
+	return output.Apply(changes)
+}
+
+func protocolFiles(c Config) (output.Files, Summary, error) {
+	whole, err := build(c)
 	if err != nil {
-		return Summary{}, err
+		return nil, Summary{}, err
 	}
-	if c.Check {
-		return p.summary(), drift(changes)
+	p := whole
+	if c.Extension != "" {
+		p, err = whole.extend(c.Extension)
+	} else if c.Revisions != nil || c.Methods != nil {
+		p, err = whole.pin(c.Revisions, c.Methods)
 	}
-	return p.summary(), output.Apply(changes)
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	if p != whole && c.Package == "" {
+		c.Package = packageOf(c.Out)
+	}
+	files, err := p.files(c)
+	return files, p.summary(), err
 }
 
 // A protocol is the checked inputs, ready to print.
 type protocol struct {
-	modernSince string
-	types       *model.Model
-	table       *matrix.Matrix
+	inputs *load.Inputs
+	types  *model.Model
+	table  *matrix.Matrix
 }
 
-func build(schemas string) (*protocol, error) {
+func read(c Config) (*load.Inputs, error) {
 	fsys, name := schema.FS(), load.BuiltIn
-	if schemas != "" {
-		fsys, name = os.DirFS(schemas), schemas
+	if c.Schemas != "" {
+		fsys, name = os.DirFS(c.Schemas), c.Schemas
 	}
 	inputs, err := load.Dir(fsys, name)
+	if err != nil || c.Facts == "" {
+		return inputs, err
+	}
+	data, err := os.ReadFile(c.Facts)
+	if err != nil {
+		return nil, err
+	}
+	return inputs, inputs.AddFacts(c.Facts, data)
+}
+
+func build(c Config) (*protocol, error) {
+	inputs, err := read(c)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +139,7 @@ func build(schemas string) (*protocol, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &protocol{inputs.Facts.ModernSince, types, table}, nil
+	return &protocol{inputs, types, table}, nil
 }
 
 func (p *protocol) summary() Summary {

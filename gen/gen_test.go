@@ -24,12 +24,12 @@ func must[T any](v T, err error) T {
 }
 
 func TestPublishedSchemasGiveOurModel(t *testing.T) {
-	published, err := build(testenv.SpecDir(t))
+	published, err := build(Config{Schemas: testenv.SpecDir(t)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	ignoreDocs := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Doc" }, cmp.Ignore())
-	if diff := cmp.Diff(must(build("")), published, ignoreDocs, cmp.AllowUnexported(protocol{})); diff != "" {
+	ignoreDocs := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Doc" || p.Last().String() == ".inputs" }, cmp.Ignore())
+	if diff := cmp.Diff(must(build(Config{})), published, ignoreDocs, cmp.AllowUnexported(protocol{})); diff != "" {
 		t.Errorf("(-ours +published):\n%s", diff)
 	}
 }

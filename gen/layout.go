@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,7 +20,7 @@ const module = "github.com/mcpwire/mcpwire"
 func (p *protocol) files(c Config) (output.Files, error) {
 	files := output.Files{}
 	if c.Package != "" {
-		return files, p.addTypes(files, ".", c.Package)
+		return p.packageFiles(".", c.Package)
 	}
 	if err := p.addTypes(files, "mcptypes", "mcptypes"); err != nil {
 		return nil, err
@@ -28,7 +29,20 @@ func (p *protocol) files(c Config) (output.Files, error) {
 	if !isOwnModule(c.Out) {
 		return files, nil
 	}
-	return files, p.addCore(files)
+	return files, errors.Join(p.addCore(files), p.addShipped(files, c.Out))
+}
+
+// packageFiles prints the types and the rows as one package in dir.
+func (p *protocol) packageFiles(dir, name string) (output.Files, error) {
+	files := output.Files{}
+	rows, err := emitrows.Files(p.table, p.types, emitrows.Target{Package: name, Func: "Rows"})
+	if err != nil {
+		return nil, err
+	}
+	for file, content := range rows {
+		files[path.Join(dir, file)] = content
+	}
+	return files, p.addTypes(files, dir, name)
 }
 
 // addCore adds the files that compile only beside mcpwire's hand-written ones.
@@ -40,13 +54,13 @@ func (p *protocol) addCore(files output.Files) error {
 	for name, content := range rows {
 		files[path.Join("tables", name)] = content
 	}
-	files["eras/revisions_gen.go"], err = emiteras.Revisions(p.types.Revisions, p.modernSince)
+	files["eras/revisions_gen.go"], err = emiteras.Revisions(p.types.Revisions, p.inputs.Facts.ModernSince)
 	return err
 }
 
 func (p *protocol) addTypes(files output.Files, dir, name string) error {
 	// The package never imports itself, so its path only has to differ from its imports'.
-	printed, err := emit.Types(p.types, emit.Package{Path: name, Name: name})
+	printed, err := emit.Types(p.types, emit.Package{Path: "./" + name, Name: name})
 	for _, file := range printed {
 		files[path.Join(dir, file.Name)] = file.Content
 	}

@@ -21,6 +21,7 @@ func commands() []command {
 		genCommand(),
 		tableCommand(),
 		convertCommand(),
+		diffCommand(),
 		schemaCommand(),
 		checkCommand(),
 		helpCommand(),

@@ -26,9 +26,12 @@ func Comment(g *jen.Group, paragraphs ...string) {
 			g.Comment("//")
 		}
 		started = true
+		// A line that starts with +build would be a build constraint.
+		if strings.HasPrefix(words[0], "+") {
+			words[0] = `\` + words[0]
+		}
 		line := "//"
 		for _, word := range words {
-			// A line that starts with +build would be a build constraint.
 			if len(line) > 2 && len(line)+len(word) > commentWidth && !strings.HasPrefix(word, "+") {
 				g.Comment(line)
 				line = "//"
@@ -78,6 +81,8 @@ func (g *emitter) memberComment(t *model.Type, m *model.Member) string {
 	}
 	revs, required := m.Revs&t.Revs, m.Required&t.Revs
 	switch {
+	case m.Shared:
+		sentences = append(sentences, "It has this name on the wire "+g.span(revs)+", and another later.")
 	case revs == 0:
 		sentences = append(sentences, "It is used only where a removed method is kept.")
 	case revs != t.Revs && m.Essential:
@@ -86,6 +91,8 @@ func (g *emitter) memberComment(t *model.Type, m *model.Member) string {
 		sentences = append(sentences, "It exists "+g.span(revs)+".")
 	}
 	switch {
+	case m.Plain && required != revs:
+		sentences = append(sentences, "Where it is optional, its zero value is left out.")
 	case m.Plain || required == 0:
 	case m.Default != "":
 		sentences = append(sentences, "Nil is sent as "+m.Default+".")

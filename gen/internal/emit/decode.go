@@ -42,12 +42,12 @@ func (g *emitter) decodeMembers(t *model.Type) []jen.Code {
 		cases = append(cases, jen.Case(jen.Lit(m.Name)).Block(g.decodeMember(t, m, n)...))
 		checks = append(checks, g.requireMember(t, m, n)...)
 	}
-	loop := dec("Unknown", object(), extra())
+	loop := append(g.must(dec, t.Closed, t.Span).guard(dec("Closed", object())), dec("Unknown", object(), extra()))
 	if cases != nil {
-		loop = jen.Switch(jen.String().Call(jen.Id("o").Dot("Key"))).Block(append(cases, jen.Default().Block(loop))...)
+		loop = []jen.Code{jen.Switch(jen.String().Call(jen.Id("o").Dot("Key"))).Block(append(cases, jen.Default().Block(loop...))...)}
 	}
 	return slices.Concat(
-		[]jen.Code{jen.Id("o").Op(":=").Add(dec("Object")), jen.For(dec("Next", object())).Block(loop)},
+		[]jen.Code{jen.Id("o").Op(":=").Add(dec("Object")), jen.For(dec("Next", object())).Block(loop...)},
 		checks, g.memberRules(dec, t, object()))
 }
 
@@ -55,6 +55,11 @@ func (g *emitter) decodeMember(t *model.Type, m *model.Member, n int) []jen.Code
 	note, value := []jen.Code{dec("Member", object(), jen.Lit(n))}, g.decodeValue(t, m)
 	if m.Revs == t.Span {
 		return append(note, value...)
+	}
+	note = append(note, g.must(dec, t.Closed&^m.Revs, t.Span).guard(dec("Closed", object()))...)
+	if m.Plain || m.Shared {
+		// As a guest it could not be dropped again, or would hide the revision's own member.
+		return append(note, chain(branch{g.may(dec, m.Revs, t.Span), value}, branch{body: []jen.Code{dec("Skip")}})...)
 	}
 	guest := []jen.Code{dec("Guest", object(), g.may(dec, m.Revs, t.Span).not().expr())}
 	drop := []jen.Code{dec("Misfit", object())}
@@ -68,7 +73,7 @@ func (g *emitter) decodeMember(t *model.Type, m *model.Member, n int) []jen.Code
 func (g *emitter) decodeValue(t *model.Type, m *model.Member) []jen.Code {
 	e := m.Expr
 	if !m.HasField() {
-		return []jen.Code{g.read(e, "")}
+		return append([]jen.Code{g.read(e, "")}, g.bounds(dec, e)...)
 	}
 	body := append([]jen.Code{g.assign(t, m)}, g.bounds(dec, e)...)
 	switch {
@@ -76,6 +81,9 @@ func (g *emitter) decodeValue(t *model.Type, m *model.Member) []jen.Code {
 		return chain(branch{is(dec("PresentList")), body}, branch{body: []jen.Code{field(m).Op("=").Add(g.goType(e)).Values()}})
 	case m.Plain:
 		return body
+	case m.NullName != "":
+		isNull := g.may(dec, e.Nullable, m.Revs).and(is(dec("Null")))
+		return chain(branch{isNull, []jen.Code{nullField(m).Op("=").True()}}, branch{body: body})
 	case e.Nullable != 0:
 		return g.may(dec, e.Nullable, m.Revs).and(is(dec("Null"))).not().guard(body...)
 	}
@@ -94,6 +102,8 @@ func (g *emitter) assign(t *model.Type, m *model.Member) *jen.Statement {
 		return field(m).Op("=").Add(dec(scalarMethods[e.Kind] + "Ptr"))
 	case e.Kind == model.Float:
 		value = dec("FloatMember", extra(), jen.Lit(m.Name))
+	case g.keepsOrder(e):
+		value = rt("OrderedMap").Call(jen.Id("d"), extra(), jen.Lit(m.Name), g.readFunc(e.Elem, t.GoName+m.GoName))
 	default:
 		value = g.read(e, t.GoName+m.GoName)
 	}
@@ -119,15 +129,22 @@ func (g *emitter) requireMember(t *model.Type, m *model.Member, n int) []jen.Cod
 func (g *emitter) memberRules(c coder, t *model.Type, args ...jen.Code) (checks []jen.Code) {
 	for _, rule := range t.Rules {
 		broken, names := g.must(c, rule.Revs, t.Span), slices.Clone(args)
+		if rule.When != "" {
+			broken = broken.and(is(field(t.Member(rule.When)).Op("==").Lit(rule.Is)))
+		}
 		for _, name := range rule.AnyOf {
 			m := t.Member(name)
 			if m.Required.Covers(rule.Revs) {
 				broken = cond{never: true}
 				break
 			}
-			broken, names = broken.and(isUnset(m)), append(names, jen.Lit(name))
+			broken, names = broken.and(isAbsent(m)), append(names, jen.Lit(name))
 		}
-		checks = append(checks, broken.guard(c("MissingAll", names...))...)
+		fail := "MissingAll"
+		if len(rule.AnyOf) == 1 {
+			fail = "Missing"
+		}
+		checks = append(checks, broken.guard(c(fail, names...))...)
 	}
 	return checks
 }

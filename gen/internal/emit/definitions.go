@@ -44,13 +44,13 @@ func (g *emitter) isDefinedTwice(name string) bool {
 
 func (g *emitter) newValue(d model.Definition) *jen.Statement {
 	e := d.Expr
-	if g.hasMethods(e) {
+	if g.hasMethods(e) && e.Nullable == 0 {
 		return jen.New(g.goType(e))
 	}
 	t := jen.Op("&").Add(g.typeLiteral(d.Name, d.Revs, nil))
-	if e.Kind == model.Named {
+	if e.Kind == model.Named && g.Type(e.Name).Package == "" {
 		t = descriptor(g.Type(e.Name))
 	}
-	return jen.Op("&").Add(rt("Box")).Types(g.goType(e)).Add(rows(
+	return jen.Op("&").Add(rt("Box")).Types(g.elemType(e)).Add(rows(
 		keyed("Type", t), keyed("Decode", g.readFunc(e, d.Name)), keyed("Encode", g.writeFunc(e, d.Name))))
 }

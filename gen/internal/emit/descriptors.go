@@ -37,6 +37,7 @@ func (g *emitter) descriptors(f *jen.File) {
 		}
 	}
 	g.printRules(f)
+	g.printPatterns(f)
 }
 
 func wireTypeMethod(f *jen.File, goName string) {

@@ -5,6 +5,7 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"path"
 
 	"github.com/dave/jennifer/jen"
 
@@ -33,7 +34,8 @@ type File struct {
 
 type emitter struct {
 	*model.Model
-	rules *ruleSets
+	rules    *ruleSets
+	patterns []string
 }
 
 // Types prints the types of a model, with their codec.
@@ -51,12 +53,18 @@ func Types(m *model.Model, pkg Package) ([]File, error) {
 		{"json_gen.go", g.each(g.jsonMethods)},
 		{"unknown_gen.go", g.unknownArm},
 		{"definitions_gen.go", g.definitions},
+		{"keys_gen.go", g.keys},
 		{"wire_gen.go", g.descriptors}, // last: the others gather its rules
 	} {
 		f := jen.NewFilePathName(pkg.Path, pkg.Name)
 		f.HeaderComment(output.Header)
 		f.ImportNames(map[string]string{codecPath: "codec", genrtPath: "genrt", erasPath: "eras", rpcPath: "jsonrpc"})
-		part.print(f)
+		if m.Core != nil {
+			f.ImportName(m.Core.Types[0].Package, path.Base(m.Core.Types[0].Package))
+		}
+		if part.print(f); part.name == "keys_gen.go" && m.Keys == nil {
+			continue
+		}
 		var content bytes.Buffer
 		if err := f.Render(&content); err != nil {
 			return nil, fmt.Errorf("printing %s: %w", part.name, err)
@@ -73,6 +81,16 @@ func (g *emitter) each(print func(*jen.File, *model.Type)) func(*jen.File) {
 		}
 	}
 }
+
+// declared refers to a name in the package of t.
+func declared(t *model.Type, name string) *jen.Statement {
+	if t.Package != "" {
+		return jen.Qual(t.Package, name)
+	}
+	return jen.Id(name)
+}
+
+func typeName(t *model.Type) *jen.Statement { return declared(t, t.GoName) }
 
 func rt(name string) *jen.Statement { return jen.Qual(genrtPath, name) }
 

@@ -23,6 +23,7 @@ func (g *emitter) encoder(f *jen.File, t *model.Type) {
 		for _, m := range t.Members {
 			body = append(body, g.encodeMember(t, m)...)
 		}
+		body = append(body, g.must(enc, t.Closed, t.Span).guard(enc("Closed", extra()))...)
 		body = append(append(body, g.memberRules(enc, t)...), enc("End", descriptor(t), extra()))
 	case model.Enum:
 		body = []jen.Code{enc("Enum", jen.String().Call(self), descriptor(t))}
@@ -48,14 +49,19 @@ func (g *emitter) encodeMember(t *model.Type, m *model.Member) []jen.Code {
 	key := jsonString(m.Name) + ":"
 	write := append([]jen.Code{verbatim(key), g.encodeValue(t, m)}, g.bounds(enc, m.Expr)...)
 	if m.Plain {
-		return write
+		worthSending := required.or(is(rt("IsZero").Call(jen.Op("&").Add(field(m)))).not())
+		return g.may(enc, m.Revs, t.Span).and(worthSending).guard(write...)
 	}
 	branches := []branch{{isSet(m).and(g.may(enc, m.Revs, t.Span)), write}}
 	if m.Essential && m.Revs != t.Span {
 		branches = append(branches, branch{isSet(m), []jen.Code{enc("Essential", jen.Lit(m.Name))}})
 	}
-	if m.Expr.Nullable != 0 {
-		branches = append(branches, branch{g.must(enc, m.Expr.Nullable, t.Span), []jen.Code{verbatim(key + "null,")}})
+	null := []jen.Code{verbatim(key + "null,")}
+	if m.NullName != "" {
+		branches = append(branches, branch{is(nullField(m)).and(g.may(enc, m.Expr.Nullable, t.Span)), null})
+	}
+	if nullable := m.Expr.Nullable & m.Required; nullable != 0 {
+		branches = append(branches, branch{g.must(enc, nullable, t.Span), null})
 	}
 	if m.Default == "" {
 		return chain(append(branches, branch{required, []jen.Code{enc("Missing", jen.Lit(m.Name))}})...)
@@ -74,6 +80,9 @@ func (g *emitter) encodeValue(t *model.Type, m *model.Member) *jen.Statement {
 	if m.Expr.Kind == model.Float {
 		return enc("FloatMember", x, extra(), jen.Lit(m.Name))
 	}
+	if g.keepsOrder(m.Expr) {
+		return rt("WriteOrderedMap").Call(jen.Id("e"), x, extra(), jen.Lit(m.Name), g.writeFunc(m.Expr.Elem, t.GoName+m.GoName))
+	}
 	return g.write(m.Expr, t.GoName+m.GoName, x)
 }
 
@@ -86,6 +95,9 @@ func verbatim(text string) *jen.Statement {
 }
 
 func constantMember(m *model.Member) string {
+	if m.Expr.Kind != model.Const {
+		return jsonString(m.Name) + ":" + m.Expr.Bounds[0].Values[0]
+	}
 	return jsonString(m.Name) + ":" + jsonString(m.Expr.Value)
 }
 

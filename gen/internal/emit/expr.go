@@ -22,11 +22,11 @@ func (g *emitter) goType(e *model.Expr) *jen.Statement {
 	case model.Raw:
 		return jen.Qual(jsonPath, "RawMessage")
 	case model.Slice, model.OneOrMany:
-		return jen.Index().Add(g.goType(e.Elem))
+		return jen.Index().Add(g.elemType(e.Elem))
 	case model.Map:
-		return jen.Map(jen.String()).Add(g.goType(e.Elem))
+		return jen.Map(jen.String()).Add(g.elemType(e.Elem))
 	case model.Named:
-		return jen.Id(g.Type(e.Name).GoName)
+		return typeName(g.Type(e.Name))
 	}
 	return jen.String()
 }
@@ -40,13 +40,30 @@ func (g *emitter) hasMethods(e *model.Expr) bool {
 	return e.Kind == model.ID || e.Kind == model.Named && !g.isKind(e, model.Union)
 }
 
-// isPointer reports whether a member needs a pointer to be absent.
-func (g *emitter) isPointer(m *model.Member) bool {
-	switch m.Expr.Kind {
+// keepsOrder reports whether e is a map of described objects, such as a form's
+// fields, which people see in order. A map of plain values is not worth the cost.
+func (g *emitter) keepsOrder(e *model.Expr) bool {
+	return e.Kind == model.Map && (g.isKind(e.Elem, model.Union) || g.isKind(e.Elem, model.Struct))
+}
+
+// hasNil reports whether the Go type of e has a nil of its own.
+func (g *emitter) hasNil(e *model.Expr) bool {
+	switch e.Kind {
 	case model.Raw, model.Slice, model.OneOrMany, model.Map:
-		return false
+		return true
 	}
-	return !m.Plain && !g.isKind(m.Expr, model.Union) && !g.isKind(m.Expr, model.Defined)
+	return g.isKind(e, model.Union) || g.isKind(e, model.Defined)
+}
+
+// isPointer reports whether a member needs a pointer to be absent.
+func (g *emitter) isPointer(m *model.Member) bool { return !m.Plain && !g.hasNil(m.Expr) }
+
+// elemType returns the Go type of an element, in which nil is null.
+func (g *emitter) elemType(e *model.Expr) *jen.Statement {
+	if e.Nullable != 0 && !g.hasNil(e) {
+		return jen.Op("*").Add(g.goType(e))
+	}
+	return g.goType(e)
 }
 
 func (g *emitter) fieldType(m *model.Member) *jen.Statement {
@@ -71,6 +88,14 @@ func isUnset(m *model.Member) cond {
 	return is(field(m).Op("==").Nil())
 }
 
+// isAbsent is isUnset for a member whose null counts as a value.
+func isAbsent(m *model.Member) cond {
+	if m.NullName != "" {
+		return isUnset(m).and(is(nullField(m)).not())
+	}
+	return isUnset(m)
+}
+
 // scalarMethods names the Decoder and Encoder methods for the simplest kinds.
 var scalarMethods = map[model.ExprKind]string{model.String: "Text", model.Bool: "Bool", model.Int: "Int", model.Float: "Float"}
 
@@ -85,7 +110,7 @@ func (g *emitter) read(e *model.Expr, name string) *jen.Statement {
 	case model.Raw:
 		return dec("Raw", g.rulesOf(e, name))
 	case model.Slice:
-		if g.hasMethods(e.Elem) {
+		if g.hasMethods(e.Elem) && e.Elem.Nullable == 0 {
 			return rt("Values").Types(g.goType(e.Elem)).Call(d)
 		}
 		return rt("Slice").Call(d, g.readFunc(e.Elem, name))
@@ -94,13 +119,15 @@ func (g *emitter) read(e *model.Expr, name string) *jen.Statement {
 	case model.Map:
 		return rt("Map").Call(d, g.readFunc(e.Elem, name))
 	case model.ID, model.Named:
-		return g.readFunc(e, name).Call(d)
+		return g.readFunc(notNull(e), name).Call(d)
 	}
 	return dec(scalarMethods[e.Kind])
 }
 
 func (g *emitter) readFunc(e *model.Expr, name string) *jen.Statement {
 	switch {
+	case e.Nullable != 0:
+		return g.readOrNull(e, name)
 	case g.hasMethods(e):
 		return rt("Read").Types(g.goType(e))
 	case e.Kind == model.Named:
@@ -127,7 +154,7 @@ func (g *emitter) write(e *model.Expr, name string, x jen.Code) *jen.Statement {
 	case model.Raw:
 		return enc("Raw", x, g.rulesOf(e, name))
 	case model.Slice:
-		if g.hasMethods(e.Elem) {
+		if g.hasMethods(e.Elem) && e.Elem.Nullable == 0 {
 			return rt("WriteValues").Call(en, x)
 		}
 		return rt("WriteSlice").Call(en, x, g.writeFunc(e.Elem, name))
@@ -139,13 +166,15 @@ func (g *emitter) write(e *model.Expr, name string, x jen.Code) *jen.Statement {
 		if g.hasMethods(e) {
 			return jen.Add(x).Dot("EncodeWire").Call(en)
 		}
-		return g.writeFunc(e, name).Call(en, x)
+		return g.writeFunc(notNull(e), name).Call(en, x)
 	}
 	return enc(scalarMethods[e.Kind], x)
 }
 
 func (g *emitter) writeFunc(e *model.Expr, name string) *jen.Statement {
 	switch {
+	case e.Nullable != 0:
+		return g.writeOrNull(e, name)
 	case g.hasMethods(e):
 		return rt("Write").Types(g.goType(e))
 	case e.Kind == model.Named:
@@ -159,19 +188,4 @@ func (g *emitter) writeFunc(e *model.Expr, name string) *jen.Statement {
 		return literal.Add(oneLine(write))
 	}
 	return literal.Block(append([]jen.Code{write}, g.bounds(enc, e)...)...)
-}
-
-// bounds checks the value that was just read or written.
-func (g *emitter) bounds(c coder, e *model.Expr) (checks []jen.Code) {
-	for _, b := range e.Bounds {
-		least, most := jen.Op("-").Add(rt("Unbounded")), rt("Unbounded")
-		if b.Min != "" {
-			least = jen.Op(b.Min)
-		}
-		if b.Max != "" {
-			most = jen.Op(b.Max)
-		}
-		checks = append(checks, g.must(c, b.Revs, e.Revs).guard(c("Within", least, most))...)
-	}
-	return checks
 }

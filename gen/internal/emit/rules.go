@@ -15,6 +15,18 @@ type ruleSets struct {
 	exprs []*model.Expr
 }
 
+func (r *ruleSets) holdsOther(name string, e *model.Expr) bool {
+	i := slices.Index(r.names, name)
+	if i < 0 {
+		return false
+	}
+	known := r.exprs[i].Shapes
+	if len(known) == 1 && len(e.Shapes) == 1 {
+		return !reflect.DeepEqual(known[0].Shape, e.Shapes[0].Shape)
+	}
+	return !reflect.DeepEqual(known, e.Shapes)
+}
+
 // rulesOf returns the variable that holds the rules for raw JSON. The name is
 // that of its place.
 func (g *emitter) rulesOf(e *model.Expr, name string) *jen.Statement {
@@ -27,6 +39,10 @@ func (g *emitter) rulesOf(e *model.Expr, name string) *jen.Statement {
 		}
 	}
 	name = "rules" + capital(name)
+	// Two places may spell one name: AB.c and A.bC.
+	for g.rules.holdsOther(name, e) {
+		name += "X"
+	}
 	if !slices.Contains(g.rules.names, name) {
 		g.rules.names, g.rules.exprs = append(g.rules.names, name), append(g.rules.exprs, e)
 	}

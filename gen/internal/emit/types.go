@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"go/token"
 	"strings"
+	"unicode"
 
 	"github.com/dave/jennifer/jen"
 
@@ -41,9 +42,13 @@ func (g *emitter) structType(f *jen.File, t *model.Type) {
 	g.typeComment(f, t, strings.Join(notes, " "))
 	f.Type().Id(t.GoName).StructFunc(func(s *jen.Group) {
 		for _, m := range t.Members {
-			if m.HasField() {
+			if m.DeclaresField() {
 				Comment(s, g.memberComment(t, m))
 				s.Id(m.GoName).Add(g.fieldType(m)).Tag(tagOf(m))
+			}
+			if m.NullName != "" && !m.Alias {
+				Comment(s, m.NullName+" says that a nil "+m.GoName+" is null, and not absent.")
+				s.Id(m.NullName).Bool().Tag(map[string]string{"json": "-"})
 			}
 		}
 		Comment(s, "Extra holds the other members.")
@@ -53,13 +58,17 @@ func (g *emitter) structType(f *jen.File, t *model.Type) {
 
 // tagOf shows the wire name to readers. The codec does not use it.
 func tagOf(m *model.Member) map[string]string {
-	if m.Name == "" || m.Name == "-" || strings.ContainsAny(m.Name, "\"'`\\, ") {
+	if m.Name == "" || m.Name == "-" || strings.ContainsAny(m.Name, "\"'`\\, ") || strings.ContainsFunc(m.Name, isUnusual) {
 		return nil
 	}
 	if m.Plain {
 		return map[string]string{"json": m.Name}
 	}
 	return map[string]string{"json": m.Name + ",omitzero"}
+}
+
+func isUnusual(r rune) bool {
+	return !unicode.IsPrint(r) || r > unicode.MaxASCII && !unicode.IsLetter(r)
 }
 
 func (g *emitter) enumType(f *jen.File, t *model.Type) {
@@ -82,7 +91,7 @@ func (g *emitter) getters(f *jen.File, t *model.Type) {
 		return
 	}
 	for _, m := range t.Members {
-		if m.HasField() && !m.Plain {
+		if m.DeclaresField() && !m.Plain {
 			g.getter(f, t, m)
 		}
 	}
@@ -125,18 +134,29 @@ func (g *emitter) defaultValue(m *model.Member) *jen.Statement {
 
 func (g *emitter) jsonMethods(f *jen.File, t *model.Type) {
 	// An enum is a plain string to encoding/json already.
-	if t.Kind != model.Union && t.Kind != model.Enum {
+	switch {
+	case t.Kind == model.Union || t.Kind == model.Enum:
+	case t.Document:
+		printJSONMethods(f, t.GoName, "Document", "writes v, which must be valid.",
+			"replaces v with data, which must be valid. A null optional member counts as absent.")
+	default:
 		jsonMethods(f, t.GoName)
 	}
 }
 
 func jsonMethods(f *jen.File, goName string) {
-	Comment(f.Group, "MarshalJSON writes all that is set, for logs and storage. For a peer, use codec.Marshal.")
+	printJSONMethods(f, goName, "JSON", "writes all that is set, for logs and storage. For a peer, use codec.Marshal.",
+		"reads what MarshalJSON writes.")
+}
+
+// printJSONMethods prints methods that call the runtime's functions for the given form.
+func printJSONMethods(f *jen.File, goName, form, writes, reads string) {
+	Comment(f.Group, "MarshalJSON "+writes)
 	valueMethod(f, goName, "MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
-		Add(oneLine(jen.Return(rt("MarshalJSON").Call(jen.Op("&").Id("v")))))
+		Add(oneLine(jen.Return(rt("Marshal" + form).Call(jen.Op("&").Id("v")))))
 	f.Line()
-	Comment(f.Group, "UnmarshalJSON reads what MarshalJSON writes.")
+	Comment(f.Group, "UnmarshalJSON "+reads)
 	method(f, goName, "UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
-		Add(oneLine(jen.Return(rt("UnmarshalJSON").Call(jen.Id("data"), jen.Id("v")))))
+		Add(oneLine(jen.Return(rt("Unmarshal"+form).Call(jen.Id("data"), jen.Id("v")))))
 	f.Line()
 }

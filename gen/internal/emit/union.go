@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"fmt"
 	"go/token"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ const unknownArm = "UnknownArm"
 
 // unionFunc names a union's decoder or encoder. Those of an exported union are
 // exported, for generated code in other packages.
-func unionFunc(verb string, t *model.Type) *jen.Statement { return jen.Id(unionFuncName(verb, t)) }
+func unionFunc(verb string, t *model.Type) *jen.Statement { return declared(t, unionFuncName(verb, t)) }
 
 func unionFuncName(verb string, t *model.Type) string {
 	if !token.IsExported(t.GoName) {
@@ -26,13 +27,16 @@ func unionFuncName(verb string, t *model.Type) string {
 func capital(name string) string { return model.Namer{}.Words(name) }
 
 func marker(f *jen.File, arm string, union *model.Type) {
+	if !union.IsSealed() {
+		return
+	}
 	f.Func().Params(jen.Op("*").Id(arm)).Id("is" + capital(union.GoName)).Params().Block()
 }
 
 func (g *emitter) unionType(f *jen.File, t *model.Type) {
 	var arms []string
 	for _, arm := range t.Arms {
-		text := "[*" + g.Type(arm.Type).GoName + "]"
+		text := fmt.Sprintf("[*%#v]", typeName(g.Type(arm.Type)))
 		if revs := arm.Revs & t.Revs; revs != t.Revs {
 			text += " (" + g.span(revs) + ")"
 		}
@@ -43,7 +47,12 @@ func (g *emitter) unionType(f *jen.File, t *model.Type) {
 		doc += " Lenient decoding may also give an [*" + unknownArm + "]."
 	}
 	g.typeComment(f, t, doc)
-	f.Type().Id(t.GoName).Interface(jen.Qual(codecPath, "Value"), jen.Id("is"+capital(t.GoName)).Params())
+	f.Type().Id(t.GoName).InterfaceFunc(func(methods *jen.Group) {
+		methods.Qual(codecPath, "Value")
+		if t.IsSealed() {
+			methods.Id("is" + capital(t.GoName)).Params()
+		}
+	})
 	f.Line()
 	for _, arm := range t.Arms {
 		marker(f, g.Type(arm.Type).GoName, t)
@@ -113,11 +122,11 @@ func (g *emitter) chooses(t *model.Type, choice model.Choice) cond {
 }
 
 func (g *emitter) take(t *model.Type, choice model.Choice) []jen.Code {
-	return g.chooses(t, choice).guard(returnNew(g.Type(choice.Arm).GoName))
+	return g.chooses(t, choice).guard(returnNew(typeName(g.Type(choice.Arm))))
 }
 
-func returnNew(goName string) *jen.Statement {
-	return jen.Return(rt("New").Types(jen.Id(goName)).Call(jen.Id("d")))
+func returnNew(goType jen.Code) *jen.Statement {
+	return jen.Return(rt("New").Types(goType).Call(jen.Id("d")))
 }
 
 // noChoice tries what lenient decoding allows, and fails.
@@ -127,11 +136,11 @@ func (g *emitter) noChoice(t *model.Type) (body []jen.Code) {
 		body = append(body, jen.If(retry, jen.Id("ok")).Block(jen.Return(jen.Id("v"))))
 	}
 	if t.Fallback != "" {
-		body = append(body, is(dec("Fallback")).guard(returnNew(g.Type(t.Fallback).GoName))...)
+		body = append(body, is(dec("Fallback")).guard(returnNew(typeName(g.Type(t.Fallback))))...)
 	}
 	fail := dec("NoArm", descriptor(t), jen.Lit(t.Tag))
 	if t.Tag != "" {
-		fail = jen.If(fail).Block(returnNew(unknownArm))
+		fail = jen.If(fail).Block(returnNew(jen.Id(unknownArm)))
 	}
 	return append(body, fail, jen.Return(jen.Nil()))
 }
@@ -142,7 +151,7 @@ func (g *emitter) unionEncoder(f *jen.File, t *model.Type) {
 		jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).BlockFunc(func(s *jen.Group) {
 			for _, arm := range t.Arms {
 				write := append(g.encodeArm(t, arm), jen.Return())
-				s.Case(jen.Op("*").Id(g.Type(arm.Type).GoName)).Block(g.may(enc, arm.Revs, t.Span).guard(write...)...)
+				s.Case(jen.Op("*").Add(typeName(g.Type(arm.Type)))).Block(g.may(enc, arm.Revs, t.Span).guard(write...)...)
 			}
 		}),
 		enc("NoArm", descriptor(t), jen.Id("v")),

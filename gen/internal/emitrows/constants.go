@@ -19,6 +19,9 @@ func (p *printer) methods(f *jen.File) {
 		}
 	})
 	for _, m := range p.matrix.Methods {
+		if m.Params == "" {
+			continue // a pinned table knows only that it was removed
+		}
 		descriptor := tables("Notification").Types(p.valueType(m.Params))
 		if m.Result != "" {
 			descriptor = tables("Request").Types(p.valueType(m.Params), p.valueType(m.Result))

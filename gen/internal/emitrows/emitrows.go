@@ -4,7 +4,9 @@ package emitrows
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -15,11 +17,12 @@ import (
 )
 
 const (
-	module     = "github.com/mcpwire/mcpwire"
-	codecPath  = module + "/codec"
-	genrtPath  = module + "/codec/genrt"
-	erasPath   = module + "/eras"
-	tablesPath = module + "/tables"
+	module       = "github.com/mcpwire/mcpwire"
+	codecPath    = module + "/codec"
+	genrtPath    = module + "/codec/genrt"
+	erasPath     = module + "/eras"
+	dispatchPath = module + "/dispatch"
+	tablesPath   = module + "/tables"
 )
 
 // A Target says where the Go goes.
@@ -39,7 +42,17 @@ func Files(mx *matrix.Matrix, m *model.Model, target Target) (map[string][]byte,
 	if err := p.checkNames(); err != nil {
 		return nil, err
 	}
-	parts := map[string]func(*jen.File){"rows_gen.go": p.rows}
+	parts := map[string]func(*jen.File){}
+	if len(mx.Methods)+len(mx.Additions)+len(mx.Errors)+len(mx.Deprecations) > 0 {
+		parts["rows_gen.go"] = p.rows
+	}
+	if mx.Extension != "" {
+		parts["extension_gen.go"] = p.identifier
+	}
+	// Package dispatch works on the core's types, so only an extension of them can use it.
+	if len(mx.Methods) > 0 && m.Core != nil {
+		parts["handlers_gen.go"] = p.handlers
+	}
 	if len(mx.Methods) > 0 {
 		parts["methods_gen.go"] = p.methods
 	}
@@ -50,7 +63,7 @@ func Files(mx *matrix.Matrix, m *model.Model, target Target) (map[string][]byte,
 	for name, fill := range parts {
 		f := jen.NewFilePathName(target.Path, target.Package)
 		f.HeaderComment(output.Header)
-		for _, path := range []string{codecPath, genrtPath, erasPath, tablesPath, Core.Types} {
+		for _, path := range []string{codecPath, genrtPath, erasPath, tablesPath, dispatchPath, Core.Types} {
 			f.ImportName(path, path[strings.LastIndex(path, "/")+1:])
 		}
 		fill(f)
@@ -73,11 +86,9 @@ type printer struct {
 func (p *printer) checkNames() error {
 	owners := map[string]string{p.target.Func: "the function that returns the rows"}
 	if p.target.Types == "" {
+		maps.Copy(owners, p.model.Names)
 		for _, t := range p.model.Types {
 			owners[t.GoName] = "the type " + t.Name
-			for _, v := range t.Values {
-				owners[v.GoName] = "a value of " + t.Name
-			}
 		}
 	}
 	var wanted [][2]string
@@ -102,21 +113,21 @@ func codeConstant(e matrix.Error) string     { return "Code" + e.GoName }
 
 func tables(name string) *jen.Statement { return jen.Qual(tablesPath, name) }
 
-// declared refers to a name in the package of the model's types.
-func (p *printer) declared(name string) *jen.Statement {
-	if p.target.Types == "" {
-		return jen.Id(name)
+// declared refers to a name in the package of a type.
+func (p *printer) declared(t *model.Type, name string) *jen.Statement {
+	if path := cmp.Or(t.Package, p.target.Types); path != "" {
+		return jen.Qual(path, name)
 	}
-	return jen.Qual(p.target.Types, name)
+	return jen.Id(name)
 }
 
 // valueType is the Go type by which a model type is a codec.Value.
 func (p *printer) valueType(name string) *jen.Statement {
 	t := p.model.Type(name)
 	if t.Kind == model.Union {
-		return p.declared(t.GoName)
+		return p.declared(t, t.GoName)
 	}
-	return jen.Op("*").Add(p.declared(t.GoName))
+	return jen.Op("*").Add(p.declared(t, t.GoName))
 }
 
 // A run is one value that holds in consecutive revisions.

@@ -2,10 +2,12 @@ package emitrows
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit"
+	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
@@ -115,11 +117,11 @@ func (p *printer) errorCode(e matrix.Error, c matrix.Code) jen.Code {
 
 func (p *printer) typeOf(name string) jen.Code {
 	t := p.model.Type(name)
-	decode := jen.Qual(genrtPath, "New").Types(p.declared(t.GoName))
+	decode := jen.Qual(genrtPath, "New").Types(p.declared(t, t.GoName))
 	if t.Kind == model.Union {
-		decode = p.declared("DecodeWire" + t.GoName)
+		decode = p.declared(t, "DecodeWire"+t.GoName)
 	}
-	return tables("TypeOf").Call(jen.Lit(t.Name), decode)
+	return tables("TypeOf").Call(jen.Lit(strings.TrimPrefix(t.Name, load.CorePrefix)), decode)
 }
 
 func revisions(list []string) jen.Code {

@@ -12,6 +12,7 @@ import (
 type parser struct {
 	dialect     dialect
 	definitions *node
+	core        []*Document // what an extension may refer to
 }
 
 func newParser(root *node) (*parser, error) {
@@ -23,7 +24,7 @@ func newParser(root *node) (*parser, error) {
 	if definitions == nil {
 		return nil, root.at(d.definitions).Errorf("missing; the schema has no definitions")
 	}
-	return &parser{d, definitions}, definitions.want(kindObject)
+	return &parser{dialect: d, definitions: definitions}, definitions.want(kindObject)
 }
 
 func (p *parser) document(revision string, root *node) (*Document, error) {
@@ -33,6 +34,11 @@ func (p *parser) document(revision string, root *node) (*Document, error) {
 	for _, keyword := range root.children {
 		if keyword != p.definitions && !isAnnotation(keyword.name) {
 			return nil, keyword.pos.Errorf("keyword %q is not supported outside a definition", keyword.name)
+		}
+	}
+	for _, definition := range p.definitions.children {
+		if IsCore(definition.name) {
+			return nil, definition.pos.Errorf("a definition's name cannot start with %q", CorePrefix)
 		}
 	}
 	definitions, err := p.schemaMap(p.definitions)
@@ -46,10 +52,11 @@ func (p *parser) document(revision string, root *node) (*Document, error) {
 // isAnnotation reports whether a keyword has no effect on what is valid.
 func isAnnotation(keyword string) bool {
 	switch keyword {
-	case "$schema", "$id", "$comment", "title", "description", "default", "examples", "deprecated":
+	case "$schema", "$id", "$comment", "title", "description", "default", "examples", "deprecated",
+		"readOnly", "writeOnly", "contentEncoding", "contentMediaType":
 		return true
 	}
-	return false
+	return strings.HasPrefix(keyword, "x-")
 }
 
 func (p *parser) schema(n *node) (*Schema, error) {
@@ -88,13 +95,23 @@ func (p *parser) keyword(s *Schema, n *node) (err error) {
 		for _, value := range n.children {
 			s.Enum = append(s.Enum, value.json())
 		}
-		s.Never = len(s.Enum) == 0
+		s.Never = s.Never || len(s.Enum) == 0
 	case "format":
 		s.Format = n.text
 	case "minimum":
 		s.Minimum = json.Number(n.text)
 	case "maximum":
 		s.Maximum = json.Number(n.text)
+	case "exclusiveMinimum":
+		s.Above = json.Number(n.text)
+	case "exclusiveMaximum":
+		s.Below = json.Number(n.text)
+	case "minLength":
+		s.MinLength = json.Number(n.text)
+	case "maxLength":
+		s.MaxLength = json.Number(n.text)
+	case "pattern":
+		s.Pattern = n.text
 	case "items":
 		s.Items, err = p.schema(n)
 	case "minItems":
@@ -109,16 +126,40 @@ func (p *parser) keyword(s *Schema, n *node) (err error) {
 		s.Additional, err = p.schema(n)
 	case "allOf":
 		s.AllOf, err = p.schemaList(n)
-	case "anyOf":
+	case "anyOf", "oneOf":
+		if s.AnyOf != nil {
+			return n.pos.Errorf("anyOf and oneOf cannot stand together; write their intersection as one")
+		}
+		s.Exclusive = n.name == "oneOf"
 		s.AnyOf, err = p.schemaList(n)
 	case "not":
 		s.Not, err = p.schema(n)
+	case "if":
+		s.If, err = p.schema(n)
+	case "then":
+		s.Then, err = p.schema(n)
 	default:
-		if !isAnnotation(n.name) {
-			err = n.pos.Errorf("the generator does not understand the keyword %q", n.name)
+		if s.Sealed = s.Sealed || p.seals(n); !p.seals(n) && !isAnnotation(n.name) && !allowsAll(n) {
+			err = n.pos.Errorf("the generator does not understand the keyword %q%s; remove it, and check the rule in your own code",
+				n.name, suggest.Hint(n.name, strings.Fields(keywords)))
 		}
 	}
 	return err
+}
+
+// keywords lists those that a misspelt one may have meant.
+const keywords = `description $ref type const enum format minimum maximum exclusiveMinimum exclusiveMaximum
+	minLength maxLength pattern items minItems maxItems properties required additionalProperties allOf anyOf oneOf`
+
+func (p *parser) seals(n *node) bool {
+	return n.name == "unevaluatedProperties" && n.text == "false" && p.dialect == draft2020
+}
+
+// allowsAll reports whether a keyword has a value that rules nothing out, as
+// schemas made by programs often do.
+func allowsAll(n *node) bool {
+	idle := map[string]string{"uniqueItems": "false", "propertyNames": `{"type":"string"}`, "minProperties": "0"}
+	return idle[n.name] == string(n.json())
 }
 
 // texts returns the strings of a string or of an array of them.
@@ -154,6 +195,9 @@ func (p *parser) schemaMap(n *node) (schemas map[string]*Schema, err error) {
 
 // ref returns the name of the definition that a $ref points to.
 func (p *parser) ref(n *node) (string, error) {
+	if IsCore(n.text) && p.core != nil {
+		return n.text, checkCoreName(n.pos, n.text, p.core)
+	}
 	if !strings.HasPrefix(n.text, "#") {
 		return "", n.pos.Errorf("remote reference %q: a schema must be self-contained", n.text)
 	}

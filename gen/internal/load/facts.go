@@ -11,6 +11,8 @@ type Facts struct {
 	ModernSince string    `json:"modernSince"`
 	Types       TypeFacts `json:"types"`
 	MethodFacts
+	// Keys holds an extension's members of core types, by Go name.
+	Keys map[string]Key `json:"-"`
 
 	root *node
 }
@@ -32,6 +34,9 @@ func parseFacts(root *node) (*Facts, error) {
 	}
 	if err := checkRevision(facts.At("modernSince"), facts.ModernSince); err != nil {
 		return nil, err
+	}
+	if released := facts.Types.Released; released != "" {
+		return facts, checkRevision(facts.At("types", "released"), released)
 	}
 	return facts, nil
 }

@@ -35,6 +35,9 @@ type MessageFacts struct {
 	// OrdinaryTag is its value in the ordinary one.
 	ResultTag   string `json:"resultTag"`
 	OrdinaryTag string `json:"ordinaryTag"`
+	// Bases names the definitions that an extension builds on: "request" and
+	// "notification" for params, and "result".
+	Bases map[string]string `json:"bases"`
 	// Capabilities gives, by sender, the definition of its capabilities.
 	Capabilities map[string]string `json:"capabilities"`
 }
@@ -54,6 +57,10 @@ type Method struct {
 	// Kind is for a method that no union lists: the senders of Since then
 	// send it wherever it is defined.
 	Kind string `json:"kind"`
+	// Params names the params of an extension's method, which then needs no
+	// definition of its whole message. Doc describes such a method.
+	Params string `json:"params"`
+	Doc    string `json:"doc"`
 	// Result names the ordinary result, for revisions that define no response.
 	Result string `json:"result"`
 	// MoreResults lists the other results that no response's definition gives.

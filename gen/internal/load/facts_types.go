@@ -9,6 +9,14 @@ import "encoding/json"
 // for each step into a list or map: "CallToolResult.content[]". In a pattern,
 // "*" stands for any text.
 type TypeFacts struct {
+	// Released is the newest revision whose Go has been released. A later one
+	// may not change that Go unless Plain or Changed says how.
+	Released string `json:"released"`
+	// Plain lists the positions that stay plain fields though some revision
+	// does not require them. There, the zero value is left out.
+	Plain []string `json:"plain"`
+	// Changed lists the released types and positions that may change their form.
+	Changed []string `json:"changed"`
 	// Initialisms gives the Go spelling of a lower-case word.
 	Initialisms map[string]string `json:"initialisms"`
 	// Renames gives the type that a definition stands for.
@@ -16,13 +24,17 @@ type TypeFacts struct {
 	// Names gives the type at a position. A pattern applies only where the
 	// schema names nothing, and the longest pattern wins.
 	Names map[string]string `json:"names"`
-	// Fields gives the Go field for a position.
+	// Fields gives the Go field for a position, or the constant for "Enum.value".
+	// Members that no revision has together may share a field.
 	Fields map[string]string `json:"fields"`
 	// Frames lists patterns of definitions that describe whole messages, and
 	// so get no type. Definitions of methods and errors are found unaided.
 	Frames []string `json:"frames"`
 	// Hidden lists types that only serve to build others. They are unexported.
 	Hidden []string `json:"hidden"`
+	// Documents lists the types that travel outside the protocol. Their
+	// MarshalJSON and UnmarshalJSON check them against the newest schema.
+	Documents []string `json:"documents"`
 	// IDs lists the definitions that are a jsonrpc.ID.
 	IDs []string `json:"ids"`
 	// Raw lists the definitions and positions that stay JSON text.

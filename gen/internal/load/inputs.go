@@ -10,6 +10,14 @@ type Inputs struct {
 	Facts     *Facts
 }
 
+// Revisions lists the documents' revisions, oldest first.
+func (in *Inputs) Revisions() (revisions []string) {
+	for _, doc := range in.Documents {
+		revisions = append(revisions, doc.Revision)
+	}
+	return revisions
+}
+
 // A Document is one revision's schema, with any errata applied.
 type Document struct {
 	Revision    string
@@ -30,6 +38,10 @@ type Schema struct {
 	Format      string
 
 	Minimum, Maximum json.Number
+	Above, Below     json.Number // the exclusive ends
+
+	MinLength, MaxLength json.Number
+	Pattern              string
 
 	Items              *Schema
 	MinItems, MaxItems json.Number
@@ -37,7 +49,10 @@ type Schema struct {
 	Properties map[string]*Schema
 	Required   []string
 	Additional *Schema
+	Sealed     bool // unevaluatedProperties is false
 
 	AllOf, AnyOf []*Schema
+	Exclusive    bool // AnyOf was written as oneOf
 	Not          *Schema
+	If, Then     *Schema
 }

@@ -64,7 +64,7 @@ func TestRejects(t *testing.T) {
 		{files{flat: "{}"}, inFlat + "1:1: /$defs: missing; the schema has no definitions"},
 		{files{flat: `{"$schema":"x"}`}, inFlat + `1:2: /$schema: want https://json-schema.org/draft/2020-12/schema or http://json-schema.org/draft-07/schema, found "x"`},
 		{files{flat: `{"$defs":{},"type":"object"}`}, inFlat + `1:13: /type: keyword "type" is not supported outside a definition`},
-		{defining(`"A":{"pattern":"x"}`), inFlat + `2:6: /$defs/A/pattern: the generator does not understand the keyword "pattern"`},
+		{defining(`"A":{"multipleOf":2}`), inFlat + `2:6: /$defs/A/multipleOf: the generator does not understand the keyword "multipleOf"; remove it, and check the rule in your own code`},
 		{defining(`"A":{"required":"x"}`), inFlat + "2:6: /$defs/A/required: not valid JSON Schema: got string, want array"},
 		{defining(`"A":{"type":"text"}`), inFlat + "2:6: /$defs/A/type: not valid JSON Schema: value must be one of 'array', 'boolean', 'integer', 'null', 'number', 'object', 'string'"},
 		{defining(`"Tool":{},"A":{"$ref":"#/$defs/Tol"}`), inFlat + `2:16: /$defs/A/$ref: dangling reference: no definition is named "Tol" (did you mean "Tool"?)`},
@@ -88,7 +88,7 @@ func TestRejects(t *testing.T) {
 		{withEdits(`{"at":["/A/type"],"add":"null"}`), "in/errata.json:2:8: " + inEdit + "/at/0: erratum E1 changes nothing at /A/type in 2025-11-25"},
 		{withEdits(`{"at":["/A/type"],"replace":"string"}`), "in/errata.json:2:8: " + inEdit + "/at/0: erratum E1 changes nothing at /A/type in 2025-11-25"},
 		{withEdits(`{"at":["/B*/type"],"remove":true}`), "in/errata.json:2:8: " + inEdit + "/at/0: erratum E1 changes nothing at /B*/type in 2025-11-25"},
-		{withEdits(`{"at":["/A"],"replace":{"if":{}}}`), "in/errata.json:2:25: " + inEdit + `/replace/if: the generator does not understand the keyword "if"`},
+		{withEdits(`{"at":["/A"],"replace":{"else":{}}}`), "in/errata.json:2:25: " + inEdit + `/replace/else: the generator does not understand the keyword "else"; remove it, and check the rule in your own code`},
 	} {
 		if _, err := c.in.load(); fmt.Sprint(err) != c.want {
 			t.Errorf("\n got %v\nwant %s", err, c.want)

@@ -13,17 +13,28 @@ import (
 // Build returns the total table, or an error that lists everything the inputs
 // leave open, one to a line.
 func Build(in *load.Inputs, m *model.Model) (*Matrix, error) {
-	b := &builder{documents: in.Documents, facts: in.Facts, model: m, sent: map[place]sending{}}
+	b := newBuilder(in, m)
+	return b.finish(b.build())
+}
+
+func newBuilder(in *load.Inputs, m *model.Model) *builder {
+	return &builder{documents: in.Documents, facts: in.Facts, model: m, sent: map[place]sending{}}
+}
+
+func (b *builder) build() *Matrix {
 	b.readSenders()
-	out := &Matrix{
-		Revisions:    slices.Clone(m.Revisions),
-		Extension:    in.Facts.Extension,
+	return &Matrix{
+		Revisions:    slices.Clone(b.model.Revisions),
+		Extension:    b.facts.Extension,
 		Methods:      b.methods(),
 		Additions:    b.additions(),
 		Errors:       b.errorCodes(),
 		Reserved:     b.reserved(),
 		Deprecations: b.deprecations(),
 	}
+}
+
+func (b *builder) finish(out *Matrix) (*Matrix, error) {
 	if len(b.faults) > 0 {
 		return nil, errors.Join(b.faults...)
 	}

@@ -43,8 +43,14 @@ func (b *builder) result(definition string, revision int) (Result, bool) {
 		return Result{}, false
 	}
 	r, doc := Result{Type: t.Name}, b.documents[revision]
-	if r.Tag = constString(property(doc, doc.Definitions[definition], b.facts.Messages.ResultTag)); r.Tag != "" {
-		r.ShownBy = b.facts.Messages.ResultTag
+	tag := b.facts.Messages.ResultTag
+	r.Tag = constString(property(doc, doc.Definitions[definition], tag))
+	isOrdinary := func(m *model.Member) bool { return m.Expr.Value == b.facts.Messages.OrdinaryTag }
+	if r.Tag == "" && b.model.Core != nil && b.everyArm(t.Name, tag, revision, isOrdinary) {
+		r.Tag = b.facts.Messages.OrdinaryTag // the model supplied it
+	}
+	if r.Tag != "" {
+		r.ShownBy = tag
 	}
 	return r, true
 }

@@ -77,7 +77,12 @@ func (b *builder) readUnlisted(msg model.Message) {
 		b.fail(b.facts.At("methods", msg.Method), `%s has no sender: add "since"`, msg.Method)
 	}
 	for _, s := range senders {
-		if _, key := forSender(fact.Since, s); key != "" {
+		since, key := forSender(fact.Since, s)
+		removal, _ := forSender(fact.Removed, s)
+		// An extension's one schema serves many revisions, so its facts say which.
+		revision := b.model.Revisions[msg.Revision]
+		outside := b.model.Core != nil && (revision < since || removal.In != "" && revision >= removal.In)
+		if key != "" && !outside {
 			b.addSending(place{msg.Method, msg.Revision, s}, sending{kind, msg, pos})
 		}
 	}

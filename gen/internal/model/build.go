@@ -16,46 +16,59 @@ import (
 // because the newest names the positions that older ones leave anonymous. Then
 // it merges the views.
 func Build(in *load.Inputs) (*Model, error) {
-	if len(in.Documents) > 64 {
-		return nil, in.Documents[64].Pos.Errorf("at most 64 revisions can be merged")
-	}
-	b := &builder{
-		model:     new(Model),
+	b := newBuilder(in)
+	return b.run(b.collect, b.carry, b.merge, b.check, b.checkReleased, b.checkFacts)
+}
+
+func newBuilder(in *load.Inputs) *builder {
+	return &builder{
+		documents: in.Documents,
+		model:     &Model{Revisions: in.Revisions()},
 		facts:     newFacts(in.Facts),
 		drafts:    map[string]*draft{},
 		positions: map[string]string{},
 		oneOrMany: map[string]bool{},
 		docs:      map[string]string{},
 		aliases:   map[string][]*form{},
+		inherited: map[string]*Member{},
 	}
-	for _, document := range in.Documents {
-		b.model.Revisions = append(b.model.Revisions, document.Revision)
+}
+
+// run stops after the first stage that finds a fault.
+func (b *builder) run(stages ...func()) (*Model, error) {
+	if len(b.documents) > 64 {
+		return nil, b.documents[64].Pos.Errorf("at most 64 revisions can be merged")
 	}
-	for revision, document := range slices.Backward(in.Documents) {
-		c := &collector{builder: b, revision: revision, document: document, visited: map[visit]bool{}, expanding: map[string]bool{}}
-		c.collect()
-	}
-	for _, stage := range []func(){b.carry, b.merge, b.check} {
-		if len(b.errs) == 0 {
-			stage()
+	for _, stage := range stages {
+		if stage(); len(b.errs) > 0 {
+			return nil, errors.Join(b.errs...)
 		}
-	}
-	if len(b.errs) > 0 {
-		return nil, errors.Join(b.errs...)
 	}
 	return b.model, nil
 }
 
+func (b *builder) collect() {
+	for revision, document := range slices.Backward(b.documents) {
+		c := &collector{
+			builder: b, revision: revision, document: document,
+			visited: map[visit]bool{}, expanding: map[string]bool{}, recursive: map[string]bool{},
+		}
+		c.collect()
+	}
+}
+
 type builder struct {
-	model *Model
-	facts *facts
-	errs  []error
+	documents []*load.Document
+	model     *Model
+	facts     *facts
+	errs      []error
 
 	drafts    map[string]*draft  // by type name
 	positions map[string]string  // the type's name at each position
 	oneOrMany map[string]bool    // by position
 	docs      map[string]string  // by type name or position
 	aliases   map[string][]*form // by definition and revision, where it has no type of its name
+	inherited map[string]*Member // the core's member behind an extension's, by position
 }
 
 func (b *builder) errorf(pos load.Pos, format string, args ...any) {

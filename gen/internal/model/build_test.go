@@ -67,6 +67,9 @@ func TestRefusals(t *testing.T) {
 		{"", []string{a, `"A":` + object(`"a":{"type":"boolean"}`)},
 			[]string{"2031-01-01.json", "A.a has one type at 2030-01-01 and another at 2031-01-01"}},
 		{`"essential":["A.z"]`, []string{a}, []string{"facts.json", "/types/essential/0", `"A.z" in types.essential matches nothing`}},
+		{"", []string{`"A":{"type":"object","if":{"minimum":1},"then":{"required":["b"]}}`}, []string{"/$defs/A", `"if" and "then" are understood only as`}},
+		{"", []string{`"A":{"type":"object","properties":{"a":` + text + `},"if":{"properties":{"a":{"const":"x"}}},"then":{"required":["b"]}}`},
+			[]string{"/$defs/A", `"if" looks at A.a, which must be a required enum with the value "x"`}},
 		{`"defaults":{"A.a":3}`, []string{a}, []string{"facts.json", "the default 3 is not a value of A.a"}},
 	} {
 		_, err := build(t, c.facts, c.definitions...)

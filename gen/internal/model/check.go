@@ -14,13 +14,13 @@ const maxMembers = 64
 
 // The names that every generated package, and every struct, has taken.
 var (
-	packageNames = []string{"New", "UnknownArm"}
+	packageNames = []string{"New", "UnknownArm", "Extension", "Rows", "Handler", "Register", "ClientHandler", "RegisterClient"}
 	structNames  = []string{"Extra", "WireType", "DecodeWire", "EncodeWire", "MarshalJSON", "UnmarshalJSON"}
 )
 
-// check refuses a model that would not compile, or whose facts do not fit it.
+// check refuses a model that would not compile.
 func (b *builder) check() {
-	names := newScope(b, packageNames, "types.renames or types.names")
+	names := newScope(b, packageNames, "types.renames or types.names, or in types.fields for an enum's value")
 	for _, t := range b.model.Types {
 		pos := b.drafts[t.Name].pos
 		names.claim(pos, t.GoName, t.Name)
@@ -32,6 +32,26 @@ func (b *builder) check() {
 			b.checkStruct(pos, t)
 		case Union:
 			names.claim(pos, "Unmarshal"+t.GoName, "the decoder of "+t.Name)
+			names.claim(pos, "DecodeWire"+t.GoName, "the decoder of "+t.Name)
+			names.claim(pos, "EncodeWire"+t.GoName, "the encoder of "+t.Name)
+		case Scalars:
+			for _, form := range []string{"String", "Int", "Number", "Bool", "Strings"} {
+				names.claim(pos, form+t.GoName, "a constructor of "+t.Name)
+			}
+		}
+	}
+	for _, k := range b.model.Keys {
+		keys := scope{b, names.owners, "keys"}
+		keys.claim(b.facts.all.At("keys", k.GoName), k.Getter, "the getter of "+strconv.Quote(k.Name))
+		keys.claim(b.facts.all.At("keys", k.GoName), k.Setter, "the setter of "+strconv.Quote(k.Name))
+	}
+	b.model.Names = names.owners
+}
+
+// checkFacts refuses the facts that do not fit the model.
+func (b *builder) checkFacts() {
+	for _, t := range b.model.Types {
+		if t.Kind == Union {
 			b.checkUnion(t)
 		}
 	}
@@ -68,15 +88,19 @@ func (b *builder) checkStruct(pos load.Pos, t *Type) {
 	if len(t.Members) > maxMembers {
 		b.errorf(pos, "%s has %d members, and the limit is %d", t.Name, len(t.Members), maxMembers)
 	}
+	b.checkConditions(pos, t)
 	fields := newScope(b, structNames, "types.fields")
 	for _, m := range t.Members {
 		position := t.Name + "." + m.Name
-		if m.HasField() {
+		if m.DeclaresField() {
 			fields.claim(pos, m.GoName, position)
 			fields.claim(pos, "Get"+m.GoName, "the getter of "+position)
 		}
-		if m.Expr.Nullable&^m.Required != 0 || hasNullableElem(m.Expr) {
-			b.errorf(pos, "%s may be null where a Go value could not tell null from absent; list it in types.raw", position)
+		if m.NullName != "" && !m.Alias {
+			fields.claim(pos, m.NullName, "the null of "+position)
+		}
+		if m.Plain && b.holds(m.Expr, t, nil) {
+			b.errorf(pos, "%s must hold another %s, and so never ends; make it optional or nullable", position, t.Name)
 		}
 		if m.Default != "" && !b.allows(m.Expr, m.Default) {
 			b.errorf(b.facts.pos("defaults"), "the default %s is not a value of %s", m.Default, position)
@@ -84,8 +108,14 @@ func (b *builder) checkStruct(pos load.Pos, t *Type) {
 	}
 }
 
-func hasNullableElem(e *Expr) bool {
-	return e.Elem != nil && (e.Elem.Nullable != 0 || hasNullableElem(e.Elem))
+// holds reports whether every value of e has a target within it, or is one.
+func (b *builder) holds(e *Expr, target *Type, path []string) bool {
+	if e.Kind != Named || slices.Contains(path, e.Name) {
+		return false
+	}
+	return e.Name == target.Name || slices.ContainsFunc(b.model.Type(e.Name).Members, func(m *Member) bool {
+		return m.Plain && b.holds(m.Expr, target, append(path, e.Name))
+	})
 }
 
 // allows reports whether the JSON text can be the default of a member.

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 )
@@ -14,11 +15,16 @@ type collector struct {
 	document  *load.Document
 	visited   map[visit]bool
 	expanding map[string]bool // the definitions being read
+	recursive map[string]bool // those that were met within themselves
 }
 
 func (c *collector) collect() {
-	mixins := mixinsOf(c.document)
-	names := sortedKeys(c.document.Definitions)
+	names := slices.DeleteFunc(sortedKeys(c.document.Definitions), load.IsCore)
+	// An extension's facts may name any definition, so each gets a type.
+	var mixins map[string]bool
+	if c.model.Core == nil {
+		mixins = mixinsOf(c.document)
+	}
 	// A definition's own description outranks that of a place that inlines it.
 	for _, name := range names {
 		c.describe(c.typeName(name), c.document.Definitions[name].Description)
@@ -34,22 +40,35 @@ func (c *collector) collect() {
 }
 
 func (c *collector) typeName(definition string) string {
-	return c.facts.rename(definition, c.document.Revision)
+	return strings.TrimPrefix(c.facts.rename(definition, c.document.Revision), load.CorePrefix)
 }
 
 // definition returns the form of a definition where it is used by name.
 func (c *collector) definition(name string) *form {
-	f := c.flatten(c.document.Definitions[name])
+	schema, typeName := c.document.Definitions[name], c.typeName(name)
+	if load.IsCore(name) {
+		if form := c.coreForm(c.model.definition(name, c.revision)); form != nil {
+			return form
+		}
+		c.describe(typeName, schema.Description)
+		schema = &load.Schema{Pos: schema.Pos, Ref: name}
+	}
+	f := c.flatten(schema)
+	if c.model.Core != nil && f.ref != "" && f.ref != name && c.model.definition(f.ref, c.revision) != nil {
+		return c.definition(f.ref) // another name for a core type
+	}
 	f.ref = name
-	typeName := c.typeName(name)
 	if c.expanding[name] {
 		return c.recur(typeName, f)
 	}
 	c.expanding[name] = true
 	defer delete(c.expanding, name)
 	result := c.formOf(site{position: typeName, name: typeName}, f)
-	if underlying := result; result.kind == Map || result.kind == Raw && f.constrainsMembers() {
+	if underlying := result; result.kind == Map || result.kind == Raw && f.constrainsMembers() || result.kind == Slice && c.recursive[name] {
+		nullable := underlying.nullable && underlying.kind != Raw
+		underlying.nullable = underlying.nullable && !nullable
 		result = c.declare(typeName, Defined, f, func() *view { return &view{underlying: underlying} })
+		result.nullable = nullable
 	}
 	if d := c.drafts[typeName]; d != nil && result.name == typeName {
 		d.defined = true
@@ -60,10 +79,13 @@ func (c *collector) definition(name string) *form {
 // recur returns the form of a definition that is met within itself. Only a
 // named type can contain itself.
 func (c *collector) recur(typeName string, f *flat) *form {
-	if c.drafts[typeName] == nil && f.kinds != KindObject {
-		c.errorf(f.pos, "%s contains itself, and is neither an object nor a union of objects; list it in types.raw", f.ref)
+	c.recursive[f.ref] = true
+	if kinds := f.kinds &^ KindNull; c.drafts[typeName] == nil && kinds != KindObject && kinds != KindArray {
+		c.errorf(f.pos, "%s contains itself, and is no object, list or union of objects; make it one, or leave the inner value open", f.ref)
 	}
-	return &form{kind: Named, name: typeName}
+	isNull := func(arm *load.Schema) bool { return c.flatten(arm).kinds&KindNull != 0 }
+	nullable := f.kinds&KindNull != 0 && (f.arms == nil || slices.ContainsFunc(c.leaves(f, 0), isNull))
+	return &form{kind: Named, name: typeName, nullable: nullable}
 }
 
 // index remembers a definition that has no type of its own name.
@@ -84,8 +106,15 @@ func (c *collector) message(name string, f *flat) bool {
 	if len(method) != 1 {
 		return false
 	}
+	fact, listed := c.facts.all.Methods[method[0]]
+	if c.model.Core != nil && !listed && f.members["params"] == nil {
+		return false // an extension's own type, which happens to have the member
+	}
 	m := Message{Definition: name, Revision: c.revision, Method: method[0], Doc: f.doc}
 	m.ParamsRequired = slices.Contains(f.required, "params")
+	if params := c.flatten(f.members["params"]...); fact.Params != "" {
+		m.ParamsRequired = params.required != nil || params.arms != nil || params.rules != nil
+	}
 	if f.members["params"] == nil {
 		c.errorf(f.pos, `%s has no "params"; describe them, if only as {"type": "object"}`, name)
 	} else if m.Params = c.namedMember(name, "params", f); m.Params == "" {
@@ -102,7 +131,7 @@ func (c *collector) errorShape(name string, f *flat) bool {
 		f, e.Response = c.flatten(inner...), true
 	}
 	code := c.flatten(f.members["code"]...).values
-	if len(code) != 1 {
+	if len(code) != 1 || f.members["message"] == nil {
 		return false
 	}
 	var err error

@@ -21,7 +21,8 @@ type draft struct {
 // nor prose, so that two views are the same type when they are deeply equal.
 type view struct {
 	members    []viewMember
-	anyOf      [][]string
+	rules      []MemberRule
+	closed     bool
 	arms       []Arm
 	tag        string
 	choices    []Choice
@@ -41,15 +42,15 @@ type form struct {
 	name, value    string
 	elem           *form
 	nullable, many bool
-	min, max       string
+	limits         Limits
 	shape          *Shape
 }
 
 // isAnyObject reports whether the draft is an anonymous object that no
 // revision gives a member. That is open JSON, and gets no type.
 func (d *draft) isAnyObject() bool {
-	return d.kind == Struct && !d.defined && !d.needed &&
-		!slices.ContainsFunc(d.views, func(v *view) bool { return v != nil && len(v.members) > 0 })
+	return d != nil && d.kind == Struct && !d.defined && !d.needed &&
+		!slices.ContainsFunc(d.views, func(v *view) bool { return v != nil && (len(v.members) > 0 || v.closed) })
 }
 
 // A visit is one schema read as one type. Recursive schemas come back to it.

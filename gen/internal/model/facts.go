@@ -63,13 +63,17 @@ func lookup[T any](f *facts, section string, m map[string]T, key string) (T, boo
 	return value, ok
 }
 
-func (f *facts) frame(name string) bool   { return f.lists("frames", f.types.Frames, name) }
-func (f *facts) hidden(name string) bool  { return f.lists("hidden", f.types.Hidden, name) }
-func (f *facts) id(name string) bool      { return f.lists("ids", f.types.IDs, name) }
-func (f *facts) raw(at string) bool       { return f.lists("raw", f.types.Raw, at) }
-func (f *facts) subschema(at string) bool { return f.lists("subschemas", f.types.Subschemas, at) }
-func (f *facts) essential(at string) bool { return f.lists("essential", f.types.Essential, at) }
-func (f *facts) forgiven(at string) bool  { return f.lists("forgiven", f.types.Forgiven, at) }
+func (f *facts) frame(name string) bool    { return f.lists("frames", f.types.Frames, name) }
+func (f *facts) hidden(name string) bool   { return f.lists("hidden", f.types.Hidden, name) }
+func (f *facts) document(name string) bool { return f.lists("documents", f.types.Documents, name) }
+func (f *facts) id(name string) bool       { return f.lists("ids", f.types.IDs, name) }
+func (f *facts) raw(at string) bool        { return f.lists("raw", f.types.Raw, at) }
+func (f *facts) subschema(at string) bool  { return f.lists("subschemas", f.types.Subschemas, at) }
+func (f *facts) essential(at string) bool  { return f.lists("essential", f.types.Essential, at) }
+func (f *facts) forgiven(at string) bool   { return f.lists("forgiven", f.types.Forgiven, at) }
+
+func (f *facts) plain(at string) bool   { return f.lists("plain", f.types.Plain, at) }
+func (f *facts) changed(at string) bool { return f.lists("changed", f.types.Changed, at) }
 
 func (f *facts) name(at string) (string, bool) { return lookup(f, "names", f.types.Names, at) }
 
@@ -97,7 +101,18 @@ func (f *facts) field(at, member string) string {
 	if name, ok := lookup(f, "fields", f.types.Fields, at); ok {
 		return name
 	}
-	return f.namer.Field(member)
+	return usable(f.namer.Field(member), structNames, "Field")
+}
+
+// constant names a value of an enum.
+func (f *facts) constant(enum *Type, value string) string {
+	if name, ok := lookup(f, "fields", f.types.Fields, enum.Name+"."+value); ok {
+		return name
+	}
+	if value == "" {
+		return enum.GoName + "Empty"
+	}
+	return enum.GoName + f.namer.Words(value)
 }
 
 func (f *facts) defaultOf(at string) string {
@@ -136,7 +151,7 @@ func (f *facts) stale(report func(pos load.Pos, section, key string)) {
 	t := f.types
 	lists := map[string][]string{
 		"frames": t.Frames, "hidden": t.Hidden, "ids": t.IDs, "raw": t.Raw, "subschemas": t.Subschemas,
-		"essential": t.Essential, "forgiven": t.Forgiven, "bases": t.Bases,
+		"essential": t.Essential, "forgiven": t.Forgiven, "bases": t.Bases, "plain": t.Plain, "changed": t.Changed, "documents": t.Documents,
 	}
 	sections := map[string][]string{
 		"renames": sortedKeys(t.Renames), "names": sortedKeys(t.Names), "fields": sortedKeys(t.Fields),

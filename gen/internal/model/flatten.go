@@ -23,31 +23,55 @@ type flat struct {
 	values []string // JSON texts; nil if the value is not limited to some
 	format string
 
-	min, max           json.Number
-	minItems, maxItems json.Number
-	items              conjunction
+	limits
+	items conjunction
 
 	members   map[string]conjunction
 	others    conjunction
 	required  []string
 	forbidden []string
-	anyOf     [][]string // of each list, one member is required
+	rules     []MemberRule
+	closed    [][]string // of each list, no other member is allowed
 
-	arms []*load.Schema
+	inherited map[string]*Member // the members that a core type gives
+	stated    map[string]bool    // the members that an extension describes itself
+
+	arms      []*load.Schema
+	exclusive bool // a value may fit one arm only
 }
 
 func (c *collector) flatten(schemas ...*load.Schema) *flat {
-	f := &flat{kinds: KindAny, members: map[string]conjunction{}}
+	f := &flat{kinds: KindAny, members: map[string]conjunction{}, inherited: map[string]*Member{}, stated: map[string]bool{}}
 	for _, s := range schemas {
 		c.absorb(f, s, nil)
-		if isBare(s, func(s *load.Schema) { s.Ref = "" }) && s.Ref != "" {
-			f.ref = s.Ref
+		if !isBare(s, func(*load.Schema) {}) {
+			f.ref = soleRef(s)
 		}
 		f.pos, f.doc = s.Pos, cmp.Or(s.Description, f.doc)
 	}
 	slices.Sort(f.required)
 	f.required = slices.Compact(f.required)
+	if f.ref != "" && len(schemas) > 1 && !c.flatten(c.document.Definitions[f.ref]).saysAllOf(f) {
+		f.ref = ""
+	}
 	return f
+}
+
+// soleRef returns the definition that s refers to, if it does nothing else.
+func soleRef(s *load.Schema) string {
+	if len(s.AllOf) == 1 && isBare(s, func(s *load.Schema) { s.AllOf = nil }) {
+		return soleRef(s.AllOf[0])
+	}
+	if isBare(s, func(s *load.Schema) { s.Ref = "" }) {
+		return s.Ref
+	}
+	return ""
+}
+
+// saysAllOf reports whether whole, a conjunction that includes f, adds nothing to it.
+func (f *flat) saysAllOf(whole *flat) bool {
+	return reflect.DeepEqual(f.limits, whole.limits) && slices.Equal(f.values, whole.values) && len(f.closed) == len(whole.closed) &&
+		(f.arms != nil || f.kinds == whole.kinds && slices.Equal(f.required, whole.required) && len(f.members) == len(whole.members))
 }
 
 // isBare reports whether s constrains nothing but what drop takes from it.
@@ -69,27 +93,52 @@ func (c *collector) absorb(f *flat, s *load.Schema, through []string) {
 			return
 		}
 		c.absorb(f, c.document.Definitions[s.Ref], append(through, s.Ref))
+		if load.IsCore(s.Ref) {
+			c.inherit(f, s.Ref)
+		}
 	}
 	for _, part := range s.AllOf {
 		c.absorb(f, part, through)
 	}
 	f.narrowValue(s)
+	c.narrowLimits(&f.limits, s)
 	if s.Items != nil {
 		f.items = append(f.items, s.Items)
 	}
-	if s.Additional != nil {
-		f.others = append(f.others, s.Additional)
-	}
+	c.absorbOthers(f, s)
 	for name, member := range s.Properties {
 		f.members[name] = append(f.members[name], member)
+		f.stated[name] = f.stated[name] || !slices.ContainsFunc(through, load.IsCore)
 	}
 	f.required = append(f.required, s.Required...)
 	c.absorbNot(f, s.Not)
 	c.absorbAnyOf(f, s)
+	c.absorbIf(f, s)
+}
+
+// absorbOthers takes what s says of the members that it does not list.
+func (c *collector) absorbOthers(f *flat, s *load.Schema) {
+	switch {
+	case s.Additional != nil && c.flatten(s.Additional).kinds == 0:
+		f.closed = append(f.closed, sortedKeys(s.Properties))
+	case s.Additional != nil:
+		f.others = append(f.others, s.Additional)
+	case s.Sealed:
+		open := *s
+		open.Sealed = false
+		evaluated := c.flatten(&open)
+		names := sortedKeys(evaluated.members)
+		for _, arm := range c.leaves(evaluated, 0) {
+			names = append(names, sortedKeys(c.flatten(arm).members)...)
+		}
+		if evaluated.others == nil {
+			f.closed = append(f.closed, names)
+		}
+	}
 }
 
 func (f *flat) narrowValue(s *load.Schema) {
-	if s.Never {
+	if s.Never || s.Not != nil && isBare(s.Not, func(*load.Schema) {}) {
 		f.kinds = 0
 	}
 	if s.Types != nil {
@@ -102,8 +151,6 @@ func (f *flat) narrowValue(s *load.Schema) {
 		f.limitTo(s.Enum)
 	}
 	f.format = cmp.Or(s.Format, f.format)
-	f.min, f.max = tighter(f.min, s.Minimum, 1), tighter(f.max, s.Maximum, -1)
-	f.minItems, f.maxItems = tighter(f.minItems, s.MinItems, 1), tighter(f.maxItems, s.MaxItems, -1)
 }
 
 func (f *flat) limitTo(values []json.RawMessage) {
@@ -150,7 +197,7 @@ func kindsOf(types []string) (kinds Kinds) {
 }
 
 func (c *collector) absorbNot(f *flat, not *load.Schema) {
-	if not == nil {
+	if not == nil || isBare(not, func(*load.Schema) {}) {
 		return
 	}
 	parts := []*load.Schema{not}
@@ -170,16 +217,19 @@ func (c *collector) absorbAnyOf(f *flat, s *load.Schema) {
 	switch {
 	case s.AnyOf == nil:
 	case !slices.ContainsFunc(s.AnyOf, func(s *load.Schema) bool { return !onlyRequires(s) }):
+		if s.Exclusive {
+			c.errorf(s.Pos, `a oneOf of required members is not understood; use anyOf, or give each arm its own "properties" and "additionalProperties": false`)
+		}
 		var names []string
 		for _, part := range s.AnyOf {
 			names = append(names, part.Required[0])
 		}
 		slices.Sort(names)
-		f.anyOf = append(f.anyOf, names)
+		f.rules = append(f.rules, MemberRule{AnyOf: names})
 	case f.arms != nil && !slices.Equal(f.arms, s.AnyOf):
 		c.errorf(s.Pos, "two unions apply to one value; write their intersection as one")
 	default:
-		f.arms = s.AnyOf
+		f.arms, f.exclusive = s.AnyOf, s.Exclusive
 	}
 }
 
@@ -187,12 +237,11 @@ func (c *collector) absorbAnyOf(f *flat, s *load.Schema) {
 func (c *collector) isOpen(schemas conjunction) bool { return c.flatten(schemas...).isOpen() }
 
 func (f *flat) isOpen() bool {
-	return f.kinds == KindAny && f.values == nil && f.arms == nil && f.items == nil && !f.constrainsMembers() && f.others == nil &&
-		f.min+f.max+f.minItems+f.maxItems == ""
+	return f.kinds == KindAny && f.values == nil && f.arms == nil && f.items == nil && !f.constrainsMembers() && f.others == nil && f.limits.isZero()
 }
 
 func (f *flat) constrainsMembers() bool {
-	return len(f.members) > 0 || f.required != nil || f.forbidden != nil || f.anyOf != nil
+	return len(f.members) > 0 || f.required != nil || f.forbidden != nil || f.rules != nil || f.closed != nil
 }
 
 // leaves returns the arms of f with those of nested unions in their place.
@@ -202,7 +251,8 @@ func (c *collector) leaves(f *flat, depth int) (leaves []*load.Schema) {
 		return nil
 	}
 	for _, arm := range f.arms {
-		if inner := c.flatten(arm); inner.arms != nil && !inner.constrainsMembers() {
+		if inner := c.flatten(arm); inner.arms != nil && !inner.constrainsMembers() && inner.limits.isZero() {
+			f.exclusive = f.exclusive || inner.exclusive
 			leaves = append(leaves, c.leaves(inner, depth+1)...)
 		} else {
 			leaves = append(leaves, arm)

@@ -27,7 +27,7 @@ func (c *collector) formAt(position string, f *flat) *form {
 	default:
 		result = c.formOf(s, f)
 	}
-	if result.kind == Named {
+	if result.kind == Named && !load.IsCore(result.name) {
 		c.positions[position] = result.name
 	}
 	return result
@@ -57,7 +57,7 @@ func (c *collector) formOf(s site, f *flat) *form {
 		return &form{kind: Raw}
 	}
 	result := c.singleForm(s, f)
-	result.nullable = f.kinds&KindNull != 0 && f.values == nil
+	result.nullable = f.kinds&KindNull != 0 && (f.values == nil || slices.Contains(f.values, "null"))
 	return result
 }
 
@@ -69,18 +69,18 @@ func (c *collector) singleForm(s site, f *flat) *form {
 	switch f.kinds &^ KindNull {
 	case KindString:
 		if f.format == "byte" {
-			return &form{kind: Base64}
+			return &form{kind: Base64, limits: f.ofText()}
 		}
-		return &form{kind: String}
+		return &form{kind: String, limits: f.ofText()}
 	case KindBool:
 		return &form{kind: Bool}
 	case KindInteger:
-		return &form{kind: Int, min: string(f.min), max: string(f.max)}
+		return &form{kind: Int, limits: f.ofNumber()}
 	case KindNumber:
-		return &form{kind: Float, min: string(f.min), max: string(f.max)}
+		return &form{kind: Float, limits: f.ofNumber()}
 	case KindArray:
 		elem := c.formAt(s.position+"[]", c.flatten(f.items...))
-		return &form{kind: Slice, elem: elem, min: string(f.minItems), max: string(f.maxItems)}
+		return &form{kind: Slice, elem: elem, limits: f.ofList()}
 	case KindObject:
 		return c.objectForm(s, f)
 	}
@@ -88,9 +88,13 @@ func (c *collector) singleForm(s site, f *flat) *form {
 }
 
 func (c *collector) enumForm(s site, f *flat) *form {
+	f = new(*f)
+	f.values = without(f.values, []string{"null"})
 	switch texts := f.texts(); {
 	case texts == nil || f.kinds&KindString == 0:
-		c.errorf(f.pos, "only strings can be the values of a const or enum")
+		return c.literalForm(s, f)
+	case !f.ofText().IsZero():
+		c.errorf(f.pos, "a const or enum cannot also have a length or a pattern; drop those")
 		return &form{kind: Raw}
 	case len(texts) == 1 && (c.drafts[s.name] == nil || c.drafts[s.name].kind != Enum):
 		return &form{kind: Const, value: texts[0]}
@@ -130,13 +134,16 @@ func (c *collector) structForm(name string, f *flat) *form {
 			c.errorf(f.pos, `"not" is understood only on the arm of a union`)
 		}
 		members := append(sortedKeys(f.members), f.required...)
-		members = append(members, slices.Concat(f.anyOf...)...)
+		for _, rule := range f.rules {
+			members = append(members, rule.AnyOf...)
+		}
 		slices.Sort(members)
-		v := &view{anyOf: f.anyOf}
+		v := &view{rules: f.rules, closed: f.closed != nil}
 		for _, member := range slices.Compact(members) {
-			position, mf := name+"."+member, c.flatten(f.members[member]...)
-			c.describe(position, mf.doc)
-			v.members = append(v.members, viewMember{member, c.formAt(position, mf), slices.Contains(f.required, member)})
+			if slices.ContainsFunc(f.closed, func(allowed []string) bool { return !slices.Contains(allowed, member) }) {
+				c.errorf(f.pos, `%s has the member %q, which its "additionalProperties": false does not see; use "unevaluatedProperties": false, or list the member beside it`, name, member)
+			}
+			v.members = append(v.members, viewMember{member, c.memberForm(name, member, f), slices.Contains(f.required, member)})
 		}
 		return v
 	})
@@ -144,18 +151,18 @@ func (c *collector) structForm(name string, f *flat) *form {
 
 // unionForm sorts out the many things that anyOf can mean.
 func (c *collector) unionForm(s site, f *flat) *form {
-	if f.constrainsMembers() || f.values != nil {
-		c.errorf(f.pos, "a union cannot have members or values of its own; move them into its arms")
+	if f.values != nil || f.items != nil || !f.limits.isZero() || !c.isOpen(f.others) {
+		c.errorf(f.pos, "beside its arms a union can have only members; move its other rules into the arms")
 	}
 	var objects, lists, others []*load.Schema
 	nullable := false
 	for _, arm := range c.leaves(f, 0) {
-		switch c.flatten(arm).kinds & f.kinds {
-		case KindNull:
+		switch a := c.flatten(arm); {
+		case a.kinds&f.kinds == KindNull || slices.Equal(a.values, []string{"null"}):
 			nullable = true
-		case KindObject:
+		case a.kinds&f.kinds == KindObject:
 			objects = append(objects, arm)
-		case KindArray:
+		case a.kinds&f.kinds == KindArray:
 			lists = append(lists, arm)
 		default:
 			others = append(others, arm)
@@ -163,7 +170,10 @@ func (c *collector) unionForm(s site, f *flat) *form {
 	}
 	var result *form
 	switch all := slices.Concat(objects, lists, others); {
-	case len(all) == 1 && nullable:
+	case f.constrainsMembers() && len(objects) < len(all):
+		c.errorf(f.pos, `a union with members of its own needs "type": "object"`)
+		return &form{kind: Raw}
+	case len(all) == 1 && nullable && !f.constrainsMembers():
 		result = c.formAt(s.position, c.flatten(all...))
 	case objects == nil:
 		result = c.scalarUnionForm(s, f, all)
@@ -181,17 +191,22 @@ func (c *collector) unionForm(s site, f *flat) *form {
 
 // scalarUnionForm reads constants as an enum, and anything else as scalars.
 func (c *collector) scalarUnionForm(s site, f *flat, arms []*load.Schema) *form {
-	enum := &flat{pos: f.pos, doc: f.doc, ref: f.ref, kinds: KindString}
+	enum := &flat{pos: f.pos, doc: f.doc, ref: f.ref, kinds: f.kinds}
 	for _, arm := range arms {
-		values := c.flatten(arm).values
-		if values == nil {
+		a := c.flatten(arm)
+		if a.values == nil || !a.limits.isZero() {
 			return c.scalarsForm(s, f)
 		}
-		enum.values = append(enum.values, values...)
+		if f.exclusive && len(without(a.values, enum.values)) < len(a.values) {
+			c.errorf(arm.Pos, "two arms of this oneOf share a value, which makes it invalid; list it once")
+		}
+		enum.values = append(enum.values, a.values...)
 	}
 	slices.Sort(enum.values)
 	enum.values = slices.Compact(enum.values)
-	return c.enumForm(s, enum)
+	result := c.enumForm(s, enum)
+	result.nullable = f.kinds&KindNull != 0 && slices.Contains(enum.values, "null")
+	return result
 }
 
 func (c *collector) hasListArm(f *flat) bool {
@@ -211,7 +226,7 @@ func (c *collector) oneOrManyForm(s site, singles []*load.Schema, list *flat) *f
 	if items == nil {
 		items = list.items
 	}
-	if names := refs(singles); names[0] == "" || !slices.Equal(names, refs(items)) || list.minItems+list.maxItems != "" {
+	if names := refs(singles); names[0] == "" || !slices.Equal(names, refs(items)) || !list.limits.isZero() {
 		c.errorf(list.pos, "a list among objects is understood only as any number of those same definitions; list %q in types.raw", s.position)
 	}
 	c.oneOrMany[s.position] = true

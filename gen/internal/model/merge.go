@@ -36,8 +36,8 @@ func (b *builder) merge() {
 }
 
 func (b *builder) mergeType(name string, d *draft) *Type {
-	t := &Type{Name: name, GoName: b.facts.namer.Type(name), Doc: b.docs[name], Kind: d.kind, Revs: d.revs}
-	t.Deprecated = b.facts.deprecation(name)
+	t := &Type{Name: name, GoName: usable(b.facts.namer.Type(name), packageNames, "Type"), Doc: b.docs[name], Kind: d.kind, Revs: d.revs}
+	t.Deprecated, t.Document = b.facts.deprecation(name), b.facts.document(name)
 	if b.facts.hidden(name) {
 		t.GoName = Unexport(t.GoName)
 	}
@@ -87,14 +87,18 @@ func (b *builder) mergeStruct(t *Type, d *draft) {
 				required[m.name] |= Only(revision)
 			}
 		}
-		for _, names := range v.anyOf {
-			t.Rules = note(t.Rules, MemberRule{AnyOf: names}, revision, func(r *MemberRule) *Set { return &r.Revs })
+		if v.closed {
+			t.Closed |= Only(revision)
+		}
+		for _, rule := range v.rules {
+			t.Rules = note(t.Rules, rule, revision, func(r *MemberRule) *Set { return &r.Revs })
 		}
 	}
 	for _, name := range sortedKeys(forms) {
 		expr := b.mergeForms(t.Name+"."+name, d.pos, forms[name])
 		t.Members = append(t.Members, b.member(t, name, expr, required[name]))
 	}
+	shareFields(t)
 	slices.SortStableFunc(t.Members, func(a, b *Member) int { return a.rank() - b.rank() })
 }
 
@@ -107,10 +111,17 @@ func (b *builder) member(t *Type, name string, expr *Expr, required Set) *Member
 		Default:    b.facts.defaultOf(position),
 		Deprecated: b.facts.deprecation(position),
 	}
+	if base := b.inherited[position]; base != nil {
+		m.Essential, m.Forgiven = m.Essential || base.Essential, m.Forgiven || base.Forgiven
+		m.Default, m.Deprecated = cmp.Or(m.Default, base.Default), cmp.Or(m.Deprecated, base.Deprecated)
+	}
 	if m.HasField() {
 		m.GoName = b.facts.field(position, name)
+		if expr.Nullable&^required != 0 {
+			m.NullName = m.GoName + "Null"
+		}
 		// A member with a default stays a pointer: unset must differ from zero.
-		m.Plain = required.Covers(t.Span) && expr.Nullable == 0 && m.Default == ""
+		m.Plain = expr.Nullable == 0 && (b.facts.plain(position) || required.Covers(t.Span) && m.Default == "")
 	}
 	return m
 }
@@ -134,7 +145,7 @@ func (m *Member) rank() int {
 func (b *builder) mergeEnum(t *Type, d *draft) {
 	for revision := range t.Span.All() {
 		for _, value := range d.views[revision].values {
-			entry := EnumValue{Value: value, GoName: t.GoName + b.facts.namer.Words(value)}
+			entry := EnumValue{Value: value, GoName: b.facts.constant(t, value)}
 			t.Values = note(t.Values, entry, revision, func(v *EnumValue) *Set { return &v.Revs })
 		}
 	}
@@ -213,8 +224,8 @@ func (e *Expr) add(f *form, revision int) {
 	if f.many {
 		e.Many |= Only(revision)
 	}
-	if f.min+f.max != "" {
-		e.Bounds = note(e.Bounds, Bound{Min: f.min, Max: f.max}, revision, func(b *Bound) *Set { return &b.Revs })
+	if !f.limits.IsZero() {
+		e.Bounds = note(e.Bounds, Bound{Limits: f.limits}, revision, func(b *Bound) *Set { return &b.Revs })
 	}
 	if f.kind != Raw {
 		if f.nullable {

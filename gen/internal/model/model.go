@@ -11,6 +11,21 @@ type Model struct {
 	Definitions []Definition
 	Messages    []Message
 	Errors      []ErrorShape
+	Keys        []Key
+	// Names says what has each Go name that the types take in their package.
+	Names map[string]string
+	// Core holds the types that an extension imports, or is nil.
+	Core *Model
+}
+
+// A Key is an extension's member of a core struct, which keeps it in Extra.
+type Key struct {
+	Name, Holder   string // the member, and the struct
+	Definition     string // of the value
+	Expr           *Expr
+	Doc            string
+	GoName         string
+	Getter, Setter string
 }
 
 // A Definition ties a schema definition's name to its Go form.
@@ -53,17 +68,20 @@ const (
 
 // A Type is one named Go type.
 type Type struct {
-	Name   string // as the schemas and facts spell it
-	GoName string
-	Doc    string
-	Kind   TypeKind
-	Revs   Set // the revisions that have it
-	Span   Set // Revs, and the later ones in which a kept method may carry it
+	Name    string // as the schemas and facts spell it
+	GoName  string
+	Package string // the import path, if it is not the model's own
+	Doc     string
+	Kind    TypeKind
+	Revs    Set // the revisions that have it
+	Span    Set // Revs, and the later ones in which a kept method may carry it
 
 	Deprecated *Deprecation
+	Document   bool // it travels outside the protocol, so encoding/json checks it
 
 	Members []*Member
 	Rules   []MemberRule
+	Closed  Set // the revisions that allow no other members
 
 	Arms     []*Arm
 	Tag      string
@@ -81,21 +99,26 @@ type Deprecation struct{ Since, Advice string }
 type Member struct {
 	Name       string
 	GoName     string // empty for a required constant, which has no field
+	NullName   string // the field that tells null from absent, if it may be either
 	Doc        string
 	Expr       *Expr
 	Revs       Set
 	Required   Set
-	Plain      bool // always required and never null, so no pointer
+	Plain      bool // no pointer: it is always required and never null, or a fact says so
+	Shared     bool // other revisions have the field under another name
+	Alias      bool // and an older one of those declares it
 	Essential  bool
 	Forgiven   bool
 	Default    string // JSON text
 	Deprecated *Deprecation
 }
 
-// A MemberRule demands at least one of some members.
+// A MemberRule demands at least one of some members: always, or only if the
+// member When has the value Is.
 type MemberRule struct {
-	AnyOf []string
-	Revs  Set
+	AnyOf    []string
+	When, Is string
+	Revs     Set
 }
 
 // An Arm is one struct of a union.
@@ -163,10 +186,10 @@ type Expr struct {
 	Shapes   []RawShape
 }
 
-// A Bound limits a number, or a list's length. An empty end is open.
+// A Bound is the limits that some revisions put on a value.
 type Bound struct {
-	Min, Max string
-	Revs     Set
+	Limits
+	Revs Set
 }
 
 // A RawShape is what some revisions demand of JSON that stays text.

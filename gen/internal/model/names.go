@@ -1,6 +1,8 @@
 package model
 
 import (
+	"go/token"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -31,6 +33,17 @@ func (n Namer) Type(definition string) string { return n.Words(definition) }
 // Field returns the name of the field for a member, less any reverse-DNS prefix.
 func (n Namer) Field(member string) string {
 	return n.Words(member[strings.LastIndexByte(member, '/')+1:])
+}
+
+// usable makes a name one that can be exported and that generated code has not taken.
+func usable(name string, reserved []string, suffix string) string {
+	switch {
+	case slices.Contains(reserved, name):
+		return name + suffix
+	case name != "" && !token.IsExported(name):
+		return "X" + name
+	}
+	return name
 }
 
 // split breaks text at punctuation, and where lower case or a digit meets upper case.

@@ -14,8 +14,8 @@ func (c *collector) shapeOf(f *flat, subschema bool, depth int) *Shape {
 	case depth > 16:
 		c.errorf(f.pos, "raw JSON cannot be checked against a schema that contains itself")
 		return nil
-	case f.min+f.max+f.minItems+f.maxItems != "" || f.forbidden != nil || f.anyOf != nil || f.values != nil && f.texts() == nil:
-		c.errorf(f.pos, "raw JSON can be checked only for kinds, members and string values")
+	case !f.limits.isZero() || f.closed != nil || f.forbidden != nil || f.rules != nil || f.values != nil && f.texts() == nil:
+		c.errorf(f.pos, "raw JSON, and a union of scalars, can be checked only for kinds, members and string values; drop the other rules, or give the value one type")
 		return nil
 	case f.arms != nil:
 		return c.unionShape(f, subschema, depth)
@@ -41,13 +41,16 @@ func (c *collector) shapeOf(f *flat, subschema bool, depth int) *Shape {
 }
 
 func (c *collector) unionShape(f *flat, subschema bool, depth int) *Shape {
+	if f.constrainsMembers() || f.values != nil {
+		c.errorf(f.pos, "a union in raw JSON cannot have members or values of its own; move them into its arms")
+	}
 	union := new(Shape)
 	for _, arm := range c.leaves(f, 0) {
 		s := c.shapeOf(c.flatten(arm), subschema, depth+1)
 		if s == nil {
 			return nil
 		}
-		if union.Kinds&s.Kinds&(KindString|KindArray|KindObject) != 0 {
+		if both := union.Kinds & s.Kinds; both&(KindString|KindArray|KindObject) != 0 || f.exclusive && both != 0 {
 			c.errorf(arm.Pos, "the arms of this union cannot be told apart by their JSON kind")
 		}
 		union.Kinds |= s.Kinds & f.kinds

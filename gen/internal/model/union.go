@@ -22,15 +22,13 @@ const pathSeparator = "\x00"
 func (c *collector) objectUnionForm(name string, f *flat, arms []*load.Schema) *form {
 	return c.declare(name, Union, f, func() *view {
 		v := new(view)
-		var candidates []candidate
-		for _, arm := range arms {
-			if arm.Ref == "" {
-				c.errorf(arm.Pos, "an arm of %s has no name; make it a definition", name)
+		candidates, guards := c.candidates(name, f, arms)
+		for i, a := range candidates {
+			if slices.ContainsFunc(candidates[:i], a.is) {
+				c.errorf(arms[i].Pos, `two arms of %s are called %s; name this one in types.names, as "%[1]s|%[3]d"`, name, a.name, i)
 				return v
 			}
-			a := c.candidateOf(arm)
-			candidates = append(candidates, a)
-			v.arms = append(v.arms, Arm{Type: a.name, Guard: c.guardOf(arm, a)})
+			v.arms = append(v.arms, Arm{Type: a.name, Guard: guards[i]})
 		}
 		slices.SortFunc(candidates, func(a, b candidate) int { return strings.Compare(a.name, b.name) })
 		slices.SortFunc(v.arms, func(a, b Arm) int { return strings.Compare(a.Type, b.Type) })
@@ -57,18 +55,16 @@ func (c *collector) soleArm(union string, f *flat) *form {
 
 func (c *collector) candidateOf(arm *load.Schema) candidate {
 	a := candidate{name: c.definition(arm.Ref).name, flat: c.flatten(arm)}
-	if d := c.drafts[a.name]; d == nil || d.kind != Struct {
+	if d, t := c.drafts[a.name], c.model.Type(a.name); (d == nil || d.kind != Struct) && (t == nil || t.Kind != Struct) {
 		c.errorf(arm.Pos, "the arm %s is not a struct", arm.Ref)
 	}
 	a.required, a.forbidden = c.pathsOf(a.flat)
 	own, _ := c.pathsOf(c.flatten(c.document.Definitions[arm.Ref]))
 	a.added = without(a.required, own)
-	if !c.onlyGuards(arm, true) {
-		c.errorf(arm.Pos, `beside its $ref, an arm may only say which members are present ("required") or absent ("not")`)
-	}
 	return a
 }
 
+// onlyGuards reports whether, beside its $ref, an arm says only which members are present or absent.
 func (c *collector) onlyGuards(s *load.Schema, top bool) bool {
 	for _, member := range s.Properties {
 		if !top || !c.onlyGuards(member, false) {
@@ -101,9 +97,9 @@ func (c *collector) pathsOf(f *flat) (required, forbidden []string) {
 	return required, forbidden
 }
 
-func (c *collector) guardOf(arm *load.Schema, a candidate) Guard {
+func (c *collector) guardOf(looksInside bool, a candidate) Guard {
 	switch {
-	case len(a.added) > 0 || arm.Properties != nil ||
+	case len(a.added) > 0 || looksInside ||
 		slices.ContainsFunc(a.forbidden, func(name string) bool { return a.flat.members[name] != nil }):
 		return GuardAlways
 	case len(a.forbidden) > 0:
@@ -126,7 +122,7 @@ func (c *collector) choose(union string, pos load.Pos, arms []candidate) (tag st
 	for _, key := range sortedKeys(groups) {
 		group, ok := byPresence(groups[key])
 		if !ok {
-			c.errorf(pos, `the arms %s of %s cannot be told apart; give them a constant member, or have one require a member that the others rule out with "not"`,
+			c.errorf(pos, `the arms %s of %s cannot be told apart; give them a constant string member, or have one require a member that the others rule out with "not" or "additionalProperties": false`,
 				namesOf(groups[key]), union)
 		}
 		for _, choice := range group {
@@ -215,10 +211,15 @@ func (a candidate) decidingPaths(arms []candidate) (paths []string, ok bool) {
 			continue
 		}
 		i := slices.IndexFunc(other.forbidden, func(path string) bool { return slices.Contains(a.required, path) })
-		if i < 0 {
+		unlisted := without(a.flat.required, sortedKeys(other.flat.members))
+		switch {
+		case i >= 0:
+			set[other.forbidden[i]] = true
+		case other.flat.closed != nil && len(unlisted) > 0:
+			set[unlisted[0]] = true
+		default:
 			return nil, false
 		}
-		set[other.forbidden[i]] = true
 	}
 	return slices.Sorted(maps.Keys(set)), true
 }

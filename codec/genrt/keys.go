@@ -1,0 +1,44 @@
+package genrt
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/eras"
+)
+
+func memberPointer(name string) string {
+	return "/" + strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
+}
+
+// GetExtra decodes a member of x, and reports whether there is one.
+func GetExtra[T any](rev eras.Revision, x Extra, name string, opts Options, t *Type, read func(*Decoder) T) (v T, ok bool, err error) {
+	text := x.Get(name)
+	if text == nil {
+		return v, false, nil
+	}
+	opts.Prefix += memberPointer(name)
+	v, err = Unmarshal(rev, text, opts, t, read)
+	return v, true, err
+}
+
+// SetExtra encodes v as a member of x. It fails if x is nil.
+func SetExtra[T any](rev eras.Revision, x *Extra, name string, t *Type, v T, write func(*Encoder, T)) error {
+	text, err := Encode(rev, nil, Options{Prefix: memberPointer(name)}, func(e *Encoder) {
+		if x == nil {
+			e.Fail(Missing, "an object to hold the member", "nil")
+		} else if e.Admit(t) {
+			write(e, v)
+		}
+	})
+	if err == nil {
+		x.Set(name, text)
+	}
+	return err
+}
+
+// WritePointer writes the T that v points to.
+func WritePointer[T any, P Pointer[T]](e *Encoder, v *T) { P(v).EncodeWire(e) }
+
+// IsZero reports whether a field has its zero value.
+func IsZero[T any](field *T) bool { return reflect.ValueOf(field).Elem().IsZero() }

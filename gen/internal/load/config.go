@@ -1,0 +1,41 @@
+package load
+
+// A Config is an mcpwire.json file.
+type Config struct {
+	Schema   string   `json:"$schema"`
+	Version  int      `json:"version"`
+	Generate []Target `json:"generate"`
+
+	root *node
+}
+
+// A Target is one run of the generator. Its keys are the flags of mcpwire gen.
+type Target struct {
+	Out       string   `json:"out"`
+	Package   string   `json:"package"`
+	Schemas   string   `json:"schemas"`
+	Facts     string   `json:"facts"`
+	Revisions []string `json:"revisions"`
+	Methods   []string `json:"methods"`
+	Extension string   `json:"extension"`
+	Tools     string   `json:"tools"`
+}
+
+// ReadConfig parses a configuration file, which messages call name.
+func ReadConfig(name string, data []byte) (*Config, error) {
+	root, err := readJSON(name, data)
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{root: root}
+	if err := decodeFile(root, c); err != nil {
+		return nil, err
+	}
+	if len(c.Generate) == 0 {
+		return nil, c.At("generate").Errorf(`nothing to generate; add an entry such as {"out": "wire", "revisions": [...]}`)
+	}
+	return c, nil
+}
+
+// At returns the place that a path of keys and indexes leads to.
+func (c *Config) At(path ...string) Pos { return c.root.at(path...) }
