@@ -13,6 +13,7 @@ type Carrier interface {
 	// Start is called once, before any Send, and must not block. The carrier
 	// passes receive each frame that does not arrive on a request's own stream,
 	// in order, and calls fail if no more can come. Neither keeps the frame.
+	// An error that wraps [ErrSessionLost] ends only the session and its feeds.
 	Start(receive func(frame []byte), fail func(error))
 	// Send sends a frame, and is called concurrently. It should return once ctx
 	// is done. On a pipe it returns when the frame is written. Over HTTP it

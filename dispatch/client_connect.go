@@ -75,7 +75,7 @@ func (c *Client) connect(ctx context.Context) (*link, error) {
 	if l := c.link.Load(); l != nil {
 		return l, nil
 	}
-	c.start.Do(func() { c.carrier.Start(func(frame []byte) { c.receive(c.ctx, nil, frame) }, c.fail) })
+	c.start.Do(func() { c.carrier.Start(func(frame []byte) { c.receive(c.ctx, nil, frame) }, c.carrierFailed) })
 	l, err := c.negotiate(ctx, slices.Clone(c.revisions))
 	if err != nil {
 		return nil, fmt.Errorf("dispatch: connecting: %w", err)
@@ -180,6 +180,15 @@ func (c *Client) initialize(ctx context.Context, rev eras.Revision) (*link, erro
 func (c *Client) drop(l *link, cause error) {
 	c.link.CompareAndSwap(l, nil)
 	l.endFeeds(cause)
+}
+
+// carrierFailed ends the client, unless it is only a session that has ended.
+func (c *Client) carrierFailed(err error) {
+	if !errors.Is(err, ErrSessionLost) {
+		c.fail(err)
+	} else if l := c.link.Load(); l != nil {
+		c.drop(l, err)
+	}
 }
 
 // revision returns the revision at which to read what the server sends.

@@ -97,6 +97,10 @@ func (j *Job) Listens() bool {
 	return !j.done && j.members == nil && j.call.Method() == tables.MethodSubscriptionsListen
 }
 
+// Notifies reports that the job is a notification whose handler is still to
+// run. Its reply is known, so a transport need not make the peer wait for it.
+func (j *Job) Notifies() bool { return !j.done && j.members == nil && j.call.id.IsZero() }
+
 func (j *Job) accept(ctx context.Context, m *jsonrpc.Message, malformed error) {
 	c, r := &j.call, j.call.conn.router
 	c.id, c.rawParams = m.ID, m.Params

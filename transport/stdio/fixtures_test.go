@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/wiretest"
 	"github.com/mcpwire/mcpwire/transport/stdio"
 )
 
@@ -29,19 +27,5 @@ func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-func TestEveryRevision(t *testing.T) {
-	s, ctx := wiretest.NewServer(dispatch.Config{}), wiretest.Context(t)
-	for _, rev := range eras.All() {
-		carrier, served := pipeTo(ctx, s.Router, stdio.Options{}, stdio.CarrierOptions{})
-		client := wiretest.NewClient(t, carrier, rev)
-		if err := wiretest.Converse(ctx, client, rev); err != nil {
-			t.Errorf("%s: %v", rev, err)
-		}
-		wiretest.Eventually(t, "the cancelled call has ended", func() bool { return s.Hanging.Load() == 0 })
-		must(t, client.Close())
-		must(t, <-served)
 	}
 }

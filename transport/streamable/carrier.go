@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"sync"
@@ -58,7 +58,7 @@ var _ dispatch.Carrier = (*Carrier)(nil)
 // NewCarrier returns a carrier to an http or https URL. It sends nothing yet.
 func NewCarrier(endpoint string, opts CarrierOptions) (*Carrier, error) {
 	if u, err := url.Parse(endpoint); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return nil, fmt.Errorf("streamable: the endpoint must be an http or https URL, such as http://localhost:8080/mcp")
+		return nil, errors.New("streamable: the endpoint must be an http or https URL, such as http://localhost:8080/mcp")
 	}
 	c := &Carrier{endpoint: endpoint, header: http.Header{}, limit: cmp.Or(max(opts.MaxBytes, 0), codec.DefaultMaxBytes)}
 	setHeaders(c.header, opts.Header)
@@ -93,6 +93,7 @@ func setHeaders(dst, src http.Header) {
 }
 
 // Start has receive called with each frame of a legacy server's GET stream.
+// If that stream is lost for good, fail is called with [dispatch.ErrSessionLost].
 func (c *Carrier) Start(receive func(frame []byte), fail func(error)) {
 	c.receive, c.fail = receive, fail
 }
@@ -132,7 +133,7 @@ func (c *Carrier) do(ctx context.Context, method string, s *remoteSession, body 
 	if err != nil {
 		return nil, fmt.Errorf("streamable: %w", err)
 	}
-	maps.Copy(req.Header, c.header.Clone())
+	req.Header = c.header.Clone()
 	if s != nil && s.id != "" {
 		req.Header.Set(headers.SessionID, s.id)
 	}

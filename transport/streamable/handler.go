@@ -3,7 +3,7 @@ package streamable
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -65,7 +65,7 @@ func NewHandler(r *dispatch.Router, opts Options) (*Handler, error) {
 		return nil, err
 	}
 	if opts.MaxSessions < 0 || opts.IdleTimeout < 0 || opts.MaxBytes < 0 || opts.KeepAlive < 0 {
-		return nil, fmt.Errorf("streamable: MaxSessions, IdleTimeout, MaxBytes and KeepAlive must not be negative")
+		return nil, errors.New("streamable: MaxSessions, IdleTimeout, MaxBytes and KeepAlive must not be negative")
 	}
 	guard, err := newGuard(opts.Hosts, opts.Origins)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 )
@@ -57,28 +58,34 @@ func (c *Carrier) listen(ctx context.Context, s *remoteSession, rev eras.Revisio
 // follow keeps the GET stream open for as long as the session lasts and the server offers one.
 func (c *Carrier) follow(s *remoteSession, answered func()) {
 	var at cursor
+	offered := false
 	for failures := 0; ; failures++ {
 		body, err := c.openStream(s.life, s, s.versionHeader(), at.lastID)
 		answered()
-		if permanent(err) {
-			return
-		}
 		if err == nil {
-			failures = 0
-			_, err = readEvents(body, c.limit, &at, func(frame []byte) bool {
-				c.receive(frame)
-				return false
-			})
-			body.Close()
-			if permanent(err) {
-				c.fail(err)
-				return
-			}
+			offered, failures = true, 0
+			err = c.relay(body, &at)
 		}
-		if !at.pause(s.life, failures) {
+		switch {
+		case s.life.Err() != nil, permanent(err) && !offered:
+			return
+		case permanent(err):
+			// Changes would be missed from here on, so the client must know.
+			c.fail(fmt.Errorf("%w: its GET stream failed: %w", dispatch.ErrSessionLost, err))
+			return
+		case !at.pause(s.life, failures):
 			return
 		}
 	}
+}
+
+func (c *Carrier) relay(stream io.ReadCloser, at *cursor) error {
+	defer stream.Close()
+	_, err := readEvents(stream, c.limit, at, func(frame []byte) bool {
+		c.receive(frame)
+		return false
+	})
+	return err
 }
 
 var errNoStream = errors.New("streamable: the server answered GET with no event stream")
@@ -99,7 +106,7 @@ func (c *Carrier) openStream(ctx context.Context, s *remoteSession, version http
 	if succeeded(resp) {
 		return nil, errNoStream
 	}
-	return nil, fmt.Errorf("opening a stream: %w", statusError(resp))
+	return nil, statusError(resp)
 }
 
 // permanent reports that opening a stream again would end in the same error.

@@ -24,10 +24,7 @@ func (h *Handler) post(w http.ResponseWriter, r *http.Request) *refusal {
 	}
 	out := &response{w: w, keepAlive: h.opts.KeepAlive}
 	defer out.close()
-	in := dispatch.Inbound{Frame: frame, Header: r.Header}
-	if accepts(r, eventStreamType) {
-		in.Send = out.send
-	}
+	in := dispatch.Inbound{Frame: frame, Header: r.Header, Send: out.send}
 	switch {
 	case h.sessionless(r):
 		h.serveAlone(r.Context(), in, out)
@@ -98,6 +95,13 @@ func (h *Handler) serveInSession(r *http.Request, in dispatch.Inbound, out *resp
 	leave := sync.OnceFunc(func() { h.sessions.leave(s) })
 	defer leave()
 	defer context.AfterFunc(r.Context(), leave)()
-	out.reply(r.Context(), s.conn.Serve(context.WithoutCancel(r.Context()), in))
+	job := s.conn.Accept(context.WithoutCancel(r.Context()), in)
+	if job.Notifies() {
+		// Its handler may ask something of a client that waits for this reply.
+		go job.Run()
+		out.w.WriteHeader(http.StatusAccepted)
+		return nil
+	}
+	out.reply(r.Context(), job.Run())
 	return nil
 }

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/wiretest"
+	"github.com/mcpwire/mcpwire/transport/streamable"
+)
+
+// expect checks all of the output, and a part of the error.
+func expect(t *testing.T, opts options, output, failure string) {
+	t.Helper()
+	var out strings.Builder
+	err := run(wiretest.Context(t), opts, &out)
+	if out.String() != output || (err == nil) != (failure == "") || !strings.Contains(fmt.Sprint(err), failure) {
+		t.Errorf("%+v: got %q, %v; want %q, %q", opts, out.String(), err, output, failure)
+	}
+}
+
+func TestWithHello(t *testing.T) {
+	hello := []string{filepath.Join(t.TempDir(), "hello.exe")}
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", hello[0], "../hello").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for _, rev := range eras.All() {
+		only := []eras.Revision{rev}
+		expect(t, options{server: hello, revisions: only}, "hello 1.0.0 speaks "+string(rev)+"\ngreet\tGreets someone by name.\n", "")
+		expect(t, options{hello, only, "greet", `{"name":"world"}`}, "Hello, world!\n", "")
+	}
+	expect(t, options{hello, nil, "greet", `{"name":"\u001b[2J"}`}, "Hello, \ufffd[2J!\n", "")
+	expect(t, options{hello, nil, "greet", `{"name":7}`}, "The argument \"name\" must be a string that is not empty.\n", "the tool failed")
+	expect(t, options{hello, nil, "greet", `[`}, "", "/params/arguments")
+	expect(t, options{hello, nil, "wave", `{}`}, "", `no tool "wave"`)
+}
+
+func TestOverHTTP(t *testing.T) {
+	handler, err := streamable.NewHandler(wiretest.NewServer(dispatch.Config{}).Router, streamable.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(handler)
+	defer server.Close()
+	expect(t, options{[]string{server.URL}, nil, "echo", `{"text":"hi"}`}, "hi\n", "")
+	expect(t, options{server: []string{server.URL, "-call"}}, "", "flags come first")
+}
