@@ -45,6 +45,7 @@ func (t *untyped) call(ctx context.Context, server dispatch.Peer, args any, opts
 	if err != nil {
 		return nil, tool.badArguments(err)
 	}
+	opts = append([]dispatch.RequestOption{dispatch.WithBindings(tool.bindings)}, opts...)
 	result, err := dispatch.Do(ctx, server, tables.CallTool, &mcptypes.CallToolRequestParams{Name: tool.definition.Name, Arguments: arguments}, opts...)
 	if err != nil {
 		return nil, err

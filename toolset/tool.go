@@ -58,6 +58,7 @@ func (t *untyped) compile() (*compiled, error) {
 type compiled struct {
 	definition    mcptypes.Tool
 	input, output *validate.Schema // output may be nil
+	bindings      *headers.Bindings
 }
 
 // The schemas are the program's own, so only the values are bounded as a stranger's.
@@ -77,7 +78,7 @@ func compile(source string) (*compiled, error) {
 	if c.input, err = ownSchemas().Compile(c.definition.InputSchema); err != nil {
 		return fail("inputSchema", err)
 	}
-	if _, err = headers.Compile(c.definition.InputSchema); err != nil {
+	if c.bindings, err = headers.Compile(c.definition.InputSchema); err != nil {
 		return fail("inputSchema", err)
 	}
 	if c.definition.OutputSchema != nil {

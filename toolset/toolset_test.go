@@ -186,9 +186,22 @@ func TestHandlerErrors(t *testing.T) {
 			t.Errorf("audio: got %v, %v", result, err)
 		}
 	})
+}
 
-	set, _ := toolset.New(entry)
-	conn := set.NewRouter(dispatch.Config{Info: mcptypes.Implementation{Name: "s", Version: "1"}}).NewConn(dispatch.ConnOptions{})
+func TestMirroredArguments(t *testing.T) {
+	type args = map[string]string
+	tool := toolset.Define[args, string](`{"name":"t","inputSchema":{"type":"object","properties":{"do":{"type":"string","x-mcp-header":"Do"}}}}`)
+	set, _ := toolset.New(tool.Handle(func(context.Context, *dispatch.Call, args) (string, error) { return "done", nil }))
+	info := mcptypes.Implementation{Name: "s", Version: "1"}
+	router := dispatch.NewRouter(nil, dispatch.Config{Info: info, FindTool: set.Find})
+	dispatch.Handle(router, tables.CallTool, set.Call) // with no list to learn the header from
+	unlisted := dispatch.NewClient(nil, loopback{router.NewConn(dispatch.ConnOptions{})}, dispatch.ClientConfig{Info: info})
+	defer unlisted.Close()
+	if _, err := tool.Call(t.Context(), unlisted, args{"do": "play"}); err != nil {
+		t.Errorf("a tool that was never listed: got %v", err)
+	}
+
+	conn := set.NewRouter(dispatch.Config{Info: info}).NewConn(dispatch.ConnOptions{})
 	defer conn.Close()
 	reply := conn.Serve(t.Context(), dispatch.Inbound{
 		Header: map[string][]string{"Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {"tools/call"}, "Mcp-Name": {"t"}, "Mcp-Param-Do": {"play"}},
