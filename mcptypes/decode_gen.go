@@ -3406,7 +3406,7 @@ func (v *RequestedSchema) DecodeWire(d *genrt.Decoder) {
 			d.Const("object")
 		case "properties":
 			d.Member(&o, 1)
-			v.Properties = genrt.Map(d, DecodeWirePrimitiveSchemaDefinition)
+			v.Properties = genrt.OrderedMap(d, &v.Extra, "properties", DecodeWirePrimitiveSchemaDefinition)
 		case "$schema":
 			d.Member(&o, 2)
 			d.Guest(&o, !d.Since(rev20251125))

@@ -79,7 +79,9 @@ func (d *downgrader) form(p *ElicitRequestFormParams) {
 		if titled == nil || d.has(titled) {
 			continue
 		}
-		legacy := &LegacyTitledEnumSchema{Title: titled.Title, Description: titled.Description, Default: titled.Default, EnumNames: []string{}}
+		legacy := &LegacyTitledEnumSchema{Title: titled.Title, Description: titled.Description, Default: titled.Default, EnumNames: []string{}, Extra: titled.Extra}
+		legacy.Extra.Delete("enum")
+		legacy.Extra.Delete("enumNames")
 		for _, option := range titled.OneOf {
 			legacy.Enum, legacy.EnumNames = append(legacy.Enum, option.Const), append(legacy.EnumNames, option.Title)
 		}

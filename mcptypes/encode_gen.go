@@ -1905,7 +1905,7 @@ func (v *RequestedSchema) EncodeWire(e *genrt.Encoder) {
 	}
 	e.Key(`"type":"object",`)
 	e.Key(`"properties":`)
-	genrt.WriteMap(e, v.Properties, EncodeWirePrimitiveSchemaDefinition)
+	genrt.WriteOrderedMap(e, v.Properties, &v.Extra, "properties", EncodeWirePrimitiveSchemaDefinition)
 	if v.Schema != nil && e.Since(rev20251125) {
 		e.Key(`"$schema":`)
 		e.Text(*v.Schema)

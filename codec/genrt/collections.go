@@ -81,14 +81,19 @@ func OneOrMany[T any](d *Decoder, many bool, item func(*Decoder) T) []T {
 }
 
 // Map reads an object whose members have one type. The map is never nil.
-func Map[T any](d *Decoder, item func(*Decoder) T) map[string]T {
+func Map[T any](d *Decoder, item func(*Decoder) T) map[string]T { return readMap(d, nil, item) }
+
+// readMap also lists the keys, if it is given a list.
+func readMap[T any](d *Decoder, keys *[]string, item func(*Decoder) T) map[string]T {
 	m, o := map[string]T{}, d.Object()
 	for d.Next(&o) {
 		key := d.Keep(o.Key)
 		if _, repeated := m[key]; repeated {
 			d.duplicate()
 		}
-		m[key] = item(d)
+		if m[key] = item(d); keys != nil {
+			*keys = append(*keys, key)
+		}
 	}
 	return m
 }
@@ -145,18 +150,16 @@ func WriteOneOrMany[T any](e *Encoder, many bool, list []T, item func(*Encoder, 
 }
 
 // WriteMap writes an object with its members sorted by name.
-func WriteMap[T any](e *Encoder, m map[string]T, item func(*Encoder, T)) {
+func WriteMap[T any](e *Encoder, m map[string]T, item func(*Encoder, T)) { writeMap(e, m, nil, item) }
+
+func writeMap[T any](e *Encoder, m map[string]T, first []string, item func(*Encoder, T)) {
 	if !e.open('{') {
 		return
 	}
 	// The keys of nested maps stack up in one reused slice.
 	base := len(e.keys)
-	for key := range m {
-		e.keys = append(e.keys, key)
-	}
-	keys := e.keys[base:]
-	slices.Sort(keys)
-	for _, key := range keys {
+	e.keys = appendKeys(e.keys, m, first)
+	for _, key := range e.keys[base:] {
 		e.name(key)
 		item(e, m[key])
 	}

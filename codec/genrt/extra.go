@@ -20,6 +20,7 @@ type Extra struct {
 type extra struct {
 	members []member
 	digits  []member // numbers that their float64 fields hold only roughly
+	orders  []order  // of the maps whose keys are not to be sorted
 }
 
 type member struct {
@@ -89,7 +90,7 @@ func (x *Extra) Delete(name string) {
 
 func (x *Extra) unshare() {
 	if x.p != nil {
-		x.p = &extra{members: slices.Clone(x.p.members), digits: x.p.digits}
+		x.p = &extra{members: slices.Clone(x.p.members), digits: x.p.digits, orders: x.p.orders}
 	}
 }
 
