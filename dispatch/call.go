@@ -125,13 +125,23 @@ func (c *Call) Progress(ctx context.Context, progress, total float64, message st
 // request's token, and progress or a log that the peer did not ask for is
 // left out. Changes go through [Publish] instead.
 func (c *Call) Notify(ctx context.Context, method string, params codec.Value) error {
-	if progress, ok := params.(*mcptypes.ProgressNotificationParams); ok && progress != nil {
+	params, err := c.conn.router.typedNotification(c.Revision(), method, params)
+	if err != nil {
+		return err
+	}
+	if progress, ok := params.(*mcptypes.ProgressNotificationParams); ok && progress != nil && method == tables.MethodProgress {
 		return c.notifyProgress(ctx, *progress)
 	}
 	if c.Revision().Era() == eras.Modern && (isChange(method) || method == tables.MethodCancelled || method == tables.MethodSubscriptionsAcknowledged) {
 		return fmt.Errorf("dispatch: at %s, %s travels only on a subscription", c.Revision(), method)
 	}
 	return c.conn.router.notify(ctx, c.sendFrame, c.Revision(), c.LogLevel(), method, params)
+}
+
+// typedNotification gives raw params their type, so that the rules for logs and progress hold for them too.
+func (r *Router) typedNotification(rev eras.Revision, method string, params codec.Value) (codec.Value, error) {
+	row := r.row(method, rev, tables.Server)
+	return typedParams(&row, params)
 }
 
 func (r *Router) notify(ctx context.Context, send SendFunc, rev eras.Revision, lowest mcptypes.LoggingLevel, method string, params codec.Value) error {

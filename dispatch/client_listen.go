@@ -102,7 +102,7 @@ func (c *Client) feed(m *jsonrpc.Message, params codec.Value) (taken bool) {
 	if !l.modern() {
 		t := topicOf(m.Method, params, URIKey)
 		for _, f := range l.legacyFeeds() {
-			if _, ok := f.topics[t]; ok && f.ctx.Err() == nil {
+			if f.ctx.Err() == nil && (f.topics.has(t) || f.topics.hasAbove(t)) {
 				f.handle(f.ctx, m.Method, params)
 				taken = true
 			}

@@ -43,6 +43,10 @@ func (conn *Conn) Notify(ctx context.Context, method string, params codec.Value)
 	if session == nil || !conn.reachable() {
 		return ErrUnreachable
 	}
+	params, err := conn.router.typedNotification(session.Revision, method, params)
+	if err != nil {
+		return err
+	}
 	return conn.router.notify(ctx, conn.send, session.Revision, conn.logLevel(), method, params)
 }
 

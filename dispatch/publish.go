@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -37,6 +38,23 @@ func isChange(method string) bool {
 
 // topics maps each topic that a filter selects to the filter's spellings of its URI.
 type topics map[topic][]string
+
+func (selected topics) has(t topic) bool {
+	_, ok := selected[t]
+	return ok
+}
+
+// hasAbove reports whether t is about a sub-resource of a selected resource.
+func (selected topics) hasAbove(t topic) bool {
+	const separators = "/?#"
+	for above := range selected {
+		rest, ok := strings.CutPrefix(t.uri, above.uri)
+		if ok && rest != "" && above.uri != "" && strings.ContainsAny(t.uri[len(above.uri)-1:][:2], separators) {
+			return true
+		}
+	}
+	return false
+}
 
 func topicsOf(filter *mcptypes.SubscriptionFilter, uriKey func(string) string) topics {
 	selected := topics{}
@@ -111,21 +129,27 @@ func (r *Router) Publish(ctx context.Context, method string, params codec.Value)
 	if !isChange(method) {
 		return fmt.Errorf("dispatch: no filter selects %s: send it with Subscription.Notify", quote(method))
 	}
-	row := r.row(method, r.newest(), tables.Server)
-	params, err := typedParams(&row, params)
-	if err == nil {
-		_, err = row.AppendParams(nil, params)
-	}
+	t, params, err := r.change(r.newest(), method, params)
 	if err != nil {
 		return err
 	}
-	t := topicOf(method, params, r.config.URIKey)
 	for _, s := range r.hub.following(t) {
 		if err := s.tell(ctx, t, params); err != nil && !errors.Is(err, ErrClosed) {
 			r.report(ctx, err)
 		}
 	}
 	return nil
+}
+
+// change returns a change's topic and typed params. It checks them first, for
+// a change that is not valid would match nobody, and be lost without a word.
+func (r *Router) change(rev eras.Revision, method string, params codec.Value) (topic, codec.Value, error) {
+	row := r.row(method, rev, tables.Server)
+	params, err := typedParams(&row, params)
+	if err == nil {
+		_, err = row.AppendParams(nil, params)
+	}
+	return topicOf(method, params, r.config.URIKey), params, err
 }
 
 // URIKey returns a URI without its percent-encoding, so that two spellings of

@@ -51,20 +51,32 @@ func (s *Subscription) End() {
 }
 
 // Notify queues a notification for this subscriber alone, and does not wait.
-// A core change is left out unless it was granted. Any other method is sent,
-// so its extension must check that the peer asked for it.
+// A core change is left out unless it was granted, or is about a sub-resource
+// of one that was: a granted URI continued with /, ? or #. Any other method is
+// sent, so its extension must check that the peer asked for it.
 func (s *Subscription) Notify(ctx context.Context, method string, params codec.Value) error {
 	if !isChange(method) {
 		return s.push(ctx, method, params)
 	}
-	return s.tell(ctx, topicOf(method, params, s.stream.conn.router.config.URIKey), params)
+	t, params, err := s.stream.conn.router.change(s.stream.rev, method, params)
+	if err != nil {
+		return err
+	}
+	if granted := s.granted(); !granted.has(t) && granted.hasAbove(t) {
+		return s.push(ctx, method, params)
+	}
+	return s.tell(ctx, t, params)
+}
+
+func (s *Subscription) granted() topics {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.topics
 }
 
 // tell sends a change if it was granted, with the subscriber's own spellings of its URI.
 func (s *Subscription) tell(ctx context.Context, t topic, params codec.Value) error {
-	s.mu.Lock()
-	spellings, granted := s.topics[t]
-	s.mu.Unlock()
+	spellings, granted := s.granted()[t]
 	updated, ok := params.(*mcptypes.ResourceUpdatedNotificationParams)
 	if granted && !ok {
 		return s.push(ctx, t.method, params)
