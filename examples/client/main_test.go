@@ -35,9 +35,9 @@ func TestWithHello(t *testing.T) {
 		expect(t, options{hello, only, "greet", `{"name":"world"}`}, "Hello, world!\n", "")
 	}
 	expect(t, options{hello, nil, "greet", `{"name":"\u001b[2J"}`}, "Hello, \ufffd[2J!\n", "")
-	expect(t, options{hello, nil, "greet", `{"name":7}`}, "The argument \"name\" must be a string that is not empty.\n", "the tool failed")
+	expect(t, options{hello, nil, "greet", `{"name":7}`}, "invalid arguments for the tool \"greet\": /name must be a string, not the number 7\n", "the tool failed")
 	expect(t, options{hello, nil, "greet", `[`}, "", "/params/arguments")
-	expect(t, options{hello, nil, "wave", `{}`}, "", `no tool "wave"`)
+	expect(t, options{hello, nil, "wave", `{}`}, "", `unknown tool "wave"`)
 }
 
 func TestOverHTTP(t *testing.T) {

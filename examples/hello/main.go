@@ -4,43 +4,30 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"log"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/mcptypes"
-	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/toolset"
 	"github.com/mcpwire/mcpwire/transport/stdio"
 )
 
+type Person struct {
+	Name string `json:"name"`
+}
+
+var greet = toolset.Define[Person, string](`{"name": "greet", "description": "Greets someone by name.",
+	"inputSchema": {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}}`)
+
 func main() {
-	r := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "hello", Version: "1.0.0"}})
-	dispatch.Handle(r, tables.ListTools, listTools)
-	dispatch.Handle(r, tables.CallTool, callTool)
-	if err := stdio.Serve(context.Background(), r, stdio.Options{}); err != nil {
+	tools, err := toolset.New(greet.Handle(func(_ context.Context, _ *dispatch.Call, p Person) (string, error) {
+		return "Hello, " + p.Name + "!", nil
+	}))
+	if err != nil {
 		log.Fatal(err)
 	}
-}
-
-func listTools(context.Context, *dispatch.Call, *mcptypes.PaginatedRequestParams) (*mcptypes.ListToolsResult, error) {
-	return &mcptypes.ListToolsResult{Tools: []mcptypes.Tool{{
-		Name:        "greet",
-		Description: new("Greets someone by name."),
-		InputSchema: json.RawMessage(`{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}`),
-	}}}, nil
-}
-
-func callTool(_ context.Context, _ *dispatch.Call, p *mcptypes.CallToolRequestParams) (*mcptypes.CallToolResult, error) {
-	if p.Name != "greet" {
-		return nil, dispatch.Errorf(tables.CodeInvalidParams, "there is no tool %q", p.Name)
+	router := tools.NewRouter(dispatch.Config{Info: mcptypes.Implementation{Name: "hello", Version: "1.0.0"}})
+	if err := stdio.Serve(context.Background(), router, stdio.Options{}); err != nil {
+		log.Fatal(err)
 	}
-	var args struct{ Name string }
-	if json.Unmarshal(p.Arguments, &args) != nil || args.Name == "" {
-		return &mcptypes.CallToolResult{Content: text(`The argument "name" must be a string that is not empty.`), IsError: new(true)}, nil
-	}
-	return &mcptypes.CallToolResult{Content: text("Hello, " + args.Name + "!")}, nil
-}
-
-func text(s string) []mcptypes.ContentBlock {
-	return []mcptypes.ContentBlock{&mcptypes.TextContent{Text: s}}
 }
