@@ -1,7 +1,6 @@
 package genrt
 
 import (
-	"bytes"
 	"math"
 	"strconv"
 	"sync"
@@ -34,8 +33,8 @@ var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 // returns dst as it was. The empty revision stands for all revisions at once.
 func Encode(rev eras.Revision, dst []byte, opts Options, write func(*Encoder)) ([]byte, error) {
 	e := encoders.Get().(*Encoder)
-	// Without a buffer, growing a pooled one and copying once beats growing a new one.
-	buf, pooled := dst, cap(dst) == 0
+	// Writing in a pooled buffer and copying once beats growing a small one.
+	buf, pooled := dst, len(dst) == 0 && cap(dst) < blockSize
 	if e.pooled = pooled; pooled {
 		buf = e.scratch
 	}
@@ -44,7 +43,7 @@ func Encode(rev eras.Revision, dst []byte, opts Options, write func(*Encoder)) (
 		if e.scratch = reusable(out); err != nil {
 			out = dst
 		} else if e.scratch != nil {
-			out = bytes.Clone(out)
+			out = append(dst, out...)
 		}
 	}
 	encoders.Put(e)
