@@ -71,3 +71,8 @@ SERVER_EVERYTHING := @modelcontextprotocol/server-everything@2026.8.31
 # With MCPWIRE_NPM set, a test that lacks the server fails instead of being skipped.
 everything:
 	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./examples/gateway
+
+.PHONY: examples-test
+
+examples-test:
+	@.ci/examples

@@ -46,6 +46,9 @@ type Config struct {
 	Check bool
 }
 
+// defaultPackage names a package whose folder's name is no Go name.
+const defaultPackage = "wire"
+
 // A settingError is a fault in one setting, which path finds in an entry of a configuration file.
 type settingError struct {
 	path []string
@@ -127,6 +130,9 @@ func configOf(t load.Target, dir string) Config {
 		Schemas: resolve(t.Schemas), Facts: resolve(t.Facts), Revisions: t.Revisions, Methods: t.Methods,
 		Extension: resolve(t.Extension), Tools: resolve(t.Tools), Out: resolve(cmp.Or(t.Out, ".")),
 	}
-	c.Package = cmp.Or(t.Package, packageOf(c.Out))
+	// An entry is always one package, which a name makes it.
+	if c.Package = t.Package; c.Package == "" && c.Tools == "" {
+		c.Package = packageOf(c.Out, defaultPackage)
+	}
 	return c
 }

@@ -97,7 +97,7 @@ func protocolFiles(c Config) (output.Files, Summary, error) {
 		return nil, Summary{}, err
 	}
 	if p != whole && c.Package == "" {
-		c.Package = packageOf(c.Out)
+		c.Package = packageOf(c.Out, defaultPackage)
 	}
 	files, err := p.files(c)
 	return files, p.summary(), err

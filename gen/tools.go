@@ -32,7 +32,7 @@ func toolFiles(c Config) (output.Files, Summary, error) {
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	p, err := tools.Generate(c.Tools, data, cmp.Or(c.Package, packageOf(c.Out)))
+	p, err := tools.Generate(c.Tools, data, cmp.Or(c.Package, packageOf(c.Out, "tools")))
 	if err != nil {
 		return nil, Summary{}, err
 	}
@@ -40,8 +40,8 @@ func toolFiles(c Config) (output.Files, Summary, error) {
 }
 
 // packageOf returns the name of the package that dir's Go files are in, or
-// else a name that suits dir.
-func packageOf(dir string) string {
+// else dir's own name, or else the fallback.
+func packageOf(dir, fallback string) string {
 	entries, _ := os.ReadDir(dir) // a missing folder has no files
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !strings.HasSuffix(name, "_gen.go") {
@@ -54,5 +54,5 @@ func packageOf(dir string) string {
 	if name := filepath.Base(absolute); token.IsIdentifier(name) && name != "_" {
 		return name
 	}
-	return "wire"
+	return fallback
 }

@@ -24,7 +24,7 @@ func (g *emitter) decoder(f *jen.File, t *model.Type) {
 	case model.Scalars:
 		body = []jen.Code{jen.Id("v").Dot("scalar").Op("=").Add(dec("Scalar", g.rulesOf(t.Underlying, t.GoName)))}
 	case model.Defined:
-		body = []jen.Code{self.Id(t.GoName).Call(g.read(t.Underlying, t.GoName))}
+		body = append([]jen.Code{self.Id(t.GoName).Call(g.read(t.Underlying, t.GoName))}, g.bounds(dec, t.Underlying)...)
 	}
 	decodeMethod(f, t.GoName, body...)
 }

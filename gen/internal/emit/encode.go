@@ -30,7 +30,7 @@ func (g *emitter) encoder(f *jen.File, t *model.Type) {
 	case model.Scalars:
 		body = []jen.Code{enc("Scalar", jen.Id("v").Dot("scalar"), g.rulesOf(t.Underlying, t.GoName))}
 	case model.Defined:
-		body = []jen.Code{g.write(t.Underlying, t.GoName, g.goType(t.Underlying).Call(self))}
+		body = append([]jen.Code{g.write(t.Underlying, t.GoName, g.goType(t.Underlying).Call(self))}, g.bounds(enc, t.Underlying)...)
 	}
 	encodeMethod(f, t.GoName, start, body...)
 }

@@ -1,0 +1,16 @@
+module example.com/pin
+
+go 1.26
+
+tool github.com/mcpwire/mcpwire/cmd/mcpwire
+
+require github.com/mcpwire/mcpwire v0.0.0
+
+require (
+	github.com/dave/jennifer v1.7.1 // indirect
+	github.com/dlclark/regexp2/v2 v2.15.0 // indirect
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
+	golang.org/x/text v0.14.0 // indirect
+)
+
+replace github.com/mcpwire/mcpwire => ../..
