@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/ext/tasks"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -35,6 +36,9 @@ func (c *Conversation) checkNotification(m *message, params codec.Value, meta *m
 		return
 	case *mcptypes.ProgressNotificationParams:
 		c.checkProgress(m, params)
+	case *tasks.TaskStatusNotificationParams:
+		c.checkTask(m, "/params", params.Task())
+		c.checkFollowed(c.listener(meta), params.TaskID)
 	case *mcptypes.LoggingMessageNotificationParams:
 		if m.rev.Era() == eras.Modern && c.logging == 0 && c.seesRequests() {
 			c.errorf(RuleLogLevel, "/method", "no open request has %s in its _meta: log only for one that does", keyLogLevel)
@@ -84,7 +88,7 @@ func (c *Conversation) listener(meta *meta) *request {
 }
 
 // filterFor returns the member of a subscription's filter that asks for a
-// notification, or "" if the core protocol has none.
+// notification, or "" if none is known.
 func filterFor(method string) string {
 	switch method {
 	case tables.MethodToolListChanged:
@@ -95,6 +99,8 @@ func filterFor(method string) string {
 		return "resourcesListChanged"
 	case tables.MethodResourceUpdated:
 		return "resourceSubscriptions"
+	case tasks.MethodStatusChanged:
+		return taskFilter
 	}
 	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/ext/tasks"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -91,6 +92,8 @@ func (c *Conversation) checkOutcome(m *message, r *request, result codec.Value) 
 			// The token lasts as long as the task.
 			remember(c.tokens, r.token, []*request{{sender: r.sender, progress: r.progress, hasProgress: r.hasProgress}})
 		}
+	case *tasks.GetTaskResult:
+		c.checkTask(m, "/result", result.Task())
 	case *mcptypes.GetTaskPayloadResult:
 		if origin := c.tasks[r.subject]; origin != nil {
 			c.checkResult(m, origin)

@@ -41,6 +41,12 @@ func meta(capabilities string) string {
 	return `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{` + capabilities + `}}`
 }
 
+var withTasks = meta(`"extensions":{"io.modelcontextprotocol/tasks":{}}`)
+
+func taskIn(status string) string {
+	return fmt.Sprintf(`"taskId":"t","status":%q,"createdAt":"x","lastUpdatedAt":"x","ttlMs":null`, status)
+}
+
 func on(subscription int) string {
 	return fmt.Sprintf(`"_meta":{"io.modelcontextprotocol/subscriptionId":%d}`, subscription)
 }
@@ -114,6 +120,17 @@ func scenarios() []scenario {
 			list{"2 error capability /result/inputRequests/r/method", "2 warning deprecated /result/inputRequests/r/method"}},
 		{"an input response", list{call(1, "tools/call", callSum+","+meta(`"roots":{}`)), answer(1, askRoots), call(2, "tools/call", callSum+`,"inputResponses":{"r":{"roots":5},"x":{}},`+meta(""))},
 			list{"2 warning deprecated /result/inputRequests/r/method", "3 error invalid /params/inputResponses/r/roots"}},
+		{"an extension's task", list{call(1, "tools/call", callSum+","+withTasks), answer(1, `"resultType":"task",`+taskIn("working")),
+			call(2, "tasks/get", `"taskId":"t",`+withTasks), answer(2, complete+","+taskIn("completed")+`,"result":{"content":[]}`)}, nil},
+		{"a task for a client without the extension", list{call(1, "tools/call", callSum+","+meta("")), answer(1, `"resultType":"task",`+taskIn("working")),
+			call(2, "tasks/cancel", `"taskId":"t",`+meta("")), failure(2, -32602)}, list{"2 error capability /result", "3 error capability /method"}},
+		{"a task without its outcome", list{call(1, "tasks/get", `"taskId":"t",`+withTasks), answer(1, complete+","+taskIn("failed")),
+			call(2, "tasks/get", `"taskId":"t",`+withTasks), answer(2, complete+","+taskIn("completed")+`,"result":{"content":5}`)},
+			list{"2 error invalid /result/error", "4 error invalid /result/result/content"}},
+		{"notifications of tasks", list{call(1, "subscriptions/listen", `"notifications":{"taskIds":["t"]},`+withTasks),
+			notify("subscriptions/acknowledged", `"notifications":{"taskIds":["t"]},`+on(1)), notify("tasks", taskIn("working")+","+on(1)),
+			notify("tasks", strings.Replace(taskIn("working"), `"t"`, `"u"`, 1)+","+on(1)), notify("tasks", taskIn("working"))},
+			list{"4 error subscription /params/taskId", "5 error subscription /params" + idPointer}},
 		{"a task's result", legacy(november, call(1, "tools/call", callSum+`,"task":{}`), answer(1, task), call(2, "tasks/result", `"taskId":"t"`), answer(2, `"content":5`)),
 			list{"4 error capability /result", "5 error capability /method", "6 error invalid /result/content"}},
 		{"subscriptions", list{

@@ -6,6 +6,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )
@@ -32,13 +33,13 @@ func checkSyntax(text []byte) error {
 // checkValue checks a bare value of the options' type.
 func (c *Conversation) checkValue(text []byte) {
 	m, definition := &message{text: text, rev: c.revision()}, c.opts.Type
-	value, generated := mcptypes.New(m.rev, definition)
+	value, generated := shipped.New(m.rev, definition)
 	if !generated {
 		c.checkWholeMessage(m)
 		return
 	}
 	_, err := c.decode(m, "", text, func(text []byte, opts ...codec.Option) (codec.Value, error) {
-		fresh, _ := mcptypes.New(m.rev, definition)
+		fresh, _ := shipped.New(m.rev, definition)
 		return fresh, codec.Unmarshal(m.rev, text, fresh, opts...)
 	})
 	if err != nil {

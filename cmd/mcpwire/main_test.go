@@ -126,6 +126,16 @@ func TestTableJSON(t *testing.T) {
 	}
 }
 
+func TestTableListsExtensionsOnlyWhenAsked(t *testing.T) {
+	args := []string{"table", "-revision", "2026-07-28", "-format", "json"}
+	for _, added := range []string{`"tasks/update"`, `"notifications/tasks"`, `"CreateTaskResult"`, `"extension":"io.modelcontextprotocol/tasks"`} {
+		if strings.Contains(succeed(t, args...), added) || !strings.Contains(succeed(t, append(args, "-extensions")...), added) {
+			t.Errorf("%s must be listed with -extensions, and only then", added)
+		}
+	}
+	mcpwire("", "table", "tasks/update").wantFailure(t, exitInput, "add -extensions")
+}
+
 func TestTableForPeople(t *testing.T) {
 	for line, want := range map[string]string{
 		"table":                             "ping client request active active active active removed",

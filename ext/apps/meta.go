@@ -47,7 +47,12 @@ func ToolMetaOf(meta *mcptypes.MetaObject) (*ToolMeta, error) {
 // of a view, or nil if nothing. As the extension asks of hosts, it skips a
 // display mode that it does not know.
 func ResourceMetaOf(meta *mcptypes.MetaObject) (*ResourceMeta, error) {
-	return decode[ResourceMeta](onlyValid[DisplayMode](member(meta, key), "availableDisplayModes"))
+	text := onlyValid[DisplayMode](member(meta, key), "availableDisplayModes")
+	const preferred = "preferredDisplayMode"
+	if _, err := decode[DisplayMode](rawjson.Find(text, preferred)); err != nil {
+		text = without(text, preferred)
+	}
+	return decode[ResourceMeta](text)
 }
 
 // Meta returns a tool's _meta: a copy of base, which may be nil, with v under ui.
@@ -115,4 +120,15 @@ func onlyValid[T any, P value[T]](object []byte, name string) []byte {
 	}
 	start := rawjson.Offset(object, rawjson.Step(name)) + len("[")
 	return slices.Concat(object[:start], bytes.Join(kept, []byte(",")), object[start+len(list)-len("[]"):])
+}
+
+// without returns an object less one member. It leaves faulty text for the decoder to refuse.
+func without(object []byte, name string) []byte {
+	var members mcptypes.MetaObject // it has no member of its own, so it holds any object
+	if members.UnmarshalJSON(object) != nil {
+		return object
+	}
+	members.Extra.Delete(name)
+	text, _ := members.MarshalJSON() // it was just read
+	return text
 }

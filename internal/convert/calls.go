@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -71,7 +72,7 @@ type rowPair struct{ from, to tables.Row }
 
 // params converts m's params in place. The rows are zero for an unknown method.
 func (c calls) params(j *job, m *jsonrpc.Message) (rows rowPair, err error) {
-	if _, known := tables.Core().Lookup(m.Method, j.From, tables.Client); !known && c.open {
+	if _, known := shipped.Table().Lookup(m.Method, j.From, tables.Client); !known && c.open {
 		if j.From != j.To {
 			j.note("/method", "no revision has this method, so its params are left as they are")
 		}
@@ -87,6 +88,9 @@ func (c calls) params(j *job, m *jsonrpc.Message) (rows rowPair, err error) {
 	if rows.to, err = c.row(m.Method, j.To); err != nil {
 		return rows, err
 	}
+	if rows.from.Extension != rows.to.Extension {
+		return rows, fault(j.To, "/method", "a method that this revision has", "the "+m.Method+" of "+string(j.From)+namesake)
+	}
 	if m.Params != nil || rows.to.ParamsRequired {
 		m.Params, err = rows.to.AppendParams(nil, j.carried("/params", params))
 	}
@@ -98,7 +102,7 @@ func (c calls) row(method string, rev eras.Revision) (tables.Row, error) {
 	expected, found := "a method of "+c.name, fmt.Sprintf("%.60q", method)
 	why := ""
 	for _, sender := range []tables.Sender{tables.Client, tables.Server} {
-		row, known := tables.Core().Lookup(method, rev, sender)
+		row, known := shipped.Table().Lookup(method, rev, sender)
 		switch {
 		case !known || c.admits != nil && !c.admits(row):
 		case row.Status == tables.Removed:

@@ -1,8 +1,8 @@
 // Package convert decodes a JSON value at one revision and encodes it at
 // another, given only the name of its definition.
 //
-// A value's definition has a type in package mcptypes. A message's has none:
-// its envelope is read by package jsonrpc and its body through the table.
+// A value's definition has a type in package mcptypes or under ext. A message's
+// has none: its envelope is read by package jsonrpc and its body through the table.
 package convert
 
 import (

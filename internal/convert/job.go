@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -60,12 +61,18 @@ func (j *job) carried(prefix string, v codec.Value) codec.Value {
 	return v
 }
 
+// namesake ends the refusal to convert between the core's tasks and the extension's.
+const namesake = ", which shares only its name with this revision's"
+
 // valueForm converts a definition that has a Go type at rev.
 func valueForm(definition string, rev eras.Revision) form {
 	return func(j *job, text []byte) ([]byte, error) {
-		v, _ := mcptypes.New(rev, definition)
+		v, _ := shipped.New(rev, definition)
 		if err := codec.Unmarshal(j.From, text, v, j.decoding()...); err != nil {
 			return nil, err
+		}
+		if _, ok := shipped.New(j.To, definition); ok && !v.WireType().In(j.To) {
+			return nil, fault(j.To, "", "a type that this revision has", "the "+definition+" of "+string(j.From)+namesake)
 		}
 		return codec.Marshal(j.To, j.carried("", v))
 	}

@@ -1,13 +1,12 @@
 package convert
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/jsonrpc"
-	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -23,7 +22,7 @@ func resolve(name string, from eras.Revision) form {
 		return f
 	}
 	for _, rev := range slices.Backward(append(eras.All(), from)) {
-		if _, ok := mcptypes.New(rev, name); ok {
+		if _, ok := shipped.New(rev, name); ok {
 			return valueForm(name, rev)
 		}
 	}
@@ -60,7 +59,7 @@ func genericForm(name string, from eras.Revision) form {
 	case "Notification":
 		return calls{kind: notification, open: true, base: true}.convert
 	case "PaginatedRequest":
-		return calls{name: name, kind: request, admits: func(row tables.Row) bool { return row.Paged }}.convert
+		return calls{name: name, kind: request, open: true, admits: func(row tables.Row) bool { return row.Paged }}.convert
 	case "ClientRequest":
 		return sentBy(name, tables.Client, request)
 	case "ServerRequest":
@@ -82,17 +81,16 @@ func tableForm(name string) form {
 	if name == "" {
 		return nil
 	}
-	for row := range tables.Core().Rows() {
+	for row := range shipped.Table().Rows() {
 		switch name {
 		case row.Definition:
-			admits := func(other tables.Row) bool { return other.Method == row.Method }
-			return calls{name: name, kind: frameKind(row), admits: admits}.convert
+			return calls{name: name, kind: frameKind(row), admits: definedAs(name)}.convert
 		case row.ResponseDefinition:
 			return responseTo(row.Method, row.Sender)
 		}
 	}
 	for _, rev := range eras.All() {
-		for _, code := range tables.Core().ErrorCodes(rev) {
+		for _, code := range shipped.Table().ErrorCodes(rev) {
 			if code.Definition == name && code.WholeResponse {
 				return errorShape{code.Name}.response
 			} else if code.Definition == name {
@@ -103,16 +101,29 @@ func tableForm(name string) form {
 	return nil
 }
 
-// definitions lists the definitions of a revision that can be converted. They
-// are only for a hint, so it returns none rather than an error.
-func definitions(rev eras.Revision) []string {
-	var doc struct {
-		Definitions map[string]json.RawMessage `json:"$defs"`
+// definedAs admits the methods that have the definition in some revision. There
+// can be two, as an extension may reuse a name that the core has dropped.
+func definedAs(name string) func(tables.Row) bool {
+	methods := map[string]bool{}
+	for row := range shipped.Table().Rows() {
+		methods[row.Method] = methods[row.Method] || row.Definition == name
 	}
-	if source, err := schema.Source(string(rev)); err != nil || json.Unmarshal(source, &doc) != nil {
-		return nil
+	return func(row tables.Row) bool { return methods[row.Method] }
+}
+
+// definitions lists the definitions of a revision, and of the extensions, that
+// can be converted. They are only for a hint, so it returns fewer rather than an error.
+func definitions(rev eras.Revision) (names []string) {
+	collect := func(source []byte, _ error) {
+		for name := range rawjson.Members(rawjson.Find(source, "$defs")) {
+			if resolve(string(name), rev) != nil { // else a mixin of our own
+				names = append(names, string(name))
+			}
+		}
 	}
-	return slices.DeleteFunc(slices.Collect(maps.Keys(doc.Definitions)), func(name string) bool {
-		return resolve(name, rev) == nil // a mixin of our own
-	})
+	collect(schema.Source(string(rev)))
+	for _, extension := range schema.Extensions() {
+		collect(schema.ExtensionSource(extension))
+	}
+	return names
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -15,8 +16,8 @@ func responseTo(method string, sender tables.Sender) form {
 		if err != nil {
 			return nil, err
 		}
-		from, _ := tables.Core().Lookup(method, j.From, sender)
-		to, _ := tables.Core().Lookup(method, j.To, sender)
+		from, _ := shipped.Table().Lookup(method, j.From, sender)
+		to, _ := shipped.Table().Lookup(method, j.To, sender)
 		result, err := from.DecodeResult(nil, m.Result, j.decoding()...)
 		if err != nil {
 			return nil, err
@@ -42,7 +43,7 @@ func anyResult(j *job, text []byte) ([]byte, error) {
 // tell them apart.
 func inputResponse(j *job, text []byte) ([]byte, error) {
 	var names []string
-	for row := range tables.Core().At(j.From).Rows() {
+	for row := range shipped.Table().At(j.From).Rows() {
 		if !row.Live() || row.Kind != tables.KindInputRequest {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema/validate"
@@ -54,9 +55,17 @@ func (d definition) decode(data []byte) (func() ([]byte, error), error) {
 
 // A frame reads a message or batch through jsonrpc and the table.
 type frame struct {
-	rev     eras.Revision
-	sender  tables.Sender
-	request []byte // what a response answers
+	rev      eras.Revision
+	sender   tables.Sender
+	request  []byte // what a response answers
+	extended bool   // the table has the extensions' rows
+}
+
+func (f frame) table() *tables.Table {
+	if f.extended {
+		return shipped.Table()
+	}
+	return tables.Core()
 }
 
 func (f frame) String() string {
@@ -67,10 +76,10 @@ func (f frame) with(data []byte) validate.Frame {
 	return validate.Frame{Revision: f.rev, Sender: f.sender, Data: data, Request: f.request}
 }
 
-func (f frame) validate(data []byte) error { return reference.Frame(f.with(data)) }
+func (f frame) validate(data []byte) error { return validate.New(f.table()).Frame(f.with(data)) }
 
 func (f frame) foreign(data []byte) ([]validate.Foreign, error) {
-	return reference.ForeignInFrame(f.with(data))
+	return validate.New(f.table()).ForeignInFrame(f.with(data))
 }
 
 // errNoPlace is for what the parser takes but a router turns away.
@@ -139,18 +148,18 @@ func (f frame) body(m jsonrpc.Message, opts ...codec.Option) (b body, err error)
 	switch m.Kind {
 	case jsonrpc.KindError:
 		b.row.Revision = f.rev
-		if code, known := tables.Core().LookupError(m.Error.Code, f.rev); known {
+		if code, known := f.table().LookupError(m.Error.Code, f.rev); known {
 			b.value, err = code.DecodeData(m.Error.Data, opts...)
 		}
 	case jsonrpc.KindResult:
 		request, _ := jsonrpc.Parse(f.request)
-		if b.row, _ = tables.Core().Lookup(request.Method, f.rev, f.sender.Peer()); b.row.Kind != tables.KindRequest {
+		if b.row, _ = f.table().Lookup(request.Method, f.rev, f.sender.Peer()); b.row.Kind != tables.KindRequest {
 			return b, errNoPlace
 		}
 		params, _ := b.row.DecodeParams(request.Params)
 		b.value, err = b.row.DecodeResult(params, m.Result, opts...)
 	default:
-		if b.row, _ = tables.Core().Lookup(m.Method, f.rev, f.sender); string(b.row.Kind) != m.Kind.String() {
+		if b.row, _ = f.table().Lookup(m.Method, f.rev, f.sender); string(b.row.Kind) != m.Kind.String() {
 			return b, errNoPlace
 		}
 		b.value, err = b.row.DecodeParams(m.Params, opts...)

@@ -37,7 +37,7 @@ func (v View) Method(method string) (View, error) {
 }
 
 // A record is a row in the JSON output, whose members are a contract. Only
-// the last two may be absent.
+// the last three may be absent.
 type record struct {
 	Method      string   `json:"method"`
 	Revision    string   `json:"revision"`
@@ -49,6 +49,7 @@ type record struct {
 	Reason      string   `json:"reason"`
 	Since       string   `json:"since,omitempty"`
 	Replacement string   `json:"replacement,omitempty"`
+	Extension   string   `json:"extension,omitempty"`
 }
 
 // JSON returns an array with every row on a line of its own.
@@ -66,6 +67,7 @@ func (v View) JSON() string {
 			Reason:      row.Reason,
 			Since:       string(row.Since),
 			Replacement: row.Replacement,
+			Extension:   row.Extension,
 		})
 		lines[i] = "\n  " + string(line)
 	}

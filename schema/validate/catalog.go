@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"strings"
 	"sync"
 
@@ -52,14 +53,6 @@ func loadCatalog(rev eras.Revision) (*catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := newCatalog(rev, source)
-	if err != nil {
-		return nil, fmt.Errorf("validate: the schema of %s: %w", rev, err)
-	}
-	return c, c.readFacts()
-}
-
-func newCatalog(rev eras.Revision, source []byte) (*catalog, error) {
 	doc, err := jsonvalue.Parse(source, defaultValueDepth)
 	if err != nil {
 		return nil, err
@@ -68,10 +61,27 @@ func newCatalog(rev eras.Revision, source []byte) (*catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	c, err := newCatalog(rev, doc.Root, compiler)
+	if err != nil {
+		return nil, fmt.Errorf("validate: the schema of %s: %w", rev, err)
+	}
+	return c, c.readFacts()
+}
+
+// definitionsOf returns a document's definitions, and the keyword that holds them.
+func definitionsOf(root any) (definitions map[string]any, keyword string) {
+	if definitions, ok := jsonvalue.At(root, "$defs").(map[string]any); ok {
+		return definitions, "$defs"
+	}
+	definitions, _ = jsonvalue.At(root, "definitions").(map[string]any)
+	return definitions, "definitions"
+}
+
+func newCatalog(rev eras.Revision, root any, compiler *jsonschema.Compiler) (*catalog, error) {
 	c := &catalog{revision: rev, definitions: map[string]*jsonschema.Schema{}, errors: map[string]*jsonschema.Schema{}}
-	definitions, _ := jsonvalue.At(doc.Root, "$defs").(map[string]any)
+	definitions, keyword := definitionsOf(root)
 	for name := range definitions {
-		definition, err := compiler.Compile(documentURL + "#/$defs/" + name)
+		definition, err := compiler.Compile(documentURL + "#" + (&url.URL{Fragment: jsonvalue.Pointer([]string{keyword, name})}).EscapedFragment())
 		if err != nil {
 			return nil, err
 		}

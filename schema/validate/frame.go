@@ -32,7 +32,7 @@ const (
 // A framer works out a frame's plan from the table.
 type framer struct {
 	*subject
-	table    *tables.Table
+	*Validator
 	sender   tables.Sender
 	requests func(id any) map[string]any
 }
@@ -45,7 +45,7 @@ func (v *Validator) frameSubject(frame Frame) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := framer{subject: s, table: v.table, sender: frame.Sender, requests: indexRequests(frame.Request)}
+	f := framer{subject: s, Validator: v, sender: frame.Sender, requests: indexRequests(frame.Request)}
 	batch, isBatch := s.root.([]any)
 	if !isBatch {
 		return s, f.message(s.plan, nil, s.root)
@@ -98,7 +98,7 @@ func (f *framer) message(p *plan, path []string, value any) error {
 	case hasResult:
 		return f.result(memberPlan(p, "result"), path, message)
 	case hasError:
-		if described := f.catalog.errors[jsonvalue.Key(jsonvalue.At(message, "error", "code"))]; described != nil {
+		if described := f.errorOf(f.catalog, jsonvalue.At(message, "error", "code")); described != nil {
 			p.Properties["error"] = described
 		}
 	}
@@ -124,6 +124,9 @@ func (f *framer) call(p *plan, path []string, method string, message map[string]
 		if err := f.catalog.require(memberPlan(p, "params"), requestParams); err != nil {
 			return err
 		}
+	}
+	if x := f.ownerOf(row, ""); x != nil {
+		return x.requireCall(p, f.catalog, row)
 	}
 	return f.requireOf(p, row, row.Definition)
 }
@@ -153,6 +156,9 @@ func (f *framer) result(p *plan, path []string, response map[string]any) error {
 		if isShown(other, response["result"]) && isAsked(other, row, request["params"]) {
 			chosen = other
 		}
+	}
+	if x := f.ownerOf(row, chosen.Type.String()); x != nil {
+		return x.requireResult(p, f.catalog, chosen)
 	}
 	return f.requireOf(p, row, chosen.Type.String())
 }

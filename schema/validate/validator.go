@@ -17,6 +17,7 @@
 package validate
 
 import (
+	"cmp"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -26,15 +27,16 @@ import (
 // Validator is safe for concurrent use.
 type Validator struct {
 	table *tables.Table
+	added []*extension // the last added is first
 }
 
-// New returns a Validator whose frames follow the table, such as [tables.Core].
+// New returns a Validator whose frames follow the table, or [tables.Core] if that is nil.
 func New(table *tables.Table) *Validator {
-	return &Validator{table: table}
+	return &Validator{table: cmp.Or(table, tables.Core())}
 }
 
-// Value checks data against a definition of the revision's schema, given by its
-// published name, such as "CallToolResult". Invalid data is an [*Error].
+// Value checks data against a definition of the revision's schema or of an
+// extension, given by its published name, such as "CallToolResult". Invalid data is an [*Error].
 //
 // Text that has no single meaning is invalid too: a repeated member, or bytes
 // that are not UTF-8.
@@ -88,6 +90,6 @@ func (v *Validator) valueSubject(rev eras.Revision, definition string, data []by
 	if err != nil {
 		return nil, err
 	}
-	s.plan, err = s.catalog.definition(definition)
+	s.plan, err = v.definition(s.catalog, definition)
 	return s, err
 }

@@ -173,3 +173,10 @@ func TestToolsByRevision(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNilTableIsCore(t *testing.T) {
+	ping := validate.Frame{Revision: eras.V20250618, Sender: tables.Client, Data: []byte(`{"jsonrpc":"2.0","id":1,"method":"ping"}`)}
+	if err := validate.New(nil).Frame(ping); err != nil {
+		t.Error(err)
+	}
+}
