@@ -68,7 +68,9 @@ type request struct {
 func newRequest(method string, params codec.Value, opts []RequestOption) *request {
 	req := &request{method: method, params: params, decode: decodeResult}
 	for _, opt := range opts {
-		opt(req)
+		if opt != nil {
+			opt(req)
+		}
 	}
 	return req
 }

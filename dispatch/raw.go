@@ -16,6 +16,12 @@ var (
 	anyObject = []genrt.Rule{{Shape: &genrt.Shape{Kinds: genrt.KindObject}}}
 )
 
+// MarshalJSON writes the object, where encoding/json would write its bytes in base64.
+func (r Raw) MarshalJSON() ([]byte, error) { return genrt.MarshalJSON(&r) }
+
+// UnmarshalJSON reads an object.
+func (r *Raw) UnmarshalJSON(data []byte) error { return genrt.UnmarshalJSON(data, r) }
+
 // WireType is for generated code.
 func (*Raw) WireType() *genrt.Type { return &rawType }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -21,6 +22,7 @@ type Router struct {
 	revisions []eras.Revision    // oldest first
 	routes    map[string][]route // each in the order of revisions
 	faults    error
+	guesses   bool // a frame may be decoded before its revision is sure
 
 	middleware []Middleware
 	chain      Handler
@@ -59,6 +61,7 @@ func NewRouter(t *tables.Table, config Config) *Router {
 	}
 	r := &Router{wire: wire{config.Wire, t, tables.Server}, config: config, routes: map[string][]route{}, chain: invoke}
 	r.config.Limits = config.Limits.orDefaults()
+	r.guesses = genrt.Apply(r.Options).Report == nil // a wrong guess would report each repair twice
 	if config.URIKey == nil {
 		r.config.URIKey = URIKey
 	}
@@ -193,6 +196,10 @@ func (r *Router) Fallback(h Handler) { r.fallback = h }
 
 // Use adds middleware. The first added is the outermost.
 func (r *Router) Use(middleware ...Middleware) {
+	if slices.ContainsFunc(middleware, func(m Middleware) bool { return m == nil }) {
+		r.fail(errors.New("a middleware is nil"))
+		return
+	}
 	r.middleware = append(r.middleware, middleware...)
 	r.chain = invoke
 	for _, wrap := range slices.Backward(r.middleware) {

@@ -58,16 +58,23 @@ func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
 		return conn.acceptBatch(ctx, in)
 	}
 	j := conn.newJob(in)
-	// Mostly the revision is the likely one, and then one pass reads the frame.
-	r, likely := conn.router, conn.likelyRevision(in.Header)
-	m, params, err := r.table.Decode(likely, tables.Client, in.Frame, nil, r.Options...)
-	if err == nil {
-		j.params, j.paramsAt = params, likely
-	} else {
-		m, err = jsonrpc.Parse(in.Frame, r.Options...)
-	}
+	m, err := j.read(in)
 	j.accept(ctx, &m, err)
 	return j
+}
+
+// read parses the frame. Mostly the revision is the likely one, and then the
+// same pass decodes the params.
+func (j *Job) read(in Inbound) (jsonrpc.Message, error) {
+	r := j.call.conn.router
+	if r.guesses {
+		likely := j.call.conn.likelyRevision(in.Header)
+		if m, params, err := r.table.Decode(likely, tables.Client, in.Frame, nil, r.Options...); err == nil {
+			j.params, j.paramsAt = params, likely
+			return m, nil
+		}
+	}
+	return jsonrpc.Parse(in.Frame, r.Options...)
 }
 
 // A Job is a frame that has been accepted. It must be run, once.

@@ -35,6 +35,10 @@ type Subscription struct {
 // OnSubscribe adds a hook that sees each subscription before it is
 // acknowledged, and refuses it by returning an error.
 func (r *Router) OnSubscribe(hook func(ctx context.Context, c *Call, s *Subscription) error) {
+	if hook == nil {
+		r.fail(errors.New("a subscription hook is nil"))
+		return
+	}
 	r.hub.hooks = append(r.hub.hooks, hook)
 }
 

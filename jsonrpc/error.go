@@ -75,7 +75,7 @@ func hasCause(err error, cause codec.Cause) bool {
 }
 
 // MarshalJSON writes the error object.
-func (e *Error) MarshalJSON() ([]byte, error) { return genrt.MarshalJSON(e) }
+func (e Error) MarshalJSON() ([]byte, error) { return genrt.MarshalJSON(&e) }
 
 // UnmarshalJSON reads an error object.
 func (e *Error) UnmarshalJSON(data []byte) error { return genrt.UnmarshalJSON(data, e) }
