@@ -46,6 +46,7 @@ type Client struct {
 
 	handlers map[string][]clientRoute
 	fallback ClientHandler
+	observer func(ctx context.Context, method string, params codec.Value)
 
 	ctx     context.Context // done once the client is closed
 	stop    context.CancelFunc
@@ -109,6 +110,13 @@ func Observe[P codec.Value](c *Client, m tables.Notification[P], h func(ctx cont
 // Fallback has h answer and observe all that has no handler of its own.
 // ClientConfig must name the capabilities that it serves.
 func (c *Client) Fallback(h ClientHandler) { c.fallback = h }
+
+// FallbackObserver has h see, in place of [Client.Fallback], the notifications
+// that have no observer of their own. The name of a vendor's method does not say
+// whether it is a request or a notification, so a gateway needs the two apart.
+func (c *Client) FallbackObserver(h func(ctx context.Context, method string, params codec.Value)) {
+	c.observer = h
+}
 
 func (c *Client) register(m tables.Descriptor, missing bool, h ClientHandler) {
 	var err error

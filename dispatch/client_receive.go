@@ -72,7 +72,11 @@ func (c *Client) receiveNotification(ctx context.Context, m *jsonrpc.Message) (e
 			return nil
 		}
 	}
-	if h := c.handler(&row); !c.feed(m, params) && h != nil {
+	switch h := c.handler(&row); {
+	case c.feed(m, params):
+	case c.observer != nil && c.ownHandler(&row) == nil:
+		c.observer(ctx, m.Method, params)
+	case h != nil:
 		_, err = h(ctx, m.Method, params)
 	}
 	return err

@@ -1,0 +1,29 @@
+package dispatch
+
+import (
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// Ask is the function [Ask] without static types. It refuses at once what the
+// client cannot be asked, so that a gateway can tell whoever wanted to know and
+// go on. Only an error that is a [*tables.Interim] leads to another round.
+func (c *Call) Ask(key, method string, params codec.Value) (codec.Value, error) {
+	row := c.conn.router.row(method, c.Revision(), tables.Server)
+	if err := require(c.ClientCapabilities(), needs(&row, params, c.ClientCapabilities())); err != nil {
+		return nil, err
+	}
+	if row.Live() && row.Params.Holds(params) {
+		switch p := params.(type) {
+		case mcptypes.ElicitRequestParams:
+			return Ask(c, key, tables.Elicit, p)
+		case *mcptypes.CreateMessageRequestParams:
+			return Ask(c, key, tables.CreateMessage, p)
+		case *mcptypes.ListRootsRequestParams:
+			return Ask(c, key, tables.ListRoots, p)
+		}
+	}
+	return nil, Errorf(jsonrpc.CodeMethodNotFound, "%s with these params is no input request at %s", quote(method), c.Revision())
+}
