@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -17,8 +18,9 @@ type Binding struct {
 // Bindings are the mirrored arguments of one tool, made by [Compile]. They
 // never change and are safe for concurrent use. Nil Bindings mirror nothing.
 type Bindings struct {
-	list []Binding
-	root step
+	list  []Binding
+	names map[string]bool // of their headers
+	root  step
 }
 
 // A step is a node in the tree of the bindings' paths, which lets one pass over
@@ -33,8 +35,9 @@ func newBindings(list []Binding) *Bindings {
 	if len(list) == 0 {
 		return nil
 	}
-	b := &Bindings{list: list}
+	b := &Bindings{list: list, names: map[string]bool{}}
 	for i, binding := range list {
+		b.names[binding.Header] = true
 		at := &b.root
 		for _, name := range binding.Path {
 			if at.next == nil {
@@ -78,15 +81,35 @@ func (b *Bindings) Set(h map[string][]string, arguments []byte) error {
 	if err != nil {
 		return err
 	}
+	maps.DeleteFunc(h, func(key string, _ []string) bool { return b.names[paramName(key)] })
 	for i, binding := range b.list {
 		if values[i].present {
-			set(h, binding.Header, values[i].text)
-		} else {
-			remove(h, binding.Header)
+			h[binding.Header] = []string{encode(values[i].text)}
 		}
 	}
 	return nil
 }
+
+// paramName spells an Mcp-Param-* header as a [Binding] does. It returns "" for any other.
+func paramName(key string) string {
+	if !isParam(key) || !isToken(key) {
+		return ""
+	}
+	return canonical(key)
+}
+
+// byParamName joins the spellings of each Mcp-Param-* header.
+func byParamName(h map[string][]string) map[string][]string {
+	named := map[string][]string{}
+	for key, values := range h {
+		name := paramName(key)
+		named[name] = append(named[name], values...)
+	}
+	return named
+}
+
+// fewBindings is how many may each search all the headers. More would take quadratic time.
+const fewBindings = 16
 
 // Verify checks the Mcp-Param-* headers of a call against its arguments: each
 // is sent exactly when its argument is present and not null, and equals it.
@@ -100,7 +123,14 @@ func (b *Bindings) Verify(h map[string][]string, arguments []byte) error {
 	if err != nil {
 		return err
 	}
+	var named map[string][]string
+	if len(b.list) > fewBindings {
+		named = byParamName(h)
+	}
 	for i, binding := range b.list {
+		if named != nil {
+			h = map[string][]string{binding.Header: named[binding.Header]}
+		}
 		if values[i].present {
 			err = verify(h, binding.Header, values[i].mirrored)
 		} else if _, sent, _ := Get(h, binding.Header); sent {
@@ -143,7 +173,7 @@ func (b *Bindings) descend(at *step, value []byte, values []argument) error {
 	if at.next == nil || value[0] != '{' {
 		return nil
 	}
-	seen := make([]*step, 0, 8)
+	seen := map[*step]bool{}
 	for name, member, rest := nextMember(value); name != nil; name, member, rest = nextMember(rest) {
 		next := at.next[string(unquote(name))]
 		if next == nil {
@@ -151,10 +181,10 @@ func (b *Bindings) descend(at *step, value []byte, values []argument) error {
 		}
 		// Parsers disagree on which of two members counts, so the header could
 		// vouch for one while the tool reads the other.
-		if slices.Contains(seen, next) {
+		if seen[next] {
 			return b.refuse(next.index, fmt.Errorf("the member %s is repeated", quote(string(unquote(name)))))
 		}
-		seen = append(seen, next)
+		seen[next] = true
 		if err := b.descend(next, member, values); err != nil {
 			return err
 		}

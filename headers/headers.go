@@ -14,6 +14,7 @@ package headers
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -107,7 +108,11 @@ func Set(h map[string][]string, name, value string) error {
 	case !allowsBase64(name) && !isPlain(value):
 		return fmt.Errorf("headers: %s cannot carry %s: it takes only visible ASCII, with no space at either end", name, quote(value))
 	}
-	set(h, canonical(name), value)
+	if allowsBase64(name) {
+		value = encode(value)
+	}
+	maps.DeleteFunc(h, func(key string, _ []string) bool { return sameName(key, name) })
+	h[canonical(name)] = []string{value}
 	return nil
 }
 
@@ -116,22 +121,6 @@ const errNilMap = constError("headers: cannot set a header in a nil map")
 type constError string
 
 func (e constError) Error() string { return string(e) }
-
-func set(h map[string][]string, name, value string) {
-	if allowsBase64(name) {
-		value = encode(value)
-	}
-	remove(h, name)
-	h[name] = []string{value}
-}
-
-func remove(h map[string][]string, name string) {
-	for key := range h {
-		if sameName(key, name) {
-			delete(h, key)
-		}
-	}
-}
 
 // AllowList returns the request headers that a browser must be allowed to send
 // to call the given tools in either era, sorted: the value of
@@ -148,8 +137,10 @@ func AllowList(tools ...*Bindings) []string {
 	return slices.Compact(names)
 }
 
-func allowsBase64(name string) bool {
-	return sameName(name, Name) || len(name) > len(ParamPrefix) && sameName(name[:len(ParamPrefix)], ParamPrefix)
+func allowsBase64(name string) bool { return sameName(name, Name) || isParam(name) }
+
+func isParam(name string) bool {
+	return len(name) > len(ParamPrefix) && sameName(name[:len(ParamPrefix)], ParamPrefix)
 }
 
 // sameName compares lengths first: that is quick, and it keeps Unicode's case

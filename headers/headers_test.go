@@ -3,6 +3,7 @@ package headers_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -217,4 +218,26 @@ func BenchmarkVerify(b *testing.B) {
 	run("name", func() error { return headers.Verify(h, headers.Name, "query") })
 	run("params", func() error { return bindings.Verify(h, arguments) })
 	run("peer=json.Unmarshal", func() error { return json.Unmarshal(arguments, new(map[string]any)) })
+}
+
+func TestManyBindingsFollowTheSameRules(t *testing.T) {
+	var properties []string
+	for i := range 5000 {
+		properties = append(properties, fmt.Sprintf(`"p%d":{"type":"string","x-mcp-header":"P%[1]d"}`, i))
+	}
+	b, err := headers.Compile([]byte(`{"properties":{` + strings.Join(properties, ",") + `}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	arguments := []byte(`{"p7":"é"}`)
+	h := map[string][]string{"mcp-param-p7": {"stale"}, "MCP-PARAM-P8": {"stale"}, "Mcp-Param-Other": {"kept"}}
+	if err := b.Set(h, arguments); err != nil || len(h) != 2 {
+		t.Fatalf("Set gave %v, %v", h, err)
+	}
+	wantMismatch(t, b.Verify(h, arguments), "")
+	wantMismatch(t, b.Verify(h, []byte(`{"p7":"e"}`)), "but the body has")
+	h["mcp-param-p9"] = []string{"x"}
+	wantMismatch(t, b.Verify(h, arguments), "null or absent")
+	h["mcp-param-p7"] = h["Mcp-Param-P7"]
+	wantMismatch(t, b.Verify(h, arguments), "sent 2 times")
 }
