@@ -70,9 +70,46 @@ SERVER_EVERYTHING := @modelcontextprotocol/server-everything@2026.8.31
 
 # With MCPWIRE_NPM set, a test that lacks the server fails instead of being skipped.
 everything:
-	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./examples/gateway
+	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./examples/gateway ./internal/probe
 
 .PHONY: examples-test
 
 examples-test:
 	@.ci/examples
+
+.PHONY: race interop
+
+# -short cuts the tests of 10,000 connections to 1,000. "make test" runs them whole.
+race:
+	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./examples/...)
+
+interop:
+	cd compare && go test ./interop
+
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
+APIDIFF := $(CURDIR)/bin/apidiff-$(APIDIFF_VERSION)/apidiff
+PLATFORMS ?= windows/amd64 darwin/arm64 linux/386
+
+.PHONY: install-test cross api api-check
+
+install-test:
+	@.ci/install
+
+# The module of comparisons is left out: it is mostly other people's code.
+cross:
+	@for platform in $(PLATFORMS); do \
+		echo "build and vet for $$platform"; \
+		export GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
+		for module in $(filter-out ./compare/,$(MODULES)); do \
+			(cd "$$module" && go build ./... && go vet ./...) || exit 1; \
+		done; \
+	done
+
+api: | bin/apidiff-$(APIDIFF_VERSION)
+	@APIDIFF="$(APIDIFF)" .ci/api record
+
+api-check: | bin/apidiff-$(APIDIFF_VERSION)
+	@APIDIFF="$(APIDIFF)" .ci/api check
+
+bin/apidiff-$(APIDIFF_VERSION):
+	GOBIN="$(CURDIR)/$@" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)

@@ -20,7 +20,7 @@ type Feed struct {
 	handle func(ctx context.Context, method string, params codec.Value)
 	ctx    context.Context
 	stop   context.CancelCauseFunc
-	topics topics // of a legacy feed
+	topics topics // for the changes that do not name their feed
 
 	acknowledge  sync.Once
 	acknowledged chan struct{}
@@ -43,7 +43,7 @@ func (c *Client) Listen(ctx context.Context, filter mcptypes.SubscriptionFilter,
 	f.ctx, f.stop = context.WithCancelCause(ctx)
 	if l.modern() {
 		req := newRequest(tables.MethodSubscriptionsListen, &mcptypes.SubscriptionsListenRequestParams{Notifications: filter}, opts)
-		req.feed = f
+		req.feed, f.topics = f, topicsOf(&filter, URIKey)
 		go func() {
 			_, err := c.exchange(f.ctx, l, req)
 			f.finish(err)
@@ -100,23 +100,28 @@ func (c *Client) feed(m *jsonrpc.Message, params codec.Value) (taken bool) {
 		return false
 	}
 	if !l.modern() {
-		t := topicOf(m.Method, params, URIKey)
-		for _, f := range l.legacyFeeds() {
-			if f.ctx.Err() == nil && (f.topics.has(t) || f.topics.hasAbove(t)) {
-				f.handle(f.ctx, m.Method, params)
-				taken = true
-			}
-		}
-		return taken
+		return feedByTopic(l.legacyFeeds(), m.Method, params)
 	}
 	var meta mcptypes.NotificationMetaObject
 	if meta.UnmarshalJSON(memberAt(m.Params, keyMeta)) != nil || meta.SubscriptionID == nil {
-		return false
+		// Some servers leave the id out on a pipe. Dropping the change would be worse.
+		return !c.carrier.HTTP() && feedByTopic(c.pending.feeds(), m.Method, params)
 	}
 	if w := c.pending.find(*meta.SubscriptionID); w != nil && w.request.feed != nil {
 		w.request.feed.take(m.Method, params)
 	}
 	return true
+}
+
+func feedByTopic(feeds []*Feed, method string, params codec.Value) (taken bool) {
+	t := topicOf(method, params, URIKey)
+	for _, f := range feeds {
+		if f.ctx.Err() == nil && (f.topics.has(t) || f.topics.hasAbove(t)) {
+			f.handle(f.ctx, method, params)
+			taken = true
+		}
+	}
+	return taken
 }
 
 func (f *Feed) take(method string, params codec.Value) {

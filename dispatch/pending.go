@@ -52,6 +52,18 @@ func (p *pending) find(key jsonrpc.ID) *waiter {
 	return p.waiters[key]
 }
 
+// feeds returns those of the listen requests under way.
+func (p *pending) feeds() (feeds []*Feed) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for key, w := range p.waiters {
+		if key == w.id && w.request.feed != nil {
+			feeds = append(feeds, w.request.feed)
+		}
+	}
+	return feeds
+}
+
 // settle ends the wait for a request, unless it has ended, and reports whether it did.
 func (p *pending) settle(id jsonrpc.ID, result []byte, err error) bool {
 	p.mu.Lock()

@@ -46,9 +46,6 @@ func NewCarrier(r io.Reader, w io.WriteCloser, opts CarrierOptions) *Carrier {
 // failed, this wraps an [*exec.ExitError]. An error response with the same id
 // stands in for a response that is over the limit.
 func (c *Carrier) Start(receive func(frame []byte), fail func(error)) {
-	if c.child != nil {
-		c.child.endOutputAfterExit()
-	}
 	go func() { fail(c.explain(c.read(receive))) }()
 }
 

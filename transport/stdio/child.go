@@ -25,7 +25,7 @@ func Start(cmd *exec.Cmd, opts CarrierOptions) (*Carrier, error) {
 	if err != nil {
 		return nil, fmt.Errorf("stdio: starting the server: %w", err)
 	}
-	c := NewCarrier(p.output, p.input, opts)
+	c := NewCarrier(p, p.input, opts)
 	c.child = p
 	c.close = sync.OnceValue(func() error { return p.stop(cmp.Or(opts.Grace, 2*time.Second)) })
 	return c, nil
@@ -64,17 +64,23 @@ func startChild(cmd *exec.Cmd) (*child, error) {
 	go func() {
 		p.err = cmd.Wait()
 		close(p.exited)
+		p.limitRead()
 	}()
 	return p, nil
 }
 
-// endOutputAfterExit keeps a grandchild that holds the pipe from hiding the exit.
-func (p *child) endOutputAfterExit() {
-	go func() {
-		<-p.exited
-		time.AfterFunc(lag, func() { p.output.Close() })
-	}()
+// Read reads the output. Once the child has exited it does not wait long, for a
+// grandchild that holds the pipe would hide the exit.
+func (p *child) Read(buffer []byte) (int, error) {
+	select {
+	case <-p.exited:
+		p.limitRead()
+	default:
+	}
+	return p.output.Read(buffer)
 }
+
+func (p *child) limitRead() { p.output.SetReadDeadline(time.Now().Add(lag)) }
 
 func (p *child) exitsWithin(d time.Duration) bool {
 	select {

@@ -41,10 +41,8 @@ func TestMain(m *testing.M) {
 		heir.Stdin, heir.Stdout = os.Stdin, os.Stdout
 		log.Fatal(heir.Start())
 	case "heir":
-		for range 100 { // it ends with the pipe that it holds
-			time.Sleep(wiretest.Patience / 100)
-			fmt.Println()
-		}
+		time.Sleep(5 * time.Second)
+		fmt.Println("late")
 	case "stubborn":
 		signal.Ignore(syscall.SIGTERM)
 		fallthrough
@@ -89,9 +87,13 @@ func TestJunkAndExitReachTheCaller(t *testing.T) {
 }
 
 func TestGrandchildDoesNotHideTheExit(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no deadlines on pipes")
+	}
 	t.Parallel()
-	_, err := wiretest.NewClient(t, start(t, "parent", stdio.CarrierOptions{})).Connect(wiretest.Context(t))
-	if !strings.Contains(fmt.Sprint(err), "exit status 1") {
+	failed := make(chan error)
+	start(t, "parent", stdio.CarrierOptions{}).Start(func([]byte) { t.Error("the carrier waited for the grandchild") }, func(err error) { failed <- err })
+	if err := <-failed; !strings.Contains(fmt.Sprint(err), "exit status 1") {
 		t.Errorf("got %v", err)
 	}
 }

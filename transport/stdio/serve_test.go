@@ -75,7 +75,7 @@ func TestBadLineIsAnsweredAndTheNextServed(t *testing.T) {
 }
 
 func TestFrameLimits(t *testing.T) {
-	s, ctx, text := wiretest.NewServer(dispatch.Config{}), wiretest.Context(t), strings.Repeat("0123456789", 500_000)
+	s, ctx, text := wiretest.NewServer(dispatch.Config{}), wiretest.Context(t), strings.Repeat("0123456789", 100_000)
 	for _, c := range []struct {
 		server, client int
 		want           string

@@ -156,7 +156,7 @@ func (c *Carrier) Close() error {
 }
 
 func (c *Carrier) endSession() error {
-	const timeout = 2 * time.Second
+	const timeout = 5 * time.Second
 	if c.owned != nil {
 		defer c.owned.CloseIdleConnections()
 	}

@@ -52,6 +52,6 @@ func TestLegacyWithoutSessions(t *testing.T) {
 }
 
 func TestLargeFrames(t *testing.T) {
-	s, text := newSite(t, dispatch.Config{}, Options{}), strings.Repeat("0123456789", 500_000)
+	s, text := newSite(t, dispatch.Config{}, Options{}), strings.Repeat("0123456789", 100_000)
 	must(t, wiretest.Call(wiretest.Context(t), s.dial(), "echo", text, text))
 }

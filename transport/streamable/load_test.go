@@ -89,9 +89,13 @@ func liveHeap() int64 {
 
 // churn runs visit 10,000 times, and checks that the process is then as it was.
 func (s *site) churn(visit func(i int) error) {
-	const visits, warmUp, lanes = 10_000, 200, 2
-	const allowance = 16 * visits // bytes: less than anything kept for each visit
-	var open atomic.Int64         // the Conns that served a message and are not closed
+	const warmUp, lanes = 200, 2
+	const allowance = 16 * 10_000 // bytes: less than anything kept for each visit
+	visits := 10_000
+	if testing.Short() {
+		visits = 1000
+	}
+	var open atomic.Int64 // the Conns that served a message and are not closed
 	s.Router.Use(func(next dispatch.Handler) dispatch.Handler {
 		return func(ctx context.Context, c *dispatch.Call, params codec.Value) (codec.Value, error) {
 			open.Add(1)

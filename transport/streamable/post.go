@@ -72,15 +72,17 @@ func (h *Handler) serveOpening(r *http.Request, in dispatch.Inbound, out *respon
 	in.Send = nil // the session's id is a header, so no stream may start before it is known
 	reply := s.conn.Serve(r.Context(), in)
 	if !reply.Initialized || r.Context().Err() != nil {
-		defer s.close()
-	} else if refused := h.sessions.add(s); refused != nil {
+		s.close()
+		out.reply(r.Context(), reply)
+		return nil
+	}
+	if refused := h.sessions.add(s); refused != nil {
 		s.close()
 		return refused
-	} else {
-		defer h.sessions.leave(s)
-		s.outlet.expect()
-		out.w.Header().Set(headers.SessionID, s.id)
 	}
+	defer h.sessions.leave(s)
+	s.outlet.expect()
+	out.w.Header().Set(headers.SessionID, s.id)
 	out.reply(r.Context(), reply)
 	return nil
 }
