@@ -88,7 +88,7 @@ func (b *builder) cell(at place, previous Cell) Cell {
 	switch {
 	case sent:
 		if !begun && !previous.Live() {
-			b.open(s.pos, at, `it appears without a fact: in methods[%q] set "since": {%q: %q}`, at.method, at.sender, revision)
+			b.open(s.pos, at, `it appears without a fact: in methods[%q] set "since": {%q: %q}, and give a new method its Go "name"`, at.method, at.sender, revision)
 		}
 		if ended {
 			b.open(b.facts.At("methods", at.method, "removed", removalKey), at, "the fact removes it in %s, but the schema has it", removal.In)
