@@ -107,9 +107,9 @@ func TestRedirects(t *testing.T) {
 	s := newSite(t, dispatch.Config{}, Options{}, func(next http.Handler) http.Handler {
 		mux := http.NewServeMux()
 		mux.Handle("/mcp", next)
-		mux.Handle("/kept", http.RedirectHandler("/mcp", 307))
-		mux.Handle("/found", http.RedirectHandler("/mcp", 302))
-		mux.Handle("/away", http.RedirectHandler(elsewhere, 307))
+		mux.Handle("/kept", http.RedirectHandler("/mcp", http.StatusTemporaryRedirect))
+		mux.Handle("/found", http.RedirectHandler("/mcp", http.StatusFound))
+		mux.Handle("/away", http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect))
 		return mux
 	})
 	for path, want := range map[string]string{"/kept": "<nil>", "/found": `302 Found, to "/mcp"`, "/away": "307"} {
