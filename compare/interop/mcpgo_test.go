@@ -77,7 +77,8 @@ func mcpGoTransport(to endpoint, rev eras.Revision) (transport.Interface, error)
 	switch {
 	case to.cmd == nil && rev.Era() == eras.Modern:
 		return transport.NewStreamableHTTP(to.url)
-	case to.cmd == nil: // listening holds it to the legacy era
+	case to.cmd == nil:
+		//lint:ignore SA1019 It is the only way to open the legacy GET stream.
 		return transport.NewStreamableHTTP(to.url, transport.WithContinuousListening())
 	}
 	command := func(context.Context, string, []string, []string) (*exec.Cmd, error) { return to.cmd, nil }
