@@ -36,14 +36,18 @@ type Finding struct {
 }
 
 // String returns "file:line: severity: pointer: message [rule]", on one line
-// and safe to print.
+// and safe to print. A line of zero is left out.
 func (f Finding) String() string {
 	text := f.Message
 	if f.Pointer != "" {
 		text = f.Pointer + ": " + text
 	}
+	place := f.File
+	if f.Line > 0 {
+		place += ":" + strconv.Itoa(f.Line)
+	}
 	var line strings.Builder
-	for _, c := range fmt.Sprintf("%s:%d: %s: %s [%s]", f.File, f.Line, f.Severity, text, f.Rule) {
+	for _, c := range fmt.Sprintf("%s: %s: %s [%s]", place, f.Severity, text, f.Rule) {
 		if unicode.IsGraphic(c) {
 			line.WriteRune(c)
 		} else {

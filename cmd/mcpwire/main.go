@@ -24,6 +24,8 @@ func commands() []command {
 		diffCommand(),
 		schemaCommand(),
 		checkCommand(),
+		probeCommand(),
+		versionCommand(),
 		helpCommand(),
 	}
 }

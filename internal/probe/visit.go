@@ -1,0 +1,201 @@
+package probe
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+const maxPages = 1000
+
+// methods are all the requests that a probe sends, in the order of the matrix.
+func methods() []string {
+	return []string{
+		tables.MethodInitialize, tables.MethodDiscover, tables.MethodPing, tables.MethodListTools,
+		tables.MethodListPrompts, tables.MethodListResources, tables.MethodListResourceTemplates, tables.MethodListTasks,
+	}
+}
+
+// listMember returns the member of a list's result that holds its items.
+func listMember(method string) (member string, isList bool) {
+	if method == tables.MethodListResourceTemplates {
+		return "resourceTemplates", true
+	}
+	return strings.CutSuffix(method, "/list")
+}
+
+// A visit is the probe of one revision.
+type visit struct {
+	*prober
+	result       *Revision
+	line         *line
+	capabilities []byte
+}
+
+func (v *visit) modern() bool { return v.result.Revision.Era() == eras.Modern }
+
+func (v *visit) run(ctx context.Context) {
+	opening, other := tables.MethodInitialize, tables.MethodDiscover
+	if v.modern() {
+		opening, other = other, opening
+	}
+	if !v.open(ctx, opening) {
+		return
+	}
+	// The other era's opening comes last, for it may change what the server takes this connection for.
+	rest := slices.DeleteFunc(methods(), func(method string) bool { return method == opening || method == other })
+	for _, method := range append(rest, other) {
+		m := Method{Method: method, Promise: v.promise(method)}
+		if member, isList := listMember(method); isList {
+			v.list(ctx, &m, member)
+		} else {
+			v.ask(ctx, &m, nil)
+		}
+		v.result.Methods = append(v.result.Methods, m)
+		if v.judge(m); ctx.Err() != nil || m.Answer == None && v.line.ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+// open reports whether the server speaks the revision.
+func (v *visit) open(ctx context.Context, method string) bool {
+	m, r := Method{Method: method, Promise: Opening}, v.result
+	result := v.ask(ctx, &m, nil)
+	offered, info := []string{rawjson.Text(rawjson.Find(result, "protocolVersion"))}, rawjson.Find(result, "serverInfo")
+	if v.modern() {
+		offered, info = texts(rawjson.Find(result, "supportedVersions")), rawjson.Find(result, "_meta", "io.modelcontextprotocol/serverInfo")
+	}
+	switch {
+	case m.Answer == None:
+		r.Outcome = Failed
+	case slices.Contains(offered, string(r.Revision)):
+		r.Outcome, m.Promise = Spoken, Promised
+	default:
+		r.Outcome = Declined
+	}
+	for _, version := range offered {
+		if version != "" {
+			r.Offered = append(r.Offered, v.target.secrets.hide(version))
+		}
+	}
+	v.capabilities = rawjson.Find(result, "capabilities")
+	r.ServerInfo, r.Capabilities = v.target.secrets.hideInJSON(info), v.target.secrets.hideInJSON(v.capabilities)
+	r.Methods = append(r.Methods, m)
+	if r.Outcome == Spoken && !v.modern() {
+		v.finishHandshake(ctx)
+	}
+	return r.Outcome == Spoken
+}
+
+func texts(array []byte) (all []string) {
+	for _, item := range rawjson.Items(array) {
+		all = append(all, rawjson.Text(item))
+	}
+	return all
+}
+
+func (v *visit) finishHandshake(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, v.Timeout)
+	defer cancel()
+	const frame = `{"jsonrpc":"2.0","method":"` + tables.MethodInitialized + `"}`
+	// On a pipe, the next request meets the same failure.
+	if err := v.line.send(ctx, dispatch.Outbound{Frame: []byte(frame), Method: tables.MethodInitialized}); err != nil && v.line.carrier.HTTP() {
+		v.explain(tables.MethodInitialized, err)
+	}
+}
+
+func (v *visit) promise(method string) Promise {
+	row, _ := tables.Core().Lookup(method, v.result.Revision, tables.Client)
+	switch {
+	case row.Status == tables.Removed:
+		return Removed
+	case !row.Live():
+		return NotYet
+	case row.Capability.Owner != tables.Server:
+		return Promised
+	}
+	switch string(rawjson.Find(v.capabilities, strings.Split(row.Capability.Path, ".")...)) {
+	case "", "null", "false":
+		return Undeclared
+	}
+	return Promised
+}
+
+// list asks for every page.
+func (v *visit) list(ctx context.Context, m *Method, member string) {
+	items, seen := [][]byte{}, map[string]bool{}
+	for cursor := []byte(nil); ; {
+		result := v.ask(ctx, m, cursor)
+		if m.Answer != Result {
+			return
+		}
+		for _, item := range rawjson.Items(rawjson.Find(result, member)) {
+			items = append(items, v.target.secrets.hideInJSON(item))
+		}
+		m.Pages, m.Items = m.Pages+1, new(len(items))
+		switch cursor = rawjson.Find(result, "nextCursor"); {
+		case len(cursor) == 0 || cursor[0] != '"':
+			if m.Method == tables.MethodListTools {
+				v.result.tools = items
+			}
+			return
+		case seen[string(cursor)]:
+			v.find(check.Error, RulePaging, m.Method, "page %d repeats an earlier nextCursor, so the list never ends: leave it out of the last page", m.Pages)
+			return
+		case m.Pages == maxPages:
+			v.find(check.Warning, RulePaging, m.Method, "the list goes on after %d pages, and the rest was not read", m.Pages)
+			return
+		}
+		seen[string(cursor)] = true
+	}
+}
+
+// ask sends one request, notes its answer in m, and returns its result or nil.
+func (v *visit) ask(ctx context.Context, m *Method, cursor []byte) []byte {
+	v.lastID++
+	frame := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":{%s}}`, v.lastID, m.Method, v.params(m.Method, cursor))
+	response, err := v.line.request(ctx, v.Timeout, dispatch.Outbound{Frame: frame, Method: m.Method, ID: jsonrpc.IntID(v.lastID)})
+	refused := noteStatus(m, err)
+	result, rpc := rawjson.Find(response, "result"), rawjson.Find(response, "error")
+	switch {
+	case result != nil:
+		m.Answer, m.Bytes = Result, m.Bytes+len(response)
+	case response != nil || refused:
+		m.Answer, m.Message = Refusal, v.target.secrets.hide(rawjson.Text(rawjson.Find(rpc, "message")))
+		if code, err := strconv.ParseInt(string(rawjson.Find(rpc, "code")), 10, 64); err == nil {
+			m.Code = &code
+		}
+	default:
+		m.Answer = None
+		v.explain(m.Method, err)
+	}
+	return result
+}
+
+// params returns the members of a request's params.
+func (v *visit) params(method string, cursor json.RawMessage) string {
+	const info = `{"name":"mcpwire-probe","version":"1"}`
+	var members []string
+	if method == tables.MethodInitialize {
+		members = append(members, fmt.Sprintf(`"protocolVersion":%q,"capabilities":{},"clientInfo":%s`, v.result.Revision, info))
+	}
+	if cursor != nil {
+		members = append(members, `"cursor":`+string(cursor))
+	}
+	if v.modern() {
+		members = append(members, fmt.Sprintf(`"_meta":{"%[1]sprotocolVersion":%[2]q,"%[1]sclientCapabilities":{},"%[1]sclientInfo":%[3]s}`,
+			"io.modelcontextprotocol/", v.result.Revision, info))
+	}
+	return strings.Join(members, ",")
+}
