@@ -4,8 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"strings"
-
-	"github.com/mcpwire/mcpwire/eras"
 )
 
 func helpCommand() command {
@@ -40,10 +38,7 @@ func overview() string {
 	for _, cmd := range commands() {
 		fmt.Fprintf(&text, "  %-9s%s\n", cmd.name, cmd.summary)
 	}
-	text.WriteString("\nRevisions:")
-	for _, rev := range eras.All() {
-		text.WriteString(" " + string(rev))
-	}
+	text.WriteString("\nRevisions: " + revisionList())
 	text.WriteString("\n\nA file may be - for standard input. The exit status is 0 on success, 1 if the\n" +
 		"input is at fault, and 2 for bad usage or a file that cannot be read.\n" +
 		"Run 'mcpwire help COMMAND' for flags and examples.\n")
@@ -52,7 +47,7 @@ func overview() string {
 
 func (c command) help() string {
 	var text, flagText strings.Builder
-	fmt.Fprintf(&text, "Usage: mcpwire %s %s\n\n%s\n", c.name, c.synopsis, c.details)
+	fmt.Fprintf(&text, "Usage: mcpwire %s\n\n%s\n", strings.TrimSpace(c.name+" "+c.synopsis), c.details)
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(&flagText)
 	c.setup(flags)
