@@ -37,7 +37,7 @@ func readErrata(t *testing.T, extension string) []erratum {
 
 // corrected returns the published definitions after some errata.
 func corrected(t *testing.T, extension string, errata []erratum) map[string]any {
-	text, err := os.ReadFile(filepath.Join(testenv.SpecDir(t), "ext", extension, "schema.json"))
+	text, err := os.ReadFile(filepath.Join(testenv.ExtensionsDir(t), extension, "schema.json"))
 	definitions := asObject(parseTree(t, text, err)["$defs"])
 	for _, e := range errata {
 		for _, edit := range e.Edits {

@@ -19,6 +19,18 @@ func SpecDir(t testing.TB) string {
 	return folder(t, "MCP_SPEC_DIR", "schema")
 }
 
+// ExtensionsDir returns the folder ext in [SpecDir], which holds
+// <extension>/schema.json. The specification's repository has no such folder,
+// so without it the test is skipped.
+func ExtensionsDir(t testing.TB) string {
+	t.Helper()
+	dir := filepath.Join(SpecDir(t), "ext")
+	if _, err := os.Stat(dir); err != nil {
+		skip(t, "MCP_SPEC_DIR has no folder ext")
+	}
+	return dir
+}
+
 // DataDir returns $MCPWIRE_TESTDATA, which holds cases.jsonl, traffic/ and tools/.
 func DataDir(t testing.TB) string {
 	t.Helper()
@@ -29,9 +41,7 @@ func folder(t testing.TB, variable string, entries ...string) string {
 	t.Helper()
 	dir := os.Getenv(variable)
 	if dir == "" {
-		// The test log is shown only with -v.
-		fmt.Fprintf(os.Stderr, "SKIPPED %s: %s is not set\n", t.Name(), variable)
-		t.Skipf("%s is not set", variable)
+		skip(t, variable+" is not set")
 	}
 	for _, entry := range entries {
 		if _, err := os.Stat(filepath.Join(dir, entry)); err != nil {
@@ -39,4 +49,11 @@ func folder(t testing.TB, variable string, entries ...string) string {
 		}
 	}
 	return dir
+}
+
+func skip(t testing.TB, reason string) {
+	t.Helper()
+	// The test log is shown only with -v.
+	fmt.Fprintf(os.Stderr, "SKIPPED %s: %s\n", t.Name(), reason)
+	t.Skip(reason)
 }
