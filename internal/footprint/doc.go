@@ -1,3 +1,3 @@
-// Package footprint holds only tests: that the core packages cost an importer
-// no dependency, and no work at start-up.
+// Package footprint holds only tests: that imports run one way, and that the
+// core packages cost an importer no dependency, and no work at start-up.
 package footprint

@@ -1,0 +1,3 @@
+// Package manual holds only tests: that the manual's links lead somewhere, that
+// no page is orphaned, and that its examples are code that compiles.
+package manual
