@@ -7,6 +7,12 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
+// Elicit is [Ask] for [tables.Elicit]. It takes a form or a URL as it is, where
+// Go would have it converted to their union before it infers Ask's types.
+func (c *Call) Elicit(key string, params mcptypes.ElicitRequestParams) (*mcptypes.ElicitResult, error) {
+	return Ask(c, key, tables.Elicit, params)
+}
+
 // Ask is the function [Ask] without static types. It refuses at once what the
 // client cannot be asked, so that a gateway can tell whoever wanted to know and
 // go on. Only an error that is a [*tables.Interim] leads to another round.
@@ -18,7 +24,7 @@ func (c *Call) Ask(key, method string, params codec.Value) (codec.Value, error) 
 	if row.Live() && row.Params.Holds(params) {
 		switch p := params.(type) {
 		case mcptypes.ElicitRequestParams:
-			return Ask(c, key, tables.Elicit, p)
+			return c.Elicit(key, p)
 		case *mcptypes.CreateMessageRequestParams:
 			return Ask(c, key, tables.CreateMessage, p)
 		case *mcptypes.ListRootsRequestParams:

@@ -18,8 +18,10 @@
 //
 // # Forwarding
 //
-// Each typed function has a method without static types beside it, for
-// gateways: [Router.Fallback], [Client.Request], [Client.Fallback]. Methods
-// that the table does not know travel as [Raw], and [Forward] passes on another
-// server's error.
+// A proxy is a Router whose hooks are a Client's methods: [Client.Relay],
+// [Client.RelayDescription] and [Client.RelaySubscription]. For a gateway that
+// needs more, each typed function has a method without static types beside it:
+// [Router.Fallback], [Client.Request], [Client.Fallback]. Methods that the
+// table does not know travel as [Raw], and [Forward] passes on another server's
+// error.
 package dispatch

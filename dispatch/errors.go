@@ -33,18 +33,6 @@ func Errorf(code int64, format string, args ...any) *jsonrpc.Error {
 	return &jsonrpc.Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// Forward marks the error or interim result that another server sent as meant
-// for this one's peer. It returns any other error as it is.
-func Forward(err error) error {
-	if interim, ok := errors.AsType[*tables.Interim](err); ok && interim != nil {
-		return interim.Forward()
-	}
-	if rpc, ok := errors.AsType[*jsonrpc.Error](err); ok && rpc != nil {
-		return rpc.Forward()
-	}
-	return err
-}
-
 // errorObject returns what the peer is told of err.
 func errorObject(err error) *jsonrpc.Error {
 	rpc, ok := errors.AsType[*jsonrpc.Error](err)

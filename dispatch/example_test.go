@@ -51,11 +51,18 @@ func (d *direct) Send(ctx context.Context, out dispatch.Outbound) error {
 	return nil
 }
 
-func ExampleAsk() {
+// connect returns a client that calls r at one revision.
+func connect(r *dispatch.Router, rev eras.Revision) *dispatch.Client {
+	return dispatch.NewClient(nil, &direct{conn: r.NewConn(dispatch.ConnOptions{})}, dispatch.ClientConfig{
+		Info:      mcptypes.Implementation{Name: "shell", Version: "1"},
+		Revisions: []eras.Revision{rev},
+	})
+}
+
+func ExampleCall_Elicit() {
 	r := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "files", Version: "1"}})
 	dispatch.Handle(r, tables.CallTool, func(_ context.Context, c *dispatch.Call, _ *mcptypes.CallToolRequestParams) (*mcptypes.CallToolResult, error) {
-		var question mcptypes.ElicitRequestParams = &mcptypes.ElicitRequestFormParams{Message: "Delete it?"}
-		answer, err := dispatch.Ask(c, "confirm", tables.Elicit, question)
+		answer, err := c.Elicit("confirm", &mcptypes.ElicitRequestFormParams{Message: "Delete it?"})
 		if err != nil {
 			return nil, err
 		}
@@ -63,10 +70,7 @@ func ExampleAsk() {
 	})
 
 	for _, rev := range []eras.Revision{eras.V20250618, eras.V20260728} {
-		client := dispatch.NewClient(nil, &direct{conn: r.NewConn(dispatch.ConnOptions{})}, dispatch.ClientConfig{
-			Info:      mcptypes.Implementation{Name: "shell", Version: "1"},
-			Revisions: []eras.Revision{rev},
-		})
+		client := connect(r, rev)
 		dispatch.Answer(client, tables.Elicit, func(context.Context, mcptypes.ElicitRequestParams) (*mcptypes.ElicitResult, error) {
 			return &mcptypes.ElicitResult{Action: mcptypes.ElicitActionDecline}, nil
 		})

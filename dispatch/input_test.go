@@ -72,7 +72,7 @@ func TestUndeclaredKindsAreRefused(t *testing.T) {
 func TestURLElicitation(t *testing.T) {
 	everywhere(t, legacy, func(t *testing.T, s setting) {
 		c, _ := s.dial(t, newRouter(t, dispatch.Config{}, func(_ context.Context, c *dispatch.Call, _ *toolParams) (*toolResult, error) {
-			answer, err := dispatch.Ask(c, "k", tables.Elicit, mcptypes.ElicitRequestParams(&mcptypes.ElicitRequestURLParams{URL: "https://example.com"}))
+			answer, err := c.Elicit("k", &mcptypes.ElicitRequestURLParams{URL: "https://example.com"})
 			if err != nil {
 				return nil, err
 			}

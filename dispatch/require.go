@@ -1,6 +1,8 @@
 package dispatch
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -21,6 +23,29 @@ func (c *Call) Require(capabilities ...string) error {
 // RequireExtension is like [Call.Require] for the extension with the given identifier.
 func (c *Call) RequireExtension(id string) error {
 	return require(c.ClientCapabilities(), [][]string{extensionPath(id)})
+}
+
+// RequireInput is like [Call.Require] for all that the client must have declared
+// to be asked these. It asks nothing. The router checks what a call asks, so this
+// is for choosing between questions, or for a task that will ask later.
+func (c *Call) RequireInput(requests mcptypes.InputRequests) error {
+	paths, err := c.inputNeeds(requests)
+	if err != nil {
+		return err
+	}
+	return require(c.ClientCapabilities(), paths)
+}
+
+func (c *Call) inputNeeds(requests mcptypes.InputRequests) (paths [][]string, err error) {
+	for _, key := range slices.Sorted(maps.Keys(requests)) {
+		method, params, err := unembed(key, requests[key])
+		if err != nil {
+			return nil, err
+		}
+		row := c.conn.router.row(method, c.Revision(), tables.Server)
+		paths = append(paths, needs(&row, params, c.ClientCapabilities())...)
+	}
+	return paths, nil
 }
 
 func require(declared *mcptypes.ClientCapabilities, paths [][]string) error {

@@ -104,14 +104,9 @@ func (c *Call) checkNeed(ctx context.Context, need *mcptypes.InputRequiredResult
 	if _, ok := withInput(params, nil, nil); !ok {
 		return c.unsendable(ctx, errors.New("the method cannot ask for input"))
 	}
-	var paths [][]string
-	for _, key := range slices.Sorted(maps.Keys(need.InputRequests)) {
-		method, params, err := unembed(key, need.InputRequests[key])
-		if err != nil {
-			return c.unsendable(ctx, err)
-		}
-		row := c.conn.router.row(method, c.Revision(), tables.Server)
-		paths = append(paths, needs(&row, params, c.ClientCapabilities())...)
+	paths, err := c.inputNeeds(need.InputRequests)
+	if err != nil {
+		return c.unsendable(ctx, err)
 	}
 	return require(c.ClientCapabilities(), paths)
 }

@@ -78,15 +78,13 @@ func (u *upstream) levelFor(c *dispatch.Call) mcptypes.LoggingLevel {
 	return ""
 }
 
-// translate makes a peer's error the gateway's own, unless it is about the
-// hop on which it came. The wire gives it the code that the revision wants.
+// translate makes a peer's error the gateway's own, and logs it if the wire will change its code.
 func (g *gateway) translate(err error, to eras.Revision) error {
-	rpc, ok := errors.AsType[*jsonrpc.Error](err)
-	if !ok || rpc.Code == tables.CodeHeaderMismatch || rpc.Code == tables.CodeUnsupportedProtocolVersion {
-		return err
+	err = dispatch.Forward(err)
+	if rpc, ok := errors.AsType[*jsonrpc.Error](err); ok && !rpc.Received() {
+		if code := g.table.TranslateError(rpc, to).Code; code != rpc.Code {
+			g.log.Info("changed an error code", "from", rpc.Code, "to", code, "revision", to)
+		}
 	}
-	if code := g.table.TranslateError(rpc, to).Code; code != rpc.Code {
-		g.log.Info("changed an error code", "from", rpc.Code, "to", code, "revision", to)
-	}
-	return dispatch.Forward(err)
+	return err
 }

@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
 
-	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/tasks"
@@ -79,10 +77,9 @@ func (g *gateway) dropped(method string, why error) {
 }
 
 func (g *gateway) describe(ctx context.Context, c *dispatch.Call, d *dispatch.Description) error {
-	return g.pool.use(ctx, c, func(u *upstream) (err error) {
-		*d = u.server.Description
-		d.Capabilities, err = serverCapabilities(u.server)
-		return err
+	return g.pool.use(ctx, c, func(u *upstream) error {
+		d.Capabilities.Logging = u.server.Capabilities.Logging // the gateway does pass on logs
+		return u.client.RelayDescription(ctx, c, d)
 	})
 }
 
@@ -121,35 +118,12 @@ func (g *gateway) setLevel(ctx context.Context, c *dispatch.Call, p *mcptypes.Se
 	return result, err
 }
 
-// subscribe backs each subscription with one upstream, and ends either with the other.
+// subscribe holds a connection for as long as the subscription lasts.
 func (g *gateway) subscribe(ctx context.Context, c *dispatch.Call, s *dispatch.Subscription) error {
 	u, err := g.pool.acquire(ctx, c)
 	if err != nil {
 		return err
 	}
 	context.AfterFunc(s.Context(), func() { g.pool.release(u) })
-	declared, err := clientCapabilities(c)
-	if err != nil {
-		return err
-	}
-	filter := s.Granted
-	filter.Extra = s.Requested.Extra
-	keep := context.AfterFunc(ctx, s.End) // the client may give up before the server agrees
-	defer keep()
-	feed, err := u.client.Listen(s.Context(), filter, func(ctx context.Context, method string, params codec.Value) {
-		if err := s.Notify(ctx, method, params); err != nil && !errors.Is(err, dispatch.ErrClosed) {
-			g.dropped(method, err)
-		}
-	}, dispatch.WithCapabilities(declared))
-	if err != nil {
-		return g.translate(err, c.Revision())
-	}
-	s.Granted = feed.Granted
-	go func() {
-		if err := feed.Wait(); s.Context().Err() == nil {
-			g.log.Warn("the upstream server ended a subscription", "error", err)
-		}
-		s.End()
-	}()
-	return nil
+	return u.client.RelaySubscription(ctx, c, s)
 }

@@ -127,7 +127,7 @@ func elicit(c *dispatch.Call, message string) (*mcptypes.CallToolResult, error) 
 		return nil, err
 	}
 	form.Message = message
-	answer, err := dispatch.Ask(c, "name", tables.Elicit, mcptypes.ElicitRequestParams(form))
+	answer, err := c.Elicit("name", form)
 	if err != nil {
 		return nil, err
 	}

@@ -58,6 +58,9 @@ func (u *upstream) modern() bool {
 }
 
 func (g *gateway) connect(u *upstream, info mcptypes.Implementation, declared *mcptypes.ClientCapabilities) error {
+	if u.ctx.Err() != nil {
+		return dispatch.ErrClosed // a handler that runs late must not start a server for a session that is over
+	}
 	carrier, err := g.dial()
 	if err != nil {
 		return err

@@ -99,7 +99,7 @@ func (s *server) summaryPrompt(_ *dispatch.Call, arguments map[string]string) (c
 }
 
 func subjectPrompt(c *dispatch.Call, _ map[string]string) (content, error) {
-	answer, err := dispatch.Ask(c, "user_context", tables.Elicit, textForm("Name a subject.", "context"))
+	answer, err := c.Elicit("user_context", textForm("Name a subject.", "context"))
 	if err != nil {
 		return nil, err
 	}

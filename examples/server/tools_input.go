@@ -46,7 +46,7 @@ type question func(c *dispatch.Call) (string, error)
 func askName(c *dispatch.Call) (string, error) { return askUser(c, "user_name", nameForm()) }
 
 func askUser(c *dispatch.Call, key string, form mcptypes.ElicitRequestParams) (string, error) {
-	answer, err := dispatch.Ask(c, key, tables.Elicit, form)
+	answer, err := c.Elicit(key, form)
 	if err != nil {
 		return "", err
 	}
@@ -131,7 +131,7 @@ func askAccount(_ context.Context, c *dispatch.Call, a struct{ Message string })
 }
 
 func greetUser(_ context.Context, c *dispatch.Call) (*toolResult, error) {
-	answer, err := dispatch.Ask(c, "user_name", tables.Elicit, nameForm())
+	answer, err := c.Elicit("user_name", nameForm())
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +139,7 @@ func greetUser(_ context.Context, c *dispatch.Call) (*toolResult, error) {
 }
 
 func interview(_ context.Context, c *dispatch.Call) (*toolResult, error) {
-	first, err := dispatch.Ask(c, "step1", tables.Elicit, nameForm())
+	first, err := c.Elicit("step1", nameForm())
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func interview(_ context.Context, c *dispatch.Call) (*toolResult, error) {
 	if !ok {
 		return failure("The user gave no name."), nil
 	}
-	second, err := dispatch.Ask(c, "step2", tables.Elicit, textForm("Pick a color, "+name+".", "color"))
+	second, err := c.Elicit("step2", textForm("Pick a color, "+name+".", "color"))
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +164,7 @@ func confirmTicket(_ context.Context, c *dispatch.Call) (*toolResult, error) {
 		ticket = rand.Text()
 		c.SetState(ticket)
 	}
-	answer, err := dispatch.Ask(c, "confirm", tables.Elicit, yesNoForm("Confirm ticket "+ticket+"?", "ok"))
+	answer, err := c.Elicit("confirm", yesNoForm("Confirm ticket "+ticket+"?", "ok"))
 	switch {
 	case err != nil:
 		return nil, err

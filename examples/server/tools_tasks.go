@@ -11,7 +11,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext"
 	"github.com/mcpwire/mcpwire/ext/tasks"
-	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
 // tools returns those that become tasks for a client that takes them.
@@ -57,7 +57,7 @@ func (s *taskStore) run(ctx context.Context, c *dispatch.Call, work job) (*toolR
 	return work(ctx, func(f forms) (all answers, pending error) {
 		all = answers{}
 		for key, form := range f {
-			answer, err := dispatch.Ask(c, key, tables.Elicit, form)
+			answer, err := c.Elicit(key, form)
 			all[key], pending = answer, cmp.Or(pending, err)
 		}
 		return all, pending
@@ -81,11 +81,8 @@ func needsTasks(run toolFunc) toolFunc {
 // needsForms refuses a client that shows no forms. The router would, but it cannot see what a task asks.
 func needsForms(run toolFunc) toolFunc {
 	return func(ctx context.Context, c *dispatch.Call, arguments json.RawMessage) (*toolResult, error) {
-		capability := "elicitation"
-		if c.ClientCapabilities().GetElicitation().GetURL() != nil { // only a client that names no mode implies forms
-			capability = "elicitation.form"
-		}
-		if err := c.Require(capability); err != nil {
+		anyForm := &mcptypes.ElicitRequest{Params: new(mcptypes.ElicitRequestFormParams)}
+		if err := c.RequireInput(mcptypes.InputRequests{"form": anyForm}); err != nil {
 			return nil, err
 		}
 		return run(ctx, c, arguments)
