@@ -96,9 +96,9 @@ func (c *Conversation) requireExtension(r *request, extension, pointer, user str
 func (c *Conversation) reportUndeclared(r *request, need tables.Capability, pointer, user string) {
 	// Until 2025-06-18 the rule is a SHOULD. A modern client need not discover a
 	// server's capabilities at all, but a server that logs must still say so.
-	severity := Error
+	severity := SeverityError
 	if r.rev < eras.V20250618 || r.rev.Era() == eras.Modern && need.Owner == tables.Server && need.Path != "logging" {
-		severity = Warning
+		severity = SeverityWarning
 	}
 	c.reportf(severity, RuleCapability, pointer, "%s needs the capability %s, which the %s did not declare: declare it, or do without", user, need.Path, need.Owner)
 }

@@ -30,6 +30,8 @@ type Options struct {
 	Type string
 	// Table holds the known methods. Nil means [Table].
 	Table *tables.Table
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 // A Frame is the text of one message or batch, and what is known about it.
@@ -116,8 +118,8 @@ func (c *Conversation) End() error {
 
 // A parsed is a frame's messages, or why it has none.
 type parsed struct {
-	single jsonrpc.Item
-	batch  []jsonrpc.Item
+	single jsonrpc.BatchItem
+	batch  []jsonrpc.BatchItem
 }
 
 func (c *Conversation) parse(data []byte) (p parsed) {
@@ -134,7 +136,7 @@ func (c *Conversation) parse(data []byte) (p parsed) {
 
 // unreadable returns the fault of a frame that is no JSON, or too much of it.
 func (p *parsed) unreadable() *codec.Error {
-	if fault, ok := errors.AsType[*codec.Error](p.single.Err); ok && (fault.Cause == codec.Syntax || fault.Cause == codec.Limit) {
+	if fault, ok := errors.AsType[*codec.Error](p.single.Err); ok && (fault.Cause == codec.CauseSyntax || fault.Cause == codec.CauseLimit) {
 		return fault
 	}
 	return nil
@@ -169,7 +171,7 @@ func (c *Conversation) refuseText(frame Frame, fault *codec.Error) {
 }
 
 func (c *Conversation) syntaxf(line int, pointer, format string, args ...any) {
-	c.report(Finding{c.opts.File, line, Error, RuleSyntax, pointer, fmt.Sprintf(format, args...)})
+	c.report(Finding{c.opts.File, line, SeverityError, RuleSyntax, pointer, fmt.Sprintf(format, args...)})
 }
 
 func (c *Conversation) check(frame Frame, p parsed) {
@@ -205,7 +207,7 @@ type message struct {
 	refused bool          // the schema's faults in it have been reported
 }
 
-func (c *Conversation) checkMessage(item jsonrpc.Item) {
+func (c *Conversation) checkMessage(item jsonrpc.BatchItem) {
 	m := &message{Message: item.Message, text: item.Text, rev: c.revision(), sender: c.frame.Sender}
 	if item.Err != nil {
 		m.salvage()

@@ -14,10 +14,10 @@ import (
 type Severity string
 
 const (
-	// Error is for what the protocol forbids.
-	Error Severity = "error"
-	// Warning is for what is legal but likely to be a mistake.
-	Warning Severity = "warning"
+	// SeverityError is for what the protocol forbids.
+	SeverityError Severity = "error"
+	// SeverityWarning is for what is legal but likely to be a mistake.
+	SeverityWarning Severity = "warning"
 )
 
 // A Finding is one thing wrong at one place. Its pointer and message may hold
@@ -58,11 +58,11 @@ func (f Finding) String() string {
 }
 
 func (c *Conversation) errorf(rule Rule, pointer, format string, args ...any) {
-	c.reportf(Error, rule, pointer, format, args...)
+	c.reportf(SeverityError, rule, pointer, format, args...)
 }
 
 func (c *Conversation) warnf(rule Rule, pointer, format string, args ...any) {
-	c.reportf(Warning, rule, pointer, format, args...)
+	c.reportf(SeverityWarning, rule, pointer, format, args...)
 }
 
 // reportf reports a finding in the current message.

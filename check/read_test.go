@@ -66,7 +66,7 @@ func TestForms(t *testing.T) {
 	frames := legacy(june, call(1, "tools/call", `"name":"é }\"\\"`), answer(1, `"content":[{"type":"text","text":424242}]`))
 	for form, text := range forms(frames) {
 		line := 1 + strings.Count(text[:strings.Index(text, "424242")], "\n")
-		want := []check.Finding{{Line: line, Severity: check.Error, Rule: check.RuleInvalid, Pointer: "/result/content/0/text",
+		want := []check.Finding{{Line: line, Severity: check.SeverityError, Rule: check.RuleInvalid, Pointer: "/result/content/0/text",
 			Message: "must be a string, not the number 424242 (in 2025-06-18)"}}
 		for saved, r := range map[string]io.Reader{
 			"plain":        strings.NewReader(text),

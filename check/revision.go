@@ -33,7 +33,7 @@ func (c *Conversation) hold(frame Frame) error {
 
 // revision returns the known revision that a frame implies, if any.
 func (p *parsed) revision() eras.Revision {
-	for _, item := range append([]jsonrpc.Item{p.single}, p.batch...) {
+	for _, item := range append([]jsonrpc.BatchItem{p.single}, p.batch...) {
 		params := rawjson.Find(item.Text, "params")
 		if version := versionAt(params, "_meta", keyVersion); version != "" {
 			return nearest(version, version.Era())

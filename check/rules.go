@@ -29,16 +29,16 @@ const (
 	RuleBase64        Rule = "base64"
 )
 
-// A Description says when a rule gives an error, and when a warning. Either is
+// An Explanation says when a rule gives an error, and when a warning. Either is
 // empty if it never does.
-type Description struct {
+type Explanation struct {
 	Rule           Rule
 	Error, Warning string
 }
 
-// Rules describes every rule.
-func Rules() []Description {
-	return []Description{
+// Rules explains every rule.
+func Rules() []Explanation {
+	return []Explanation{
 		{RuleSyntax, "Text that is not JSON, is past a limit, or stands between the frames of a file that is no log", ""},
 		{RuleInvalid, "A frame or value that its revision's schema refuses; a batch outside 2025-03-26", ""},
 		{RuleMethod, "A method of the protocol that this revision lacks, or that this side may not send", "A vendor's method"},

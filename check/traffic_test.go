@@ -45,7 +45,7 @@ func TestRecordedTraffic(t *testing.T) {
 			frames, err := check.Read(file, check.Options{}, func(f check.Finding) {
 				if f.Rule == check.RuleInvalid || f.Rule == check.RuleMethod {
 					refused = append(refused, strconv.Itoa(f.Line))
-				} else if f.Severity == check.Error {
+				} else if f.Severity == check.SeverityError {
 					others = append(others, fmt.Sprint(f.Line, " ", f.Rule))
 				}
 			})

@@ -42,40 +42,40 @@ func TestRefusals(t *testing.T) {
 		cause             codec.Cause
 		message           string
 	}{
-		{legacy, "Root", ``, codec.Syntax, `at the top level: expected a JSON value, found the end of the input (byte 0)`},
-		{legacy, "Root", `{"uri":"a`, codec.Syntax, `at /uri: expected text or a closing '"', found the end of the input (byte 9)`},
-		{legacy, "Root", `{"uri":"a"} x`, codec.Syntax, `at the top level: expected the end of the input, found 'x' (byte 12)`},
-		{legacy, "Root", `{"uri":"a",}`, codec.Syntax, `at the top level: expected a member name, found '}'`},
-		{legacy, "Root", `{"uri":"a","x":[1,]}`, codec.Syntax, `at /x/1: expected a JSON value, found ']'`},
-		{legacy, "Root", `{"uri":"a","x":nul}`, codec.Syntax, `at /x: expected null, found '}'`},
-		{legacy, "Root", `{"uri":"\q"}`, codec.Syntax, `at /uri: expected an escape sequence, found 'q'`},
-		{legacy, "Root", "{\"uri\":\"caf\xe9 noir\"}", codec.Syntax, `at /uri: expected UTF-8 text, found the byte 0xe9, which is invalid UTF-8 (byte 11)`},
-		{legacy, "Root", `{"uri":"a","x":` + strings.Repeat("[", 1e6), codec.Limit, `at /x/0/0/0`},
-		{legacy, "Root", `[]`, codec.Invalid, `at the top level: expected an object, found an array`},
-		{legacy, "Root", `{"URI":"a"}`, codec.Missing, `at /uri: expected this required member, found nothing`},
-		{legacy, "Root", `{"uri":"a","\u0075ri":"b"}`, codec.Duplicate, `at /uri: expected each member once`},
-		{legacy, "Root", `{"uri":"a","a/~":1,"a/~":2}`, codec.Duplicate, `at /a~1~0:`},
-		{legacy, "Root", `{"uri":"a","\u001b[2J":1,"\u001b[2J":2}`, codec.Duplicate, `at /\x1b[2J:`},
-		{legacy, "Root", `{"uri":"a","name":null}`, codec.Invalid, `at /name: expected a string, found null`},
-		{first, "Tool", `{"name":"a","inputSchema":{"type":"object"},"title":1,"title":2}`, codec.Duplicate, `at /title:`},
-		{first, "Tool", `{"name":"a","inputSchema":{"type":"object"},"title":[1 2]}`, codec.Syntax, `at /title/0: expected ',' or ']'`},
-		{legacy, "Tool", `{"name":"a","inputSchema":{"type":"array"}}`, codec.Invalid, `at /inputSchema/type: expected "object", found "array"`},
-		{legacy, "Tool", `{"name":"a","inputSchema":{"type":"object","properties":{"p":true}}}`, codec.Invalid, `at /inputSchema/properties/p: expected an object, found true`},
-		{legacy, "GetPromptRequestParams", `{"name":"a","arguments":{"k":"1","k":"2"}}`, codec.Duplicate, `at /arguments/k:`},
-		{legacy, "TaskMetadata", `{"ttl":1.5}`, codec.Invalid, `at /ttl: expected an integer, found 1.5`},
-		{legacy, "TaskMetadata", `{"ttl":9223372036854775808}`, codec.Invalid, `at /ttl: expected an integer that fits in 64 bits`},
-		{legacy, "TaskMetadata", `{"ttl":1e99999999999999999999}`, codec.Invalid, `at /ttl: expected an integer that fits in 64 bits`},
-		{legacy, "Annotations", `{"priority":1.00000000000000000001}`, codec.Invalid, `at /priority: expected at most 1`},
-		{legacy, "Annotations", `{"priority":-1e-999}`, codec.Invalid, `at /priority: expected at least 0`},
-		{legacy, "Annotations", `{"audience":["user","cat"]}`, codec.Invalid, `at /audience/1: expected "assistant" or "user", found "cat"`},
-		{legacy, "CompleteResult", `{"completion":{"values":[""` + strings.Repeat(`,""`, 100) + `]}}`, codec.Invalid, `at /completion/values: expected at most 100 items, found 101`},
-		{first, "ContentBlock", `{"data":"","type":"audio"}`, codec.Unsupported, `at /type: expected "image", "resource" or "text", found "audio", which only another revision has`},
-		{legacy, "ContentBlock", `{"text":"a"}`, codec.Missing, `at /type:`},
-		{legacy, "ContentBlock", `{"text":"a" "type":"text"}`, codec.Syntax, `at /text: expected ',' or '}'`},
-		{legacy, "ContentBlock", `{"type":"text","text":"a","type":"image"}`, codec.Duplicate, `at /type:`},
-		{legacy, "ReadResourceResult", `{"contents":[{"uri":"a"}]}`, codec.Missing, `at /contents/0: expected the member "text" or "blob"`},
-		{modern, "InputRequiredResult", `{"resultType":"input_required"}`, codec.Missing, `at the top level: expected the member "inputRequests" or "requestState"`},
-		{modern, "EmptyResult", `{"resultType":"partial"}`, codec.Invalid, `at /resultType: expected "complete", found "partial"`},
+		{legacy, "Root", ``, codec.CauseSyntax, `at the top level: expected a JSON value, found the end of the input (byte 0)`},
+		{legacy, "Root", `{"uri":"a`, codec.CauseSyntax, `at /uri: expected text or a closing '"', found the end of the input (byte 9)`},
+		{legacy, "Root", `{"uri":"a"} x`, codec.CauseSyntax, `at the top level: expected the end of the input, found 'x' (byte 12)`},
+		{legacy, "Root", `{"uri":"a",}`, codec.CauseSyntax, `at the top level: expected a member name, found '}'`},
+		{legacy, "Root", `{"uri":"a","x":[1,]}`, codec.CauseSyntax, `at /x/1: expected a JSON value, found ']'`},
+		{legacy, "Root", `{"uri":"a","x":nul}`, codec.CauseSyntax, `at /x: expected null, found '}'`},
+		{legacy, "Root", `{"uri":"\q"}`, codec.CauseSyntax, `at /uri: expected an escape sequence, found 'q'`},
+		{legacy, "Root", "{\"uri\":\"caf\xe9 noir\"}", codec.CauseSyntax, `at /uri: expected UTF-8 text, found the byte 0xe9, which is invalid UTF-8 (byte 11)`},
+		{legacy, "Root", `{"uri":"a","x":` + strings.Repeat("[", 1e6), codec.CauseLimit, `at /x/0/0/0`},
+		{legacy, "Root", `[]`, codec.CauseInvalid, `at the top level: expected an object, found an array`},
+		{legacy, "Root", `{"URI":"a"}`, codec.CauseMissing, `at /uri: expected this required member, found nothing`},
+		{legacy, "Root", `{"uri":"a","\u0075ri":"b"}`, codec.CauseDuplicate, `at /uri: expected each member once`},
+		{legacy, "Root", `{"uri":"a","a/~":1,"a/~":2}`, codec.CauseDuplicate, `at /a~1~0:`},
+		{legacy, "Root", `{"uri":"a","\u001b[2J":1,"\u001b[2J":2}`, codec.CauseDuplicate, `at /\x1b[2J:`},
+		{legacy, "Root", `{"uri":"a","name":null}`, codec.CauseInvalid, `at /name: expected a string, found null`},
+		{first, "Tool", `{"name":"a","inputSchema":{"type":"object"},"title":1,"title":2}`, codec.CauseDuplicate, `at /title:`},
+		{first, "Tool", `{"name":"a","inputSchema":{"type":"object"},"title":[1 2]}`, codec.CauseSyntax, `at /title/0: expected ',' or ']'`},
+		{legacy, "Tool", `{"name":"a","inputSchema":{"type":"array"}}`, codec.CauseInvalid, `at /inputSchema/type: expected "object", found "array"`},
+		{legacy, "Tool", `{"name":"a","inputSchema":{"type":"object","properties":{"p":true}}}`, codec.CauseInvalid, `at /inputSchema/properties/p: expected an object, found true`},
+		{legacy, "GetPromptRequestParams", `{"name":"a","arguments":{"k":"1","k":"2"}}`, codec.CauseDuplicate, `at /arguments/k:`},
+		{legacy, "TaskMetadata", `{"ttl":1.5}`, codec.CauseInvalid, `at /ttl: expected an integer, found 1.5`},
+		{legacy, "TaskMetadata", `{"ttl":9223372036854775808}`, codec.CauseInvalid, `at /ttl: expected an integer that fits in 64 bits`},
+		{legacy, "TaskMetadata", `{"ttl":1e99999999999999999999}`, codec.CauseInvalid, `at /ttl: expected an integer that fits in 64 bits`},
+		{legacy, "Annotations", `{"priority":1.00000000000000000001}`, codec.CauseInvalid, `at /priority: expected at most 1`},
+		{legacy, "Annotations", `{"priority":-1e-999}`, codec.CauseInvalid, `at /priority: expected at least 0`},
+		{legacy, "Annotations", `{"audience":["user","cat"]}`, codec.CauseInvalid, `at /audience/1: expected "assistant" or "user", found "cat"`},
+		{legacy, "CompleteResult", `{"completion":{"values":[""` + strings.Repeat(`,""`, 100) + `]}}`, codec.CauseInvalid, `at /completion/values: expected at most 100 items, found 101`},
+		{first, "ContentBlock", `{"data":"","type":"audio"}`, codec.CauseUnsupported, `at /type: expected "image", "resource" or "text", found "audio", which only another revision has`},
+		{legacy, "ContentBlock", `{"text":"a"}`, codec.CauseMissing, `at /type:`},
+		{legacy, "ContentBlock", `{"text":"a" "type":"text"}`, codec.CauseSyntax, `at /text: expected ',' or '}'`},
+		{legacy, "ContentBlock", `{"type":"text","text":"a","type":"image"}`, codec.CauseDuplicate, `at /type:`},
+		{legacy, "ReadResourceResult", `{"contents":[{"uri":"a"}]}`, codec.CauseMissing, `at /contents/0: expected the member "text" or "blob"`},
+		{modern, "InputRequiredResult", `{"resultType":"input_required"}`, codec.CauseMissing, `at the top level: expected the member "inputRequests" or "requestState"`},
+		{modern, "EmptyResult", `{"resultType":"partial"}`, codec.CauseInvalid, `at /resultType: expected "complete", found "partial"`},
 	} {
 		wantError(t, codec.Unmarshal(c.rev, []byte(c.input), empty(t, c.rev, c.definition)), c.cause, c.message)
 	}
@@ -83,14 +83,14 @@ func TestRefusals(t *testing.T) {
 
 func TestWrongCalls(t *testing.T) {
 	input := []byte(`{"uri":"a"}`)
-	wantError(t, codec.Unmarshal("2031-01-01", input, new(mcptypes.Root)), codec.Unsupported, "at the top level: expected one of the revisions 2024-11-05, ")
-	wantError(t, codec.Unmarshal("", input, new(mcptypes.Root)), codec.Unsupported, "at the top level: expected one of the revisions")
-	wantError(t, codec.Unmarshal(modern, input, new(mcptypes.InitializeResult)), codec.Unsupported,
+	wantError(t, codec.Unmarshal("2031-01-01", input, new(mcptypes.Root)), codec.CauseUnsupported, "at the top level: expected one of the revisions 2024-11-05, ")
+	wantError(t, codec.Unmarshal("", input, new(mcptypes.Root)), codec.CauseUnsupported, "at the top level: expected one of the revisions")
+	wantError(t, codec.Unmarshal(modern, input, new(mcptypes.InitializeResult)), codec.CauseUnsupported,
 		"at the top level: expected a type that this revision has, found InitializeResult, which exists before 2026-07-28")
-	wantError(t, codec.Unmarshal(legacy, input, nil), codec.Invalid, "at the top level: expected a value to decode into")
-	wantError(t, codec.Unmarshal(legacy, input, (*mcptypes.Root)(nil)), codec.Invalid, "at the top level: expected a value to decode into")
-	wantError(t, codec.Unmarshal(legacy, input, new(mcptypes.Root), codec.MaxBytes(10)), codec.Limit, "at the top level: expected at most 10 bytes (the limit MaxBytes), found 11")
-	wantError(t, codec.Unmarshal(legacy, []byte(`{"uri":"a","x":[[]]}`), new(mcptypes.Root), codec.MaxDepth(2)), codec.Limit, "at /x/0: expected a depth of at most 2 (the limit MaxDepth)")
+	wantError(t, codec.Unmarshal(legacy, input, nil), codec.CauseInvalid, "at the top level: expected a value to decode into")
+	wantError(t, codec.Unmarshal(legacy, input, (*mcptypes.Root)(nil)), codec.CauseInvalid, "at the top level: expected a value to decode into")
+	wantError(t, codec.Unmarshal(legacy, input, new(mcptypes.Root), codec.MaxBytes(10)), codec.CauseLimit, "at the top level: expected at most 10 bytes (the limit MaxBytes), found 11")
+	wantError(t, codec.Unmarshal(legacy, []byte(`{"uri":"a","x":[[]]}`), new(mcptypes.Root), codec.MaxDepth(2)), codec.CauseLimit, "at /x/0: expected a depth of at most 2 (the limit MaxDepth)")
 }
 
 func TestDuplicateAmongManyUnknownMembers(t *testing.T) {
@@ -98,7 +98,7 @@ func TestDuplicateAmongManyUnknownMembers(t *testing.T) {
 	for _, name := range "abcdefghijklmnopqrstuvwxyzc" {
 		input += `,"` + string(name) + `":0`
 	}
-	wantError(t, codec.Unmarshal(legacy, []byte(input+"}"), new(mcptypes.Root)), codec.Duplicate, "at /c:")
+	wantError(t, codec.Unmarshal(legacy, []byte(input+"}"), new(mcptypes.Root)), codec.CauseDuplicate, "at /c:")
 }
 
 func TestLenient(t *testing.T) {

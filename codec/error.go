@@ -11,17 +11,18 @@ type Error = genrt.Error
 // A Cause is the kind of an [Error].
 type Cause = genrt.Cause
 
+// The causes.
 const (
-	// Invalid is a value that the schema refuses.
-	Invalid = genrt.Invalid
-	// Missing is a required member or value that is not there.
-	Missing = genrt.Missing
-	// Duplicate is a member that is there twice, or both in a field and in Extra.
-	Duplicate = genrt.Duplicate
-	// Unsupported is a type, arm or member that the revision lacks, or an unknown revision.
-	Unsupported = genrt.Unsupported
-	// Syntax is text that is not JSON in UTF-8.
-	Syntax = genrt.Syntax
-	// Limit is input that is too large or too deep.
-	Limit = genrt.Limit
+	// CauseInvalid is a value that the schema refuses.
+	CauseInvalid = genrt.Invalid
+	// CauseMissing is a required member or value that is not there.
+	CauseMissing = genrt.Missing
+	// CauseDuplicate is a member that is there twice, or both in a field and in Extra.
+	CauseDuplicate = genrt.Duplicate
+	// CauseUnsupported is a type, arm or member that the revision lacks, or an unknown revision.
+	CauseUnsupported = genrt.Unsupported
+	// CauseSyntax is text that is not JSON in UTF-8.
+	CauseSyntax = genrt.Syntax
+	// CauseLimit is input that is too large or too deep.
+	CauseLimit = genrt.Limit
 )

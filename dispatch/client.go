@@ -30,7 +30,7 @@ type ClientConfig struct {
 	// LogLevel asks for logs from that level up.
 	LogLevel mcptypes.LoggingLevel
 	// InjectTrace puts the trace context of ctx in each request.
-	InjectTrace func(ctx context.Context, carrier TraceCarrier)
+	InjectTrace func(ctx context.Context, trace TraceContext)
 
 	Wire WireConfig
 }

@@ -178,7 +178,7 @@ func (c *Client) fillMeta(ctx context.Context, l *link, w *waiter, meta *mcptype
 		meta.ProgressToken = &w.token
 	}
 	if c.config.InjectTrace != nil {
-		c.config.InjectTrace(ctx, TraceCarrier{meta})
+		c.config.InjectTrace(ctx, TraceContext{meta})
 	}
 	if !l.modern() {
 		withoutModernMeta(meta)

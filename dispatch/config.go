@@ -72,6 +72,8 @@ type Limits struct {
 	Backlog  int // the notifications that wait for one stream or Conn; 256
 	URIs     int // the URIs that one stream or Conn watches; 1,024
 	URIBytes int // the length of each; 8 KiB
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 func (l Limits) orDefaults() Limits {

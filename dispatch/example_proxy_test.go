@@ -50,5 +50,5 @@ func ExampleClient_Relay() {
 	reply := conn.Serve(context.Background(), dispatch.Inbound{Frame: []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"password"}}`)})
 	fmt.Printf("%s\n", reply.Frame)
 	// Output:
-	// {"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"It is ***.","x-rank":1.50}],"_meta":{},"x-cost":3}}
+	// {"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"It is ***.","x-rank":1.50}],"x-cost":3}}
 }

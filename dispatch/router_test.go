@@ -217,7 +217,7 @@ func TestTraceContext(t *testing.T) {
 	everywhere(t, oldest, func(t *testing.T, s setting) {
 		c, _ := s.dial(t, newRouter(t, dispatch.Config{}, func(_ context.Context, c *dispatch.Call, _ *toolParams) (*toolResult, error) {
 			return says("%v %s", c.Trace().Keys(), c.Trace().Get("traceparent")), nil
-		}), dispatch.ClientConfig{InjectTrace: func(_ context.Context, carrier dispatch.TraceCarrier) {
+		}), dispatch.ClientConfig{InjectTrace: func(_ context.Context, carrier dispatch.TraceContext) {
 			carrier.Set("traceparent", parent)
 			carrier.Set("baggage", `k="v"`)
 		}})

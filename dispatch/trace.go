@@ -8,17 +8,17 @@ import (
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
-// A TraceCarrier is the W3C trace context in a request's _meta: traceparent,
+// A TraceContext is the W3C trace context in a request's _meta: traceparent,
 // tracestate and baggage. It is an OpenTelemetry propagation.TextMapCarrier.
-type TraceCarrier struct{ Meta *mcptypes.RequestMetaObject }
+type TraceContext struct{ Meta *mcptypes.RequestMetaObject }
 
 // Trace returns the request's trace context, for reading.
-func (c *Call) Trace() TraceCarrier { return TraceCarrier{c.meta} }
+func (c *Call) Trace() TraceContext { return TraceContext{c.meta} }
 
 func traceKeys() []string { return []string{"traceparent", "tracestate", "baggage"} }
 
 // Get returns a key's value, or "" if it has none.
-func (t TraceCarrier) Get(key string) (value string) {
+func (t TraceContext) Get(key string) (value string) {
 	if t.Meta == nil || !slices.Contains(traceKeys(), key) || json.Unmarshal(t.Meta.Extra.Get(key), &value) != nil {
 		return ""
 	}
@@ -26,13 +26,13 @@ func (t TraceCarrier) Get(key string) (value string) {
 }
 
 // Set sets one of the three keys, if there is a Meta. The protocol reserves no others.
-func (t TraceCarrier) Set(key, value string) {
+func (t TraceContext) Set(key, value string) {
 	if t.Meta != nil && slices.Contains(traceKeys(), key) {
 		t.Meta.Extra.Set(key, genrt.AppendText(nil, value))
 	}
 }
 
 // Keys returns the keys that have a value.
-func (t TraceCarrier) Keys() []string {
+func (t TraceContext) Keys() []string {
 	return slices.DeleteFunc(traceKeys(), func(key string) bool { return t.Get(key) == "" })
 }

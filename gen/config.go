@@ -84,10 +84,18 @@ func (c Config) Validate() error {
 	return nil
 }
 
+// FileOptions adjust [RunFile].
+type FileOptions struct {
+	// Check is like [Config.Check].
+	Check bool
+
+	_ [0]func() // not comparable, so that it can gain any field
+}
+
 // RunFile does all that a configuration file such as mcpwire.json lists, or
 // none of it, and returns a summary for each entry. Paths in the file are
-// relative to its folder. With check it is like [Config.Check].
-func RunFile(file string, check bool) ([]Summary, error) {
+// relative to its folder.
+func RunFile(file string, opts FileOptions) ([]Summary, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -116,7 +124,7 @@ func RunFile(file string, check bool) ([]Summary, error) {
 		}
 		summaries, changes = append(summaries, summary), append(changes, planned...)
 	}
-	return summaries, finish(changes, check)
+	return summaries, finish(changes, opts.Check)
 }
 
 func configOf(t load.Target, dir string) Config {

@@ -32,7 +32,7 @@ func TestBadConfigurationWritesNothing(t *testing.T) {
 		file := filepath.Join(dir, "mcpwire.json")
 		write(t, file, []byte(`{"version": 1, "generate": [{"out": "a", "tools": "t.json"},`+"\n"+entry+"]}"))
 		write(t, filepath.Join(dir, "t.json"), []byte(`[{"name": "a", "inputSchema": {"type": "object"}}]`))
-		_, err := RunFile(file, false)
+		_, err := RunFile(file, FileOptions{})
 		if wantError(t, err, want); len(snapshot(t, dir)) != 2 {
 			t.Errorf("%s: something was written", entry)
 		}
@@ -46,7 +46,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		text := "\uFEFF" + strings.ReplaceAll(string(must(os.ReadFile("../examples/extend/"+name))), "\n", "\r\n")
 		write(t, filepath.Join(dir, name), must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(text)))))
 	}
-	must(RunFile(filepath.Join(dir, "mcpwire.json"), false))
+	must(RunFile(filepath.Join(dir, "mcpwire.json"), FileOptions{}))
 	if !maps.EqualFunc(snapshot(t, filepath.Join(dir, "notes")), snapshot(t, "../examples/extend/notes"), bytes.Equal) {
 		t.Error("the output differs from the example's")
 	}

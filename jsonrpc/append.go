@@ -48,9 +48,9 @@ var (
 // write writes the message. A body that is not nil takes the place of its Params or Result.
 func (m *Message) write(e *genrt.Encoder, body codec.Value) {
 	if m.Kind < KindRequest || m.Kind > KindError {
-		e.Fail(codec.Invalid, "a request, a notification, a result or an error", m.Kind.String())
+		e.Fail(codec.CauseInvalid, "a request, a notification, a result or an error", m.Kind.String())
 	} else if field := m.stray(); field != "" {
-		e.Fail(codec.Invalid, "no "+field+" in a message of kind "+m.Kind.String(), "one")
+		e.Fail(codec.CauseInvalid, "no "+field+" in a message of kind "+m.Kind.String(), "one")
 	}
 	if !e.Begin(false) {
 		return

@@ -63,7 +63,7 @@ func Refusal(err error) *Error {
 	if err == nil {
 		return nil
 	}
-	if hasCause(err, codec.Syntax) {
+	if hasCause(err, codec.CauseSyntax) {
 		return &Error{Code: CodeParseError, Message: "not JSON: " + err.Error()}
 	}
 	return &Error{Code: CodeInvalidRequest, Message: "not a valid JSON-RPC message: " + err.Error()}

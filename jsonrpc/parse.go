@@ -32,7 +32,7 @@ func parse(frame []byte, opts genrt.Options) (Message, error) {
 	}
 	// The first fault may hide broken syntax further on, which outranks it.
 	m, textErr := salvage(frame, opts)
-	if hasCause(textErr, codec.Syntax) {
+	if hasCause(textErr, codec.CauseSyntax) {
 		return Message{}, textErr
 	}
 	return m, err
@@ -104,9 +104,9 @@ func (env *envelope) read(d *genrt.Decoder) {
 	case env.Kind == 0:
 		d.MissingAll(&o, "method", "result", "error")
 	case env.Kind == KindError && o.Seen(memberResult):
-		d.Fail(codec.Invalid, max(env.result.start, env.error.start), "a result or an error", "both")
+		d.Fail(codec.CauseInvalid, max(env.result.start, env.error.start), "a result or an error", "both")
 	case env.NullID && env.Kind != KindError:
-		d.Fail(codec.Invalid, idAt, anID, "null")
+		d.Fail(codec.CauseInvalid, idAt, anID, "null")
 	case env.Kind == KindResult && !o.Seen(memberID):
 		d.Missing(&o, "id")
 	}

@@ -47,29 +47,29 @@ var badFrames = []struct {
 	id             ID
 	kind           Kind
 }{
-	{``, "", codec.Syntax, ID{}, 0},
-	{`{"jsonrpc":"2.0","id":1,"method":"m","params":{"a":`, "/params/a", codec.Syntax, ID{}, 0},
-	{`{"jsonrpc":"1.0","id":1,"method":"m"} x`, "", codec.Syntax, ID{}, 0},
-	{`{"jsonrpc":"2.0","id":1,"method":"` + "\xff" + `"}`, "/method", codec.Syntax, ID{}, 0},
-	{`7`, "", codec.Invalid, ID{}, 0},
-	{`[{"jsonrpc":"2.0","method":"m"}]`, "", codec.Invalid, ID{}, 0},
-	{`{"jsonrpc":"2.0","id":1}`, "", codec.Missing, IntID(1), 0},
-	{`{"method":"m","id":"a"}`, "/jsonrpc", codec.Missing, StringID("a"), KindRequest},
-	{`{"jsonrpc":"1.0","method":"m","id":1}`, "/jsonrpc", codec.Invalid, IntID(1), KindRequest},
-	{`{"jsonrpc":"2.0","method":5,"id":1}`, "/method", codec.Invalid, IntID(1), KindRequest},
-	{`{"jsonrpc":"2.0","id":null,"method":"m"}`, "/id", codec.Invalid, ID{}, KindRequest},
-	{`{"jsonrpc":"2.0","id":1.5,"method":"m"}`, "/id", codec.Invalid, ID{}, KindRequest},
-	{`{"jsonrpc":"2.0","id":1,"id":2,"method":"m"}`, "/id", codec.Duplicate, ID{}, KindRequest},
-	{`{"jsonrpc":"2.0","id":1,"method":"m","m\u0065thod":"n"}`, "/method", codec.Duplicate, IntID(1), KindRequest},
-	{`{"jsonrpc":"2.0","x":1,"x":1,"method":"m"}`, "/x", codec.Duplicate, ID{}, KindNotification},
-	{`{"jsonrpc":"2.0","id":1,"method":"m","params":[]}`, "/params", codec.Invalid, IntID(1), KindRequest},
-	{`{"jsonrpc":"2.0","id":1,"method":"m","params":null}`, "/params", codec.Invalid, IntID(1), KindRequest},
-	{`{"jsonrpc":"2.0","id":1,"result":null}`, "/result", codec.Invalid, IntID(1), KindResult},
-	{`{"jsonrpc":"2.0","result":{}}`, "/id", codec.Missing, ID{}, KindResult},
-	{`{"jsonrpc":"2.0","id":null,"result":{}}`, "/id", codec.Invalid, ID{}, KindResult},
-	{`{"jsonrpc":"2.0","id":1,"result":{},"error":{"code":1,"message":""}}`, "/error", codec.Invalid, IntID(1), KindError},
-	{`{"jsonrpc":"2.0","id":1,"error":{"code":1.5,"message":""}}`, "/error/code", codec.Invalid, IntID(1), KindError},
-	{`{"jsonrpc":"2.0","id":1,"error":{"code":1}}`, "/error/message", codec.Missing, IntID(1), KindError},
+	{``, "", codec.CauseSyntax, ID{}, 0},
+	{`{"jsonrpc":"2.0","id":1,"method":"m","params":{"a":`, "/params/a", codec.CauseSyntax, ID{}, 0},
+	{`{"jsonrpc":"1.0","id":1,"method":"m"} x`, "", codec.CauseSyntax, ID{}, 0},
+	{`{"jsonrpc":"2.0","id":1,"method":"` + "\xff" + `"}`, "/method", codec.CauseSyntax, ID{}, 0},
+	{`7`, "", codec.CauseInvalid, ID{}, 0},
+	{`[{"jsonrpc":"2.0","method":"m"}]`, "", codec.CauseInvalid, ID{}, 0},
+	{`{"jsonrpc":"2.0","id":1}`, "", codec.CauseMissing, IntID(1), 0},
+	{`{"method":"m","id":"a"}`, "/jsonrpc", codec.CauseMissing, StringID("a"), KindRequest},
+	{`{"jsonrpc":"1.0","method":"m","id":1}`, "/jsonrpc", codec.CauseInvalid, IntID(1), KindRequest},
+	{`{"jsonrpc":"2.0","method":5,"id":1}`, "/method", codec.CauseInvalid, IntID(1), KindRequest},
+	{`{"jsonrpc":"2.0","id":null,"method":"m"}`, "/id", codec.CauseInvalid, ID{}, KindRequest},
+	{`{"jsonrpc":"2.0","id":1.5,"method":"m"}`, "/id", codec.CauseInvalid, ID{}, KindRequest},
+	{`{"jsonrpc":"2.0","id":1,"id":2,"method":"m"}`, "/id", codec.CauseDuplicate, ID{}, KindRequest},
+	{`{"jsonrpc":"2.0","id":1,"method":"m","m\u0065thod":"n"}`, "/method", codec.CauseDuplicate, IntID(1), KindRequest},
+	{`{"jsonrpc":"2.0","x":1,"x":1,"method":"m"}`, "/x", codec.CauseDuplicate, ID{}, KindNotification},
+	{`{"jsonrpc":"2.0","id":1,"method":"m","params":[]}`, "/params", codec.CauseInvalid, IntID(1), KindRequest},
+	{`{"jsonrpc":"2.0","id":1,"method":"m","params":null}`, "/params", codec.CauseInvalid, IntID(1), KindRequest},
+	{`{"jsonrpc":"2.0","id":1,"result":null}`, "/result", codec.CauseInvalid, IntID(1), KindResult},
+	{`{"jsonrpc":"2.0","result":{}}`, "/id", codec.CauseMissing, ID{}, KindResult},
+	{`{"jsonrpc":"2.0","id":null,"result":{}}`, "/id", codec.CauseInvalid, ID{}, KindResult},
+	{`{"jsonrpc":"2.0","id":1,"result":{},"error":{"code":1,"message":""}}`, "/error", codec.CauseInvalid, IntID(1), KindError},
+	{`{"jsonrpc":"2.0","id":1,"error":{"code":1.5,"message":""}}`, "/error/code", codec.CauseInvalid, IntID(1), KindError},
+	{`{"jsonrpc":"2.0","id":1,"error":{"code":1}}`, "/error/message", codec.CauseMissing, IntID(1), KindError},
 }
 
 func faultOf(t *testing.T, err error) *codec.Error {
@@ -91,7 +91,7 @@ func TestBadFrames(t *testing.T) {
 			if m.ID != c.id || m.Kind != c.kind {
 				t.Errorf("salvaged %s and %s, want %s and %s", m.ID, m.Kind, c.id, c.kind)
 			}
-			if got := Refusal(err).Code; (got == CodeParseError) != (c.cause == codec.Syntax) {
+			if got := Refusal(err).Code; (got == CodeParseError) != (c.cause == codec.CauseSyntax) {
 				t.Errorf("refused with %d", got)
 			}
 		})
@@ -101,13 +101,13 @@ func TestBadFrames(t *testing.T) {
 func TestLimits(t *testing.T) {
 	deep := []byte(`{"jsonrpc":"2.0","id":1,"method":"m","params":` + strings.Repeat("[", 1_000_000))
 	m, err := Parse(deep)
-	if faultOf(t, err).Cause != codec.Limit || m.ID != IntID(1) {
+	if faultOf(t, err).Cause != codec.CauseLimit || m.ID != IntID(1) {
 		t.Errorf("deep nesting: id %s, %v", m.ID, err)
 	}
 	if _, err := Parse(deep, codec.MaxBytes(10)); !strings.Contains(faultOf(t, err).Expected, "MaxBytes") {
 		t.Errorf("a long frame: %v", err)
 	}
-	if _, err := ParseBatch([]byte(`[1,2,3, never read`), codec.MaxBatch(2)); faultOf(t, err).Cause != codec.Limit {
+	if _, err := ParseBatch([]byte(`[1,2,3, never read`), codec.MaxBatch(2)); faultOf(t, err).Cause != codec.CauseLimit {
 		t.Errorf("a long batch: %v", err)
 	}
 	if items, err := ParseBatch([]byte(`[1,2]`), codec.MaxBatch(2)); len(items) != 2 || err != nil {
@@ -168,7 +168,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, frame []byte) {
 		m, err := Parse(frame)
-		if isJSON := json.Valid(frame) && utf8.Valid(frame); !hasCause(err, codec.Limit) && len(frame) < codec.DefaultMaxDepth && hasCause(err, codec.Syntax) == isJSON {
+		if isJSON := json.Valid(frame) && utf8.Valid(frame); !hasCause(err, codec.CauseLimit) && len(frame) < codec.DefaultMaxDepth && hasCause(err, codec.CauseSyntax) == isJSON {
 			t.Fatalf("JSON: %v, but %v", isJSON, err)
 		}
 		if err != nil {

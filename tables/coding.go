@@ -149,7 +149,7 @@ func (r *Row) checkParams(params codec.Value) (codec.Value, error) {
 	case isNil:
 		return nil, nil
 	case !r.Params.Holds(params):
-		return nil, r.failure(atParams, codec.Invalid, r.Params.String(), params.WireType().Name)
+		return nil, r.failure(atParams, codec.CauseInvalid, r.Params.String(), params.WireType().Name)
 	}
 	return params, nil
 }
@@ -168,7 +168,7 @@ func (r *Row) checkResult(result codec.Value) error {
 	for _, allowed := range r.results {
 		names = append(names, allowed.Type.String())
 	}
-	return r.failure(atResult, codec.Unsupported, strings.Join(names, " or "), result.WireType().Name)
+	return r.failure(atResult, codec.CauseUnsupported, strings.Join(names, " or "), result.WireType().Name)
 }
 
 // unusable is the error for a row that cannot do what was asked of it.
@@ -184,11 +184,11 @@ func (r *Row) unusable(expected string) error {
 	default:
 		found = "a row of no table"
 	}
-	return r.failure(atMethod, codec.Unsupported, expected, found)
+	return r.failure(atMethod, codec.CauseUnsupported, expected, found)
 }
 
 func (r *Row) missing(pointer string) error {
-	return r.failure(pointer, codec.Missing, "this required member", "nothing")
+	return r.failure(pointer, codec.CauseMissing, "this required member", "nothing")
 }
 
 func (r *Row) failure(pointer string, cause codec.Cause, expected, found string) error {

@@ -73,9 +73,9 @@ func TestUnionParams(t *testing.T) {
 	wantJSON(t, frame, err, `{"jsonrpc":"2.0","id":"a","method":"elicitation/create","params":`+text+`}`)
 
 	_, err = tables.Elicit.AppendRequest(nil, lookup(t, tables.Core(), tables.MethodElicit, eras.V20250618, tables.Server), jsonrpc.IntID(1), params)
-	wantFault(t, err, codec.Unsupported, "/params")
+	wantFault(t, err, codec.CauseUnsupported, "/params")
 	_, err = tables.Elicit.AppendRequest(nil, lookup(t, tables.Core(), tables.MethodElicit, modern, tables.Server), jsonrpc.IntID(1), params)
-	wantFault(t, err, codec.Unsupported, "/method")
+	wantFault(t, err, codec.CauseUnsupported, "/method")
 }
 
 func TestAbsentParams(t *testing.T) {
@@ -90,9 +90,9 @@ func TestAbsentParams(t *testing.T) {
 
 	row = lookup(t, tables.Core(), tables.MethodListTools, modern, tables.Client)
 	_, err = tables.ListTools.DecodeParams(row, nil)
-	wantFault(t, err, codec.Missing, "/params")
+	wantFault(t, err, codec.CauseMissing, "/params")
 	_, err = tables.ListTools.AppendRequest(nil, row, jsonrpc.IntID(1), nil)
-	wantFault(t, err, codec.Missing, "/params")
+	wantFault(t, err, codec.CauseMissing, "/params")
 }
 
 func second[T any](_ T, err error) error { return err }
@@ -100,18 +100,18 @@ func second[T any](_ T, err error) error { return err }
 func TestFaultsPointFromTheFrame(t *testing.T) {
 	call, id := lookup(t, tables.Core(), tables.MethodCallTool, eras.V20241105, tables.Client), jsonrpc.IntID(1)
 	audio := &mcptypes.CallToolResult{Content: []mcptypes.ContentBlock{&mcptypes.AudioContent{}}}
-	wantFault(t, second(call.DecodeParams([]byte(`{"name":1}`))), codec.Invalid, "/params/name")
-	wantFault(t, second(call.DecodeResult(nil, []byte(`{"content":7}`))), codec.Invalid, "/result/content")
-	wantFault(t, second(call.DecodeResult(nil, nil)), codec.Missing, "/result")
-	wantFault(t, second(call.AppendResult(nil, audio)), codec.Unsupported, "/result/content/0")
-	wantFault(t, second(tables.CallTool.AppendResponse(nil, call, id, audio)), codec.Unsupported, "/result/content/0")
-	wantFault(t, second(tables.CallTool.AppendResponse(nil, call, id, nil)), codec.Missing, "/result")
-	wantFault(t, second(call.AppendResponse(nil, id, &mcptypes.InputRequiredResult{})), codec.Unsupported, "/result")
-	wantFault(t, second(call.AppendParams(nil, audio)), codec.Invalid, "/params")
-	wantFault(t, second(call.AppendNotification(nil, nil)), codec.Unsupported, "/method")
-	wantFault(t, second(tables.Ping.DecodeParams(call, nil)), codec.Invalid, "/method")
-	wantFault(t, second(tables.Row{}.DecodeParams(nil)), codec.Unsupported, "/method")
-	wantFault(t, second(lookup(t, tables.Core(), "ping", modern, tables.Client).DecodeResult(nil, []byte(`{}`))), codec.Unsupported, "/method")
+	wantFault(t, second(call.DecodeParams([]byte(`{"name":1}`))), codec.CauseInvalid, "/params/name")
+	wantFault(t, second(call.DecodeResult(nil, []byte(`{"content":7}`))), codec.CauseInvalid, "/result/content")
+	wantFault(t, second(call.DecodeResult(nil, nil)), codec.CauseMissing, "/result")
+	wantFault(t, second(call.AppendResult(nil, audio)), codec.CauseUnsupported, "/result/content/0")
+	wantFault(t, second(tables.CallTool.AppendResponse(nil, call, id, audio)), codec.CauseUnsupported, "/result/content/0")
+	wantFault(t, second(tables.CallTool.AppendResponse(nil, call, id, nil)), codec.CauseMissing, "/result")
+	wantFault(t, second(call.AppendResponse(nil, id, &mcptypes.InputRequiredResult{})), codec.CauseUnsupported, "/result")
+	wantFault(t, second(call.AppendParams(nil, audio)), codec.CauseInvalid, "/params")
+	wantFault(t, second(call.AppendNotification(nil, nil)), codec.CauseUnsupported, "/method")
+	wantFault(t, second(tables.Ping.DecodeParams(call, nil)), codec.CauseInvalid, "/method")
+	wantFault(t, second(tables.Row{}.DecodeParams(nil)), codec.CauseUnsupported, "/method")
+	wantFault(t, second(lookup(t, tables.Core(), "ping", modern, tables.Client).DecodeResult(nil, []byte(`{}`))), codec.CauseUnsupported, "/method")
 }
 
 func TestName(t *testing.T) {
@@ -174,6 +174,6 @@ func TestLookupError(t *testing.T) {
 	}
 	again, err := codec.Marshal(modern, data)
 	wantJSON(t, again, err, text)
-	wantFault(t, second(unsupported.DecodeData(nil)), codec.Missing, "/error/data")
-	wantFault(t, second(unsupported.DecodeData([]byte(`{"requested":"1"}`))), codec.Missing, "/error/data/supported")
+	wantFault(t, second(unsupported.DecodeData(nil)), codec.CauseMissing, "/error/data")
+	wantFault(t, second(unsupported.DecodeData([]byte(`{"requested":"1"}`))), codec.CauseMissing, "/error/data/supported")
 }

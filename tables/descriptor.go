@@ -109,9 +109,9 @@ func (r *Row) foreignTo(method string) error {
 	case r.Params.info == nil:
 		return r.unusable(expected)
 	case r.Method != method:
-		return r.failure(atMethod, codec.Invalid, expected, "one of "+strconv.Quote(r.Method))
+		return r.failure(atMethod, codec.CauseInvalid, expected, "one of "+strconv.Quote(r.Method))
 	}
-	return r.failure(atMethod, codec.Unsupported, expected+" with the descriptor's types", "one with other types")
+	return r.failure(atMethod, codec.CauseUnsupported, expected+" with the descriptor's types", "one with other types")
 }
 
 // An Interim is a result other than the ordinary one, such as input required or

@@ -41,13 +41,13 @@ func (t *Table) decodeBody(revision eras.Revision, sender Sender, m *jsonrpc.Mes
 	if m.Kind == jsonrpc.KindResult {
 		var ok bool
 		if method, params, ok = pending.find(m.ID); !ok {
-			return nil, nowhere.failure("/id", codec.Invalid, "the id of a pending request", m.ID.String())
+			return nil, nowhere.failure("/id", codec.CauseInvalid, "the id of a pending request", m.ID.String())
 		}
 		sender = sender.Peer()
 	}
 	switch row := t.row(t.rows[method], revision, sender); {
 	case row == nil:
-		return nil, nowhere.failure(atMethod, codec.Unsupported, "a method and a revision that the table has", strconv.Quote(method))
+		return nil, nowhere.failure(atMethod, codec.CauseUnsupported, "a method and a revision that the table has", strconv.Quote(method))
 	case row.Kind != kind:
 		return nil, row.unusable("a live " + string(kind))
 	case m.Kind == jsonrpc.KindResult:
@@ -92,7 +92,7 @@ const (
 	seenBody
 )
 
-func giveUp(d *genrt.Decoder) { d.Fail(codec.Invalid, 0, "a usual frame", "another") }
+func giveUp(d *genrt.Decoder) { d.Fail(codec.CauseInvalid, 0, "a usual frame", "another") }
 
 func (f *frameReader) read(d *genrt.Decoder, pending Pending) {
 	m := &f.message

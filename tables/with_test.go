@@ -63,9 +63,9 @@ func TestKeptMethodsSpeakTheLaterRevision(t *testing.T) {
 		frame, err = row.AppendResponse(nil, jsonrpc.IntID(1), &mcptypes.EmptyResult{})
 		wantJSON(t, frame, err, `{"jsonrpc":"2.0","id":1,"result":{"resultType":"complete"}}`)
 		_, err = row.DecodeParams([]byte(`{"uri":"a:b"}`))
-		wantFault(t, err, codec.Missing, "/params/_meta")
+		wantFault(t, err, codec.CauseMissing, "/params/_meta")
 		_, err = row.DecodeResult(p, []byte(`{}`))
-		wantFault(t, err, codec.Missing, "/result/resultType")
+		wantFault(t, err, codec.CauseMissing, "/result/resultType")
 	}
 	if lookup(t, table, "ping", modern, tables.Server).Live() || lookup(t, tables.Core(), "ping", modern, tables.Client).Live() {
 		t.Error("Keep reached the server's row, or Core")
@@ -103,7 +103,7 @@ func TestAMethodNameCanBeReused(t *testing.T) {
 		t.Error("each descriptor must own its row alone")
 	}
 	_, err := tables.GetTask.DecodeParams(recent, []byte(`{}`))
-	wantFault(t, err, codec.Unsupported, "/method")
+	wantFault(t, err, codec.CauseUnsupported, "/method")
 }
 
 func TestAResultCanBeAdded(t *testing.T) {
@@ -114,7 +114,7 @@ func TestAResultCanBeAdded(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	_, err = tables.CallTool.DecodeResult(lookup(t, tables.Core(), "tools/call", modern, tables.Client), nil, result)
-	wantFault(t, err, codec.Invalid, "/result/resultType")
+	wantFault(t, err, codec.CauseInvalid, "/result/resultType")
 }
 
 func TestWithIsAllOrNothing(t *testing.T) {

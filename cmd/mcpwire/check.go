@@ -110,7 +110,7 @@ func wantsColour(out io.Writer) bool {
 func (p *findingPrinter) print(f check.Finding) {
 	const red, yellow, plain = "\x1b[1;31m", "\x1b[1;33m", "\x1b[0m"
 	colour := red
-	if f.Severity == check.Error {
+	if f.Severity == check.SeverityError {
 		p.errors++
 	} else {
 		p.warnings++

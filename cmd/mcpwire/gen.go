@@ -99,7 +99,7 @@ func generate(config gen.Config, file string) ([]gen.Summary, error) {
 		if !bare {
 			return nil, usagef("-config goes with no flag but -check; put the others in the file")
 		}
-		return gen.RunFile(file, config.Check)
+		return gen.RunFile(file, gen.FileOptions{Check: config.Check})
 	}
 	if err := config.Validate(); err != nil {
 		return nil, usageError{err}

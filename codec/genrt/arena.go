@@ -36,8 +36,8 @@ func (d *Decoder) Keep(b []byte) string {
 	return d.text.String()[start:]
 }
 
-// KeepBytes returns a copy of b, which append cannot grow into its neighbour.
-func (d *Decoder) KeepBytes(b []byte) []byte {
+// keepBytes returns a copy of b, which append cannot grow into its neighbour.
+func (d *Decoder) keepBytes(b []byte) []byte {
 	if len(b) == 0 || len(b) > ownSize {
 		return bytes.Clone(b)
 	}

@@ -71,7 +71,7 @@ func reusable(b []byte) []byte {
 func Unmarshal[T any](rev eras.Revision, data []byte, opts Options, t *Type, decode func(*Decoder) T) (T, error) {
 	var v, zero T
 	err := Decode(rev, data, opts, func(d *Decoder) {
-		if d.Admit(t) {
+		if d.admit(t) {
 			v = decode(d)
 		}
 	})
@@ -92,9 +92,9 @@ func (d *Decoder) finish() {
 	}
 }
 
-// Admit fails unless the revision has the type. Only the outermost value
+// admit fails unless the revision has the type. Only the outermost value
 // needs it: inner ones are checked as members and arms.
-func (d *Decoder) Admit(t *Type) bool {
+func (d *Decoder) admit(t *Type) bool {
 	f, ok := t.admit(&d.scope, &d.opts)
 	if !ok {
 		f.offset = d.pos
@@ -105,7 +105,7 @@ func (d *Decoder) Admit(t *Type) bool {
 
 // Value decodes an outermost value.
 func (d *Decoder) Value(v Value) {
-	if d.Into(v == nil) && d.Admit(v.WireType()) {
+	if d.Into(v == nil) && d.admit(v.WireType()) {
 		v.DecodeWire(d)
 	}
 }

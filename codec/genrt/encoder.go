@@ -72,9 +72,9 @@ func (e *Encoder) run(rev eras.Revision, dst []byte, opts *Options, write func(*
 	return out[:max(len(out)-1, len(dst))], nil
 }
 
-// Admit fails unless the revision has the type. Only the outermost value
+// admit fails unless the revision has the type. Only the outermost value
 // needs it: inner ones are checked as members and arms.
-func (e *Encoder) Admit(t *Type) bool {
+func (e *Encoder) admit(t *Type) bool {
 	f, ok := t.admit(&e.scope, &e.opts)
 	if !ok {
 		f.offset = len(e.buf)
@@ -85,7 +85,7 @@ func (e *Encoder) Admit(t *Type) bool {
 
 // Value writes an outermost value.
 func (e *Encoder) Value(v Value) {
-	if e.From(v == nil) && e.Admit(v.WireType()) {
+	if e.From(v == nil) && e.admit(v.WireType()) {
 		v.EncodeWire(e)
 	}
 }

@@ -27,7 +27,7 @@ func SetExtra[T any](rev eras.Revision, x *Extra, name string, t *Type, v T, wri
 	text, err := Encode(rev, nil, Options{Prefix: memberPointer(name)}, func(e *Encoder) {
 		if x == nil {
 			e.Fail(Missing, "an object to hold the member", "nil")
-		} else if e.Admit(t) {
+		} else if e.admit(t) {
 			write(e, v)
 		}
 	})

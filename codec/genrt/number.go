@@ -88,7 +88,7 @@ func (d *Decoder) FloatMember(x *Extra, name string) float64 {
 	f := d.Float()
 	if !d.failed {
 		if text := d.buf[d.last.offset:d.pos]; !isExact(f, text) {
-			x.keepDigits(name, d.KeepBytes(text))
+			x.keepDigits(name, d.keepBytes(text))
 		}
 	}
 	return f

@@ -80,10 +80,7 @@ func (d *Decoder) Next(o *Object) bool {
 	return !d.failed
 }
 
-// MaxMembers is how many known members an Object can track.
-const MaxMembers = 64
-
-// Member notes that the current member is the nth known one, and refuses a repeat.
+// Member notes that the current member is the nth known one, of at most 64, and refuses a repeat.
 func (d *Decoder) Member(o *Object, n uint) {
 	if o.seen&(1<<n) != 0 {
 		d.duplicate()
@@ -106,7 +103,7 @@ func (d *Decoder) Unknown(o *Object, x *Extra) {
 		d.duplicate()
 		return
 	}
-	x.add(name, d.KeepBytes(d.Skip()))
+	x.add(name, d.keepBytes(d.Skip()))
 }
 
 // repeats changes from a search to a set before the search gets slow.

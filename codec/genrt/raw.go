@@ -3,7 +3,7 @@ package genrt
 import "encoding/json"
 
 // Raw reads a value as text, checked against the rule in force.
-func (d *Decoder) Raw(rules []Rule) json.RawMessage { return d.KeepBytes(d.rawText(rules)) }
+func (d *Decoder) Raw(rules []Rule) json.RawMessage { return d.keepBytes(d.rawText(rules)) }
 
 func (d *Decoder) rawText(rules []Rule) []byte {
 	start := d.pos

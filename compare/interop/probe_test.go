@@ -53,7 +53,7 @@ func judgeProbe(t *testing.T, server implementation, report *probe.Report) {
 	for _, f := range report.Findings {
 		t.Logf("%s %s: %s %s [%s]", f.Severity, f.Method, f.Pointer, f.Message, f.Rule)
 		cacheHints = cacheHints || f.Rule == check.RuleOtherRevision && strings.Contains(f.Message, "ttlMs") && strings.Contains(f.Message, "cacheScope")
-		if server.name == ours.name || f.Severity == check.Error {
+		if server.name == ours.name || f.Severity == check.SeverityError {
 			t.Error("that finding is not expected")
 		}
 	}

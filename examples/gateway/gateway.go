@@ -97,10 +97,11 @@ func (g *gateway) initialized(ctx context.Context, c *dispatch.Call, _ *mcptypes
 	if _, ok := c.Conn().Session(); !ok {
 		return nil
 	}
-	return g.pool.use(ctx, c, func(u *upstream) error {
+	if u, err := g.pool.acquire(ctx, c); err == nil { // or else the session is over
 		u.markInitialized()
-		return nil
-	})
+		g.pool.release(u)
+	}
+	return nil
 }
 
 // setLevel has little to do for a modern server: the router keeps the level,

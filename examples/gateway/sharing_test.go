@@ -125,7 +125,12 @@ func TestChangedRootsAreForwardedOrLogged(t *testing.T) {
 
 	r = newRig(t, modern, overStdio)
 	must(t, dispatch.Notify(t.Context(), r.newUser(legacy, overHTTP), tables.RootsListChanged, nil))
-	contains(t, r.log.String(), "dropped method=notifications/roots/list_changed")
+	logs := make(chan string, 2)
+	repeatUntil(t, logs, "dropped method=notifications/roots/list_changed", func() {
+		if len(logs) == 0 {
+			logs <- r.log.String()
+		}
+	})
 }
 
 func TestConnectionsAreBoundedAndReused(t *testing.T) {
@@ -213,4 +218,14 @@ func TestMirroredHeadersAreChecked(t *testing.T) {
 	must(t, err)
 	_, err = u.call(t.Context(), "echo", `{"region":"eu","zone":"us"}`, dispatch.WithBindings(other))
 	equal(t, rpcError(t, err).Code, tables.CodeHeaderMismatch)
+}
+
+func TestNoServerIsStartedForASessionThatIsOver(t *testing.T) {
+	r := newRig(t, legacy, overStdio)
+	conn := r.gateway.router.NewConn(dispatch.ConnOptions{Session: &dispatch.Session{Revision: legacy}})
+	late := conn.Accept(t.Context(), dispatch.Inbound{Frame: []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)})
+	conn.Close()
+	late.Run()
+	r.gateway.pool.close()
+	equal(t, r.dials.Load(), 0)
 }

@@ -89,7 +89,7 @@ func (p *prober) conclude() {
 	r := p.report
 	speaks := slices.ContainsFunc(r.Revisions, func(r Revision) bool { return r.Outcome == Spoken })
 	if !speaks {
-		r.Findings = append(r.Findings, Finding{Severity: check.Error, Rule: RuleNoRevision, Message: "the server agreed to none of the revisions tried"})
+		r.Findings = append(r.Findings, Finding{Severity: check.SeverityError, Rule: RuleNoRevision, Message: "the server agreed to none of the revisions tried"})
 	}
 	// Clients of both eras fall back when the modern opening fails in any way.
 	for i, f := range r.Findings {
@@ -97,7 +97,7 @@ func (p *prober) conclude() {
 			return r.Revision == f.Revision && r.Outcome == Failed && r.Revision.Era() == eras.Modern
 		})
 		if speaks && modernFailed && slices.Contains([]check.Rule{RuleHang, RuleExit, RuleHTTP}, f.Rule) {
-			r.Findings[i].Severity = check.Warning
+			r.Findings[i].Severity = check.SeverityWarning
 		}
 	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.order() - b.order() })

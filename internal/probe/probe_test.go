@@ -254,7 +254,7 @@ func TestServerEverything(t *testing.T) {
 	wantRow(t, r, tables.MethodListTools, "13 listed | 13 listed | 13 listed | 13 listed | -")
 	wantRow(t, r, tables.MethodListTasks, "0 listed (not-yet) ! | 0 listed (not-yet) ! | 0 listed (not-yet) ! | 0 listed | -")
 	for _, f := range r.Findings {
-		if f.Severity == check.Error || f.Revision >= legacy {
+		if f.Severity == check.SeverityError || f.Revision >= legacy {
 			t.Errorf("%+v", f)
 		}
 	}

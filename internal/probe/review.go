@@ -53,13 +53,13 @@ func (v *visit) judge(m Method) {
 	switch {
 	case m.Answer == None, m.asPromised():
 	case m.Promise == Promised && row.Capability.Owner == tables.Server:
-		v.find(check.Error, RulePromise, m.Method, "refused with %s, though the server declares %s: answer it, if only with an empty list", v.refusal(m), row.Capability.Path)
+		v.find(check.SeverityError, RulePromise, m.Method, "refused with %s, though the server declares %s: answer it, if only with an empty list", v.refusal(m), row.Capability.Path)
 	case m.Promise == Promised:
-		v.find(check.Error, RulePromise, m.Method, "refused with %s, though every server must answer it", v.refusal(m))
+		v.find(check.SeverityError, RulePromise, m.Method, "refused with %s, though every server must answer it", v.refusal(m))
 	case m.Promise == Undeclared:
-		v.find(check.Warning, RulePromise, m.Method, "answered, but no client will ask: declare the capability %s, or refuse with -32601", row.Capability.Path)
+		v.find(check.SeverityWarning, RulePromise, m.Method, "answered, but no client will ask: declare the capability %s, or refuse with -32601", row.Capability.Path)
 	default:
-		v.find(check.Warning, RulePromise, m.Method, "answered, though this revision does not have the method: refuse with -32601, unless that is meant")
+		v.find(check.SeverityWarning, RulePromise, m.Method, "answered, though this revision does not have the method: refuse with -32601, unless that is meant")
 	}
 }
 
@@ -79,15 +79,15 @@ func (v *visit) explain(method string, err error) {
 	}
 	switch {
 	case errors.Is(err, errFlood):
-		v.find(check.Error, RuleFlood, method, "%v, and was cut off", err)
+		v.find(check.SeverityError, RuleFlood, method, "%v, and was cut off", err)
 	case errors.Is(err, context.DeadlineExceeded):
-		v.find(check.Error, RuleHang, method, "the server gave no answer within %v: it hangs, or needs a longer -timeout%s", v.Timeout, child.lastWords())
+		v.find(check.SeverityError, RuleHang, method, "the server gave no answer within %v: it hangs, or needs a longer -timeout%s", v.Timeout, child.lastWords())
 	case isChild:
-		v.find(check.Error, RuleExit, method, "%s before it answered%s", exitOf(err), child.lastWords())
+		v.find(check.SeverityError, RuleExit, method, "%s before it answered%s", exitOf(err), child.lastWords())
 	case isStatus:
-		v.find(check.Error, RuleHTTP, method, "the server answered %s", v.statusText(status))
+		v.find(check.SeverityError, RuleHTTP, method, "the server answered %s", v.statusText(status))
 	default:
-		v.find(check.Error, RuleHTTP, method, "the request failed: %s", strings.TrimPrefix(err.Error(), "streamable: "))
+		v.find(check.SeverityError, RuleHTTP, method, "the request failed: %s", strings.TrimPrefix(err.Error(), "streamable: "))
 	}
 }
 
@@ -143,8 +143,8 @@ func (v *visit) reviewJunk() {
 	switch l := v.line; {
 	case l.junk == 0:
 	case l.carrier.HTTP():
-		v.find(check.Error, RuleJunk, "", "the server sent a body or event that is not JSON-RPC (%d in all): %s", l.junk, v.excerpt(l.firstJunk))
+		v.find(check.SeverityError, RuleJunk, "", "the server sent a body or event that is not JSON-RPC (%d in all): %s", l.junk, v.excerpt(l.firstJunk))
 	default:
-		v.find(check.Error, RuleJunk, "", "the server printed a line that is not JSON-RPC on standard output (%d in all): %s; log to standard error, and write each frame on one line", l.junk, v.excerpt(l.firstJunk))
+		v.find(check.SeverityError, RuleJunk, "", "the server printed a line that is not JSON-RPC on standard output (%d in all): %s; log to standard error, and write each frame on one line", l.junk, v.excerpt(l.firstJunk))
 	}
 }

@@ -151,10 +151,10 @@ func (v *visit) list(ctx context.Context, m *Method, member string) {
 			}
 			return
 		case seen[string(cursor)]:
-			v.find(check.Error, RulePaging, m.Method, "page %d repeats an earlier nextCursor, so the list never ends: leave it out of the last page", m.Pages)
+			v.find(check.SeverityError, RulePaging, m.Method, "page %d repeats an earlier nextCursor, so the list never ends: leave it out of the last page", m.Pages)
 			return
 		case m.Pages == maxPages:
-			v.find(check.Warning, RulePaging, m.Method, "the list goes on after %d pages, and the rest was not read", m.Pages)
+			v.find(check.SeverityWarning, RulePaging, m.Method, "the list goes on after %d pages, and the rest was not read", m.Pages)
 			return
 		}
 		seen[string(cursor)] = true

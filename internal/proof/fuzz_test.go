@@ -40,7 +40,7 @@ func FuzzScanner(f *testing.F) {
 		var skipped []byte
 		skipErr := genrt.Decode("", data, genrt.Options{}, func(d *genrt.Decoder) { skipped = d.Skip() })
 		readErr := genrt.Decode("", data, genrt.Options{}, func(d *genrt.Decoder) { got = readTree(d) })
-		if hasCause(skipErr, codec.Limit) && readErr != nil && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > codec.DefaultMaxDepth {
+		if hasCause(skipErr, codec.CauseLimit) && readErr != nil && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > codec.DefaultMaxDepth {
 			return
 		}
 		isJSON := json.Valid(data) && utf8.Valid(data)

@@ -135,7 +135,7 @@ func TestRefusalNamesItsLimit(t *testing.T) {
 		var err error
 		data := []byte(r.input(r.size))
 		used := allocated(func() { err = r.read(data) })
-		if !hasCause(err, codec.Limit) || !strings.Contains(err.Error(), r.limit) || used > float64(len(data))/4 {
+		if !hasCause(err, codec.CauseLimit) || !strings.Contains(err.Error(), r.limit) || used > float64(len(data))/4 {
 			t.Errorf("%s: %.200v, after allocating %.0f bytes for %d", name, err, used, len(data))
 		}
 	}

@@ -92,7 +92,7 @@ func checkRoundTrip(s subject, data []byte, encode func() ([]byte, error)) error
 // another revision that changes its meaning.
 func isForeignAndEssential(s subject, data []byte, failure error) bool {
 	e, _ := errors.AsType[*codec.Error](failure)
-	if e == nil || e.Cause != codec.Unsupported {
+	if e == nil || e.Cause != codec.CauseUnsupported {
 		return false
 	}
 	foreign, _ := s.foreign(data)

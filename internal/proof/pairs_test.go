@@ -112,7 +112,7 @@ func checkAt(rev eras.Revision, v codec.Value) (outcome string, err error) {
 // schema that the revision refuses, or an Extra key that it defines.
 func isExcused(err error) bool {
 	e, _ := errors.AsType[*codec.Error](err)
-	return e != nil && (strings.Contains(e.Pointer, "/inputSchema/") || e.Cause == codec.Duplicate)
+	return e != nil && (strings.Contains(e.Pointer, "/inputSchema/") || e.Cause == codec.CauseDuplicate)
 }
 
 // checkEncoding wants valid JSON, or an error that says where.
@@ -129,7 +129,7 @@ func checkEncoding(rev eras.Revision, v codec.Value, written []byte, failure err
 	}
 	// The root's pointer is empty. It is at fault for its type or a choice of members.
 	e, _ := errors.AsType[*codec.Error](failure)
-	if e == nil || e.Revision != rev || e.Pointer == "" && exists && e.Cause != codec.Unsupported && e.Cause != codec.Missing {
+	if e == nil || e.Revision != rev || e.Pointer == "" && exists && e.Cause != codec.CauseUnsupported && e.Cause != codec.CauseMissing {
 		return fmt.Errorf("the error names no place: %w", failure)
 	}
 	return nil

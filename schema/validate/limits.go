@@ -19,6 +19,8 @@ type Limits struct {
 	Steps int
 	// Time bounds one validation, patterns included; 2 s.
 	Time time.Duration
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 const defaultValueDepth = 512

@@ -22,6 +22,8 @@ type CarrierOptions struct {
 	// Grace is how long Close gives a child to exit, first when its input has
 	// ended and again after SIGTERM. The default is 2 seconds.
 	Grace time.Duration
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 // A Carrier is the [dispatch.Carrier] to a server on a pair of streams. It

@@ -24,6 +24,8 @@ type Options struct {
 	Workers int
 	// Grace is how long handlers may go on once the input has ended. The default is 5 seconds.
 	Grace time.Duration
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 // stopGrace is how long handlers may go on once the context of Serve is done.
