@@ -43,7 +43,14 @@ func (s Summary) String() string {
 	if s.Tools != nil {
 		return s.Tools.String()
 	}
-	return fmt.Sprintf("%d revisions, %d methods, %d cells, %d types", s.Revisions, s.Methods, s.Cells, s.Types)
+	return fmt.Sprintf("%s, %s, %s, %s", count(s.Revisions, "revision"), count(s.Methods, "method"), count(s.Cells, "cell"), count(s.Types, "type"))
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 // Run generates as c says. An error that wraps an [io/fs.PathError] or an

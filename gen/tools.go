@@ -24,7 +24,7 @@ type ToolSummary struct {
 
 // String returns the counts on one line.
 func (s *ToolSummary) String() string {
-	return fmt.Sprintf("%d tools, %d types, %d of %d arguments typed", s.Tools, s.Types, s.Typed, s.Arguments)
+	return fmt.Sprintf("%s, %s, %d of %s typed", count(s.Tools, "tool"), count(s.Types, "type"), s.Typed, count(s.Arguments, "argument"))
 }
 
 func toolFiles(c Config) (output.Files, Summary, error) {

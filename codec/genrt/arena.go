@@ -22,8 +22,8 @@ const (
 // blockFor sizes a block by the input that is left, which bounds what it can hold.
 func (d *Decoder) blockFor(n int) int { return min(blockSize, n+len(d.buf)-d.pos) }
 
-// Keep returns a copy of b as a string.
-func (d *Decoder) Keep(b []byte) string {
+// keep returns a copy of b as a string.
+func (d *Decoder) keep(b []byte) string {
 	if len(b) == 0 || len(b) > ownSize {
 		return string(b)
 	}

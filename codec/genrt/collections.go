@@ -87,7 +87,7 @@ func Map[T any](d *Decoder, item func(*Decoder) T) map[string]T { return readMap
 func readMap[T any](d *Decoder, keys *[]string, item func(*Decoder) T) map[string]T {
 	m, o := map[string]T{}, d.Object()
 	for d.Next(&o) {
-		key := d.Keep(o.Key)
+		key := d.keep(o.Key)
 		if _, repeated := m[key]; repeated {
 			d.duplicate()
 		}

@@ -98,7 +98,7 @@ func (d *Decoder) Unknown(o *Object, x *Extra) {
 	if d.opts.Observe != nil {
 		d.observe(o, false)
 	}
-	name := d.Keep(o.Key)
+	name := d.keep(o.Key)
 	if o.repeats(x, name) {
 		d.duplicate()
 		return

@@ -14,5 +14,5 @@ func (s Stranger) Pointer(input []byte) string {
 }
 
 func (d *Decoder) observe(o *Object, foreign bool) {
-	d.opts.Observe(Stranger{Name: d.Keep(o.Key), Offset: d.pos, Foreign: foreign})
+	d.opts.Observe(Stranger{Name: d.keep(o.Key), Offset: d.pos, Foreign: foreign})
 }

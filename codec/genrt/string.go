@@ -154,7 +154,7 @@ func (d *Decoder) TextBytes() []byte {
 }
 
 // Text reads a string.
-func (d *Decoder) Text() string { return d.Keep(d.TextBytes()) }
+func (d *Decoder) Text() string { return d.keep(d.TextBytes()) }
 
 // Const reads a string that must be want.
 func (d *Decoder) Const(want string) string {
