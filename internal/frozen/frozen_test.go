@@ -46,7 +46,7 @@ func TestOldInputsGenerateTheSameNames(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The old package is in the copy too, so the run must also be able to replace it.
-	if _, err := gen.RunFile(filepath.Join(dir, "mcpwire.json"), false); err != nil {
+	if _, err := gen.RunFile(filepath.Join(dir, "mcpwire.json"), gen.FileOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	for pkg, declarations := range map[string][]string{
