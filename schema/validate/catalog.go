@@ -14,6 +14,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/suggest"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 	"github.com/mcpwire/mcpwire/schema"
 )
 
@@ -57,7 +58,7 @@ func loadCatalog(rev eras.Revision) (*catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler, err := newCompiler(doc.Root)
+	compiler, err := toolschema.NewCompiler(doc.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +82,7 @@ func newCatalog(rev eras.Revision, root any, compiler *jsonschema.Compiler) (*ca
 	c := &catalog{revision: rev, definitions: map[string]*jsonschema.Schema{}, errors: map[string]*jsonschema.Schema{}}
 	definitions, keyword := definitionsOf(root)
 	for name := range definitions {
-		definition, err := compiler.Compile(documentURL + "#" + (&url.URL{Fragment: jsonvalue.Pointer([]string{keyword, name})}).EscapedFragment())
+		definition, err := compiler.Compile(toolschema.URL + "#" + (&url.URL{Fragment: jsonvalue.Pointer([]string{keyword, name})}).EscapedFragment())
 		if err != nil {
 			return nil, err
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/suggest"
 	"github.com/mcpwire/mcpwire/internal/textfile"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 	"github.com/mcpwire/mcpwire/schema"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -106,7 +107,7 @@ func compileExtension(rev eras.Revision, root any) (*catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler, err := newCompiler(root)
+	compiler, err := toolschema.NewCompiler(root)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
 // A meter is a compiled schema that accounts for its own work, and so runs one
@@ -150,14 +151,9 @@ type pattern struct {
 }
 
 func (m *meter) compilePattern(source string) (jsonschema.Regexp, error) {
-	// JSON Schema asks for the u flag, but many schemas were only ever run
-	// without it and hold escapes that it forbids, such as \_.
-	stack := regexp2.OptionMaxBacktrackingStackSize(4 << 20)
-	re, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode, stack)
+	re, err := toolschema.Regexp(source)
 	if err != nil {
-		if re, err = regexp2.Compile(source, regexp2.ECMAScript, stack); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	return &pattern{re, m}, nil
 }

@@ -102,6 +102,7 @@ func build(definitions []*definition) *toolModel {
 // root returns the type of a whole schema. Its name is claimed already.
 func (m *toolModel) root(names scope, d *document, name, role string, allowed kinds) *goType {
 	b := newBuilder(m, names, d, name)
+	defer b.nullableNotices() // last, since expanding in another order could change a recursive type
 	at := place{name: name, role: role, schema: d.root, root: true}
 	t := b.typeOf(b.expand(d.root).only(allowed), at)
 	switch {

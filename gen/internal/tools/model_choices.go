@@ -37,7 +37,7 @@ type choice struct {
 }
 
 // Choices are a schema with $ref, allOf, anyOf and oneOf multiplied out. They
-// ignore keywords such as "not" and "if", so they never allow too little.
+// ignore keywords such as "if", and most uses of "not", so they never allow too little.
 type choices []choice
 
 // maxChoices bounds the multiplying. Past it, a constraint is ignored.
@@ -53,7 +53,7 @@ func (b *builder) expand(s *jsonschema.Schema) choices {
 		return known
 	}
 	b.expanded[s] = anything() // for a schema that is part of itself
-	all := own(s).and(b.expand(s.Ref))
+	all := b.own(s).and(b.expand(s.Ref))
 	for _, part := range s.AllOf {
 		all = all.and(b.expand(part))
 	}
@@ -86,9 +86,9 @@ func (b *builder) expandAny(keyword any) choices {
 }
 
 // own returns the choice that s makes without its subschemas.
-func own(s *jsonschema.Schema) choices {
+func (b *builder) own(s *jsonschema.Schema) choices {
 	c := choice{kinds: kindAny}
-	if s.Bool != nil && !*s.Bool {
+	if s.Bool != nil && !*s.Bool || s.Not != nil && b.allowsAll(s.Not) {
 		return nil
 	}
 	if s.Types != nil {
@@ -111,6 +111,12 @@ func own(s *jsonschema.Schema) choices {
 		c.parts = []*jsonschema.Schema{s}
 	}
 	return choices{c}
+}
+
+// allowsAll reports whether s is written as true or {}. Zod spells undefined as "not" that.
+func (b *builder) allowsAll(s *jsonschema.Schema) bool {
+	written := b.find(s.Location)
+	return len(written.Children()) == 0 && string(written.Source()) != "false"
 }
 
 func listedValues(s *jsonschema.Schema) (values []any, listed bool) {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -137,10 +138,16 @@ func definitionOf(cs choices, s *jsonschema.Schema) (name string, definition *js
 		return "", nil
 	}
 	path := jsonvalue.Path(fragment(s.Location))
-	if n := len(path); n < 2 || path[n-2] != "$defs" && path[n-2] != "definitions" {
+	if n := len(path); n < 2 || !holdsDefinitions(path[:n-1]) {
 		return "", nil
 	}
 	return path[len(path)-1], s
+}
+
+// holdsDefinitions knows JSON Schema's places for them, and OpenAPI's.
+func holdsDefinitions(path []string) bool {
+	last := path[len(path)-1]
+	return last == "$defs" || last == "definitions" || slices.Equal(path, []string{"components", "schemas"})
 }
 
 func (b *builder) stringType(cs choices, at place) *goType {

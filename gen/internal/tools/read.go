@@ -10,6 +10,7 @@ import (
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 	"github.com/mcpwire/mcpwire/schema"
 )
 
@@ -79,7 +80,11 @@ func toolRules() (rules []*jsonschema.Schema, err error) {
 		if err != nil {
 			return nil, err
 		}
-		rule, err := compileAt(root, "#/$defs/Tool")
+		compiler, err := toolschema.NewCompiler(root)
+		if err != nil {
+			return nil, err
+		}
+		rule, err := compiler.Compile(toolschema.URL + "#/$defs/Tool")
 		if err != nil {
 			return nil, err
 		}

@@ -2,9 +2,7 @@ package tools
 
 import (
 	"errors"
-	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,48 +12,25 @@ import (
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
 // A document is an input or output schema. The compiled form has its references
 // resolved, in any dialect; the JSON has its order, its prose and its places.
 type document struct {
-	root *jsonschema.Schema
-	json load.JSON
+	root       *jsonschema.Schema
+	subschemas []*jsonschema.Schema
+	json       load.JSON
 }
 
-// documentURL is the base of a schema with no "$id". Nothing lives there.
-const documentURL = "mcpwire:///schema.json"
-
-// compile accepts what package validate will at run time. That package cannot
-// be asked, for it imports generated code.
-func compile(source load.JSON) (*document, error) {
-	d := &document{json: source}
-	if declared := findKeyword(source, func(uri string) bool { return !knownDialect.MatchString(uri) }, "$schema"); declared.Exists() {
-		return nil, declared.At().Errorf("want JSON Schema 2020-12, 2019-09 or draft-07, found %q", declared.Text())
-	}
-	var err error
-	if d.root, err = compileAt(source.Plain(), ""); err != nil {
+// compile accepts what package validate will at run time.
+func compile(source load.JSON) (d *document, err error) {
+	d = &document{json: source}
+	if d.root, d.subschemas, err = toolschema.Compile(source.Plain(), compilePattern); err != nil {
 		return nil, d.explain(err)
-	}
-	// The compiler has the metaschemas built in, so it resolves references to them.
-	if ref := findReference(source, func(ref string) bool { return strings.Contains(ref, "://json-schema.org/") }); ref.Exists() {
-		return nil, remote(ref)
 	}
 	return d, nil
 }
-
-func compileAt(root any, fragment string) (*jsonschema.Schema, error) {
-	c := jsonschema.NewCompiler()
-	c.DefaultDraft(jsonschema.Draft2020)
-	c.UseLoader(nil) // the default opens files
-	c.UseRegexpEngine(compilePattern)
-	if err := c.AddResource(documentURL, root); err != nil {
-		return nil, err
-	}
-	return c.Compile(documentURL + fragment)
-}
-
-var knownDialect = regexp.MustCompile(`^https?://json-schema\.org/(draft/2020-12|draft/2019-09|draft-07)/schema#?$`)
 
 // explain gives a compiler's error its place.
 func (d *document) explain(err error) error {
@@ -64,13 +39,13 @@ func (d *document) explain(err error) error {
 	}
 	var ref load.JSON
 	switch err := err.(type) {
-	case *jsonschema.LoadURLError:
-		ref = findReference(d.json, func(ref string) bool {
-			file, _, _ := strings.Cut(ref, "#")
-			return file != "" && path.Base(file) == path.Base(err.URL)
-		})
-		if ref.Exists() {
-			return remote(ref)
+	case *toolschema.DialectError:
+		return d.json.At(jsonvalue.Path(err.Pointer)...).Errorf("%w", err)
+	case *toolschema.DivisorError:
+		return d.json.At(jsonvalue.Path(err.Pointer)...).Errorf("%w", err)
+	case *toolschema.OutsideError:
+		if ref = findReference(d.json, func(ref string) bool { return fileOf(ref) == fileOf(err.Target) }); ref.Exists() {
+			return ref.At().Errorf(`refers to %q, outside this schema, which is never loaded: copy it into "$defs"`, ref.Text())
 		}
 	case *jsonschema.JSONPointerNotFoundError:
 		ref = findReference(d.json, func(ref string) bool { return fragment(ref) == fragment(err.URL) })
@@ -80,28 +55,25 @@ func (d *document) explain(err error) error {
 	if ref.Exists() {
 		return ref.At().Errorf("refers to %q, which is not in this schema", ref.Text())
 	}
-	return d.json.At().Errorf("not a usable schema: %q", strings.ReplaceAll(err.Error(), documentURL, ""))
+	return d.json.At().Errorf("not a usable schema: %q", strings.ReplaceAll(err.Error(), toolschema.URL, ""))
 }
 
-func remote(ref load.JSON) error {
-	return ref.At().Errorf(`refers to %q, outside this schema, which is never loaded: copy it into "$defs"`, ref.Text())
+// fileOf returns the last name in a reference's path, which resolving it does not change.
+func fileOf(ref string) string {
+	file, _, _ := strings.Cut(ref, "#")
+	return path.Base(file)
 }
 
+// findReference returns the first reference, at any depth, whose text matches.
 func findReference(value load.JSON, matches func(ref string) bool) load.JSON {
-	return findKeyword(value, matches, "$ref", "$dynamicRef")
-}
-
-// findKeyword returns the first member, at any depth, that has one of the names
-// and text that matches.
-func findKeyword(value load.JSON, matches func(string) bool, names ...string) load.JSON {
 	for _, child := range value.Children() {
-		if slices.Contains(names, child.Name()) && child.Text() != "" && matches(child.Text()) {
+		if (child.Name() == "$ref" || child.Name() == "$dynamicRef") && child.Text() != "" && matches(child.Text()) {
 			return child
 		}
 		if isData(value, child) {
 			continue
 		}
-		if found := findKeyword(child, matches, names...); found.Exists() {
+		if found := findReference(child, matches); found.Exists() {
 			return found
 		}
 	}
@@ -118,11 +90,8 @@ func isData(parent, member load.JSON) bool {
 }
 
 func fragment(location string) string {
-	_, escaped, _ := strings.Cut(location, "#")
-	if text, err := url.PathUnescape(escaped); err == nil {
-		return text
-	}
-	return escaped
+	text, _ := toolschema.Pointer(location)
+	return text
 }
 
 // find returns the JSON at a compiled schema's location, or else the whole schema.
@@ -148,15 +117,24 @@ func (d *document) annotation(s *jsonschema.Schema, keyword string) load.JSON {
 	return load.JSON{}
 }
 
-// A pattern is an ECMA-262 regular expression, with the u flag if it allows that.
+// nullableNotices names each schema that allows null only in OpenAPI 3.0's words.
+func (b *builder) nullableNotices() {
+	for _, s := range slices.SortedFunc(slices.Values(b.subschemas), byLocation) {
+		if keyword := b.find(s.Location).Find("nullable"); string(keyword.Source()) == "true" && b.expand(s).kinds()&kindNull == 0 {
+			b.notice(keyword.At().String() + `: null will be refused, for "nullable" is not JSON Schema: add "null" to "type"`)
+		}
+	}
+}
+
+func byLocation(a, b *jsonschema.Schema) int { return strings.Compare(a.Location, b.Location) }
+
+// A pattern matches the names of members.
 type pattern struct{ *regexp2.Regexp }
 
 func compilePattern(source string) (jsonschema.Regexp, error) {
-	re, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
+	re, err := toolschema.Regexp(source)
 	if err != nil {
-		if re, err = regexp2.Compile(source, regexp2.ECMAScript); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	re.MatchTimeout = time.Second
 	return pattern{re}, nil

@@ -121,3 +121,27 @@ func TestOnePageOfAListIsNoticed(t *testing.T) {
 		t.Errorf("notices: %q", p.Notices)
 	}
 }
+
+func TestSchemasAsConvertersWriteThem(t *testing.T) {
+	for _, c := range []struct{ member, code, notice string }{
+		{member: `{"anyOf":[{"not":{}},{"type":"string"}]}`, code: "A *string `"},
+		{member: `{"anyOf":[{"anyOf":[{"not":true},{"type":"string"}]},{"type":"null"}]}`, code: "A toolset.Nullable[string] `"},
+		{member: `{"type":"string","not":false}`, code: "A *string `"},
+		{member: `{"type":"string","not":{"const":"x"}}`, code: "A *string `"},
+		{member: `{"$ref":"#/components/schemas/Pet"}`, code: "A *TPet `"},
+		{member: `{"type":"string","example":{"$schema":"x","$ref":"https://json-schema.org/x"}}`, code: "A *string `"},
+		{member: `{"type":["string","null"],"nullable":true}`, code: "A toolset.Nullable[string] `"},
+		{member: `{"type":"string","nullable":true}`, code: "A *string `", notice: "/a/nullable: null will be refused"},
+	} {
+		p, err := Generate("f", []byte(`[{"name":"t","inputSchema":{"type":"object","properties":{"a":`+c.member+
+			`},"components":{"schemas":{"Pet":{"type":"object","properties":{"id":{"type":"integer"}}}}}}}]`), "p")
+		if err != nil {
+			t.Errorf("%s: %v", c.member, err)
+			continue
+		}
+		code, notices := strings.Join(strings.Fields(string(p.Files["tools_types_gen.go"])), " "), strings.Join(p.Notices, "\n")
+		if !strings.Contains(code, c.code) || !strings.Contains(notices, c.notice) || c.notice == "" && notices != "" {
+			t.Errorf("%s: want %q and the notice %q; got %q and\n%s", c.member, c.code, c.notice, notices, code)
+		}
+	}
+}
