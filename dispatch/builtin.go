@@ -39,6 +39,7 @@ func (r *Router) initialize(ctx context.Context, c *Call, _ *mcptypes.Initialize
 	if err != nil {
 		return nil, err
 	}
+	d.Capabilities.Extra = withLegacyExtensions(d.Capabilities.Extra, d.Capabilities.Extensions, r.config.LegacyExtensions)
 	return &mcptypes.InitializeResult{
 		ProtocolVersion: string(c.Revision()),
 		Capabilities:    d.Capabilities,

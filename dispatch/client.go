@@ -21,6 +21,10 @@ type ClientConfig struct {
 	// Capabilities adds those that no [Answer] implies, such as elicitation.url,
 	// sampling.tools and extensions.
 	Capabilities mcptypes.ClientCapabilities
+	// LegacyExtensions names those of the declared extensions that a legacy server
+	// is told of too, as hosts of apps do. No legacy revision has that member, so
+	// by default it is left out.
+	LegacyExtensions []string
 	// Revisions are those to speak. The default is all of the table's. Name one
 	// era's only to skip the probe or the fallback.
 	Revisions []eras.Revision

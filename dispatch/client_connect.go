@@ -163,6 +163,7 @@ func (c *Client) initialize(ctx context.Context, rev eras.Revision) (*link, erro
 	}
 	c.offered.Store(&rev)
 	params := &mcptypes.InitializeRequestParams{ProtocolVersion: string(rev), Capabilities: *l.declared, ClientInfo: c.config.Info}
+	params.Capabilities.Extra = withLegacyExtensions(l.declared.Extra, l.declared.Extensions, c.config.LegacyExtensions)
 	result, err := exchangeAs(ctx, c, l, tables.Initialize, params)
 	if err != nil {
 		return nil, err

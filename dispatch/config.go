@@ -20,6 +20,9 @@ type Config struct {
 	// resources.subscribe and extensions' settings. One whose methods have no
 	// handler is not advertised.
 	Capabilities mcptypes.ServerCapabilities
+	// LegacyExtensions names those of the declared extensions that a legacy client
+	// is told of too. No legacy revision has that member, so by default it is left out.
+	LegacyExtensions []string
 	// Describe may change what one peer is told. It runs whenever the router
 	// needs that: for initialize, server/discover, logging/setLevel and subscriptions.
 	Describe func(ctx context.Context, c *Call, d *Description) error

@@ -61,7 +61,7 @@ func capabilityPaths(row *tables.Row) (paths [][]string) {
 	return paths
 }
 
-func extensionPath(id string) []string { return []string{"extensions", id} }
+func extensionPath(id string) []string { return []string{keyExtensions, id} }
 
 // declare adds a capability unless it is there. All are objects but two flags.
 func declare(capabilities []byte, path []string) []byte {

@@ -90,7 +90,11 @@ func (tp *tap) check(from tables.Sender, data []byte) {
 	if err := v.Frame(f); err != nil {
 		tp.t.Errorf("at %s the %s sent %s: %v", f.Revision, from, data, err)
 	}
-	if foreign, err := v.ForeignInFrame(f); err != nil || len(foreign) > 0 {
+	foreign, err := v.ForeignInFrame(f)
+	if bytes.Contains(data, []byte(`"`+legacyExtension+`"`)) && len(foreign) == 1 && strings.HasSuffix(foreign[0].Pointer, "/capabilities/extensions") {
+		foreign = nil // sent on purpose
+	}
+	if err != nil || len(foreign) > 0 {
 		tp.t.Errorf("at %s the %s sent %s, with members of other revisions: %v %v", f.Revision, from, data, foreign, err)
 	}
 }
