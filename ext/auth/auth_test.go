@@ -116,7 +116,7 @@ func TestApplicationTypeFor(t *testing.T) {
 		auth.ApplicationTypeNative: {"http://localhost:1/cb http://127.0.0.1/cb http://[::1]:2/", "https://LOCALHOST/", "com.example.app:/cb"},
 		auth.ApplicationTypeWeb:    {"https://app.example/cb", "https://localhost.example/ https://localhost@app.example/"},
 		"": {"", "/cb", "http://app.example/", "http://127.0.0.1.example/", "https:///cb", "https://app.example/#", "JavaScript:void(0)",
-			"https://app.example/ http://localhost/", "http://[::1"},
+			"https://app.example/ http://localhost/", "http://[::1", "localhost:8080/cb", "app.example:443"},
 	} {
 		for _, list := range lists {
 			got, err := auth.ApplicationTypeFor(strings.Fields(list)...)

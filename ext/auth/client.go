@@ -39,12 +39,20 @@ func applicationTypeOf(uri string) (ApplicationType, error) {
 		return "", ErrRedirectURI.because("%.200q must be an absolute URI with no fragment", uri)
 	case slices.Contains([]string{"about", "blob", "data", "file", "ftp", "javascript", "vbscript", "ws", "wss"}, u.Scheme):
 		return "", ErrRedirectURI.because("the scheme of %.200q leads to no application", uri)
+	case lacksScheme(u):
+		return "", ErrRedirectURI.because("%.200q is a host and port with no scheme", uri)
 	case u.Scheme != "http" && u.Scheme != "https" || isLoopback(u.Hostname()):
 		return ApplicationTypeNative, nil
 	case u.Scheme == "http" || u.Hostname() == "":
 		return "", ErrRedirectURI.because("%.200q must have a loopback host, or be HTTPS to a remote one", uri)
 	}
 	return ApplicationTypeWeb, nil
+}
+
+// lacksScheme recognises "localhost:8080/callback", whose host parses as a private scheme.
+func lacksScheme(u *url.URL) bool {
+	port, _, _ := strings.Cut(u.Opaque, "/")
+	return port != "" && strings.Trim(port, "0123456789") == ""
 }
 
 func isLoopback(host string) bool {
