@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/token"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strconv"
 
@@ -19,6 +18,8 @@ import (
 // With any of Package, Revisions, Methods, Extension and Tools, Out gets one
 // package. Otherwise it gets mcptypes/ and docs/methods.md, and in the root of
 // mcpwire's own module all else that is generated there.
+//
+// A file named "-" is standard input.
 type Config struct {
 	// Schemas is a folder of <revision>.json files, or the specification's
 	// repository or its schema folder. The default is the built-in schemas. A
@@ -39,8 +40,8 @@ type Config struct {
 	Tools string
 	// Out is the folder to write in, by default the current one. It is made if need be.
 	Out string
-	// Package names the package. The default is that of Out's Go files, or else
-	// the folder's name.
+	// Package names the package. The default is that of Out's Go files, from
+	// which it may not differ, or else the folder's name.
 	Package string
 	// Check makes Run write nothing, and fail with [ErrOutOfDate] if it would have.
 	Check bool
@@ -54,6 +55,8 @@ type settingError struct {
 	path []string
 	error
 }
+
+func (e settingError) Unwrap() error { return e.error }
 
 func badSetting(key, format string, args ...any) settingError {
 	return settingError{[]string{key}, fmt.Errorf(format, args...)}
@@ -96,11 +99,11 @@ type FileOptions struct {
 // none of it, and returns a summary for each entry. Paths in the file are
 // relative to its folder.
 func RunFile(file string, opts FileOptions) ([]Summary, error) {
-	data, err := os.ReadFile(file)
+	name, data, err := readInput(file)
 	if err != nil {
 		return nil, err
 	}
-	config, err := load.ReadConfig(file, data)
+	config, err := load.ReadConfig(name, data)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +117,7 @@ func RunFile(file string, opts FileOptions) ([]Summary, error) {
 			return nil, config.At(append(entry, "out")...).Errorf("an earlier entry writes in %s; give each a folder of its own", c.Out)
 		}
 		written[out] = true
-		planned, summary, err := plan(c)
+		planned, summary, err := plan(c, true)
 		if setting, ok := errors.AsType[settingError](err); ok {
 			return nil, config.At(append(entry, setting.path...)...).Errorf("%w", err)
 		} else if _, ok := errors.AsType[*fs.PathError](err); ok {
@@ -134,13 +137,8 @@ func configOf(t load.Target, dir string) Config {
 		}
 		return filepath.Join(dir, path)
 	}
-	c := Config{
+	return Config{
 		Schemas: resolve(t.Schemas), Facts: resolve(t.Facts), Revisions: t.Revisions, Methods: t.Methods,
-		Extension: resolve(t.Extension), Tools: resolve(t.Tools), Out: resolve(cmp.Or(t.Out, ".")),
+		Extension: resolve(t.Extension), Tools: resolve(t.Tools), Out: resolve(cmp.Or(t.Out, ".")), Package: t.Package,
 	}
-	// An entry is always one package, which a name makes it.
-	if c.Package = t.Package; c.Package == "" && c.Tools == "" {
-		c.Package = packageOf(c.Out, defaultPackage)
-	}
-	return c
 }

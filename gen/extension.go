@@ -16,11 +16,11 @@ import (
 
 // extend returns the extension that a file describes.
 func (p *protocol) extend(file string) (*protocol, error) {
-	data, err := os.ReadFile(file)
+	name, data, err := readInput(file)
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := load.Extension(file, data, p.inputs)
+	inputs, err := load.Extension(name, data, p.inputs)
 	if err != nil {
 		return nil, err
 	}

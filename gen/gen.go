@@ -22,7 +22,7 @@ import (
 	"github.com/mcpwire/mcpwire/schema"
 )
 
-// ErrUnknownRevision is wrapped by the error of a [Diff] of a revision that has no schema.
+// ErrUnknownRevision is wrapped by the error of a [Run] or [Diff] that names a revision with no schema.
 var ErrUnknownRevision = errors.New("unknown revision")
 
 // ErrOutOfDate is wrapped by the error of a check that finds files to change.
@@ -57,26 +57,35 @@ func count(n int, noun string) string {
 // [os.LinkError] is the file system's; a fault in the inputs names its file,
 // line, column and JSON pointer.
 func Run(c Config) (Summary, error) {
-	changes, summary, err := plan(c)
+	changes, summary, err := plan(c, false)
 	if err != nil {
 		return Summary{}, err
 	}
 	return summary, finish(changes, c.Check)
 }
 
-// plan does all of a run but the writing.
-func plan(c Config) ([]output.Change, Summary, error) {
+// plan does all of a run but the writing. With single it makes one package, whatever c says.
+func plan(c Config, single bool) ([]output.Change, Summary, error) {
 	if err := c.Validate(); err != nil {
 		return nil, Summary{}, err
 	}
 	c.Out = cmp.Or(c.Out, ".")
-	generate := protocolFiles
+	generate, fallback := protocolFiles, defaultPackage
 	if c.Tools != "" {
-		generate = toolFiles
+		generate, fallback = toolFiles, "tools"
+	}
+	if single = single || c.Package != "" || c.Tools != "" || c.Extension != "" || c.Revisions != nil || c.Methods != nil; single {
+		var err error
+		if c.Package, err = c.packageName(fallback); err != nil {
+			return nil, Summary{}, err
+		}
 	}
 	files, summary, err := generate(c)
 	if err != nil {
 		return nil, Summary{}, err
+	}
+	if single {
+		files.Stamp(c.source())
 	}
 	changes, err := output.Plan(c.Out, files)
 	return changes, summary, err
@@ -103,9 +112,6 @@ func protocolFiles(c Config) (output.Files, Summary, error) {
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	if p != whole && c.Package == "" {
-		c.Package = packageOf(c.Out, defaultPackage)
-	}
 	files, err := p.files(c)
 	return files, p.summary(), err
 }
@@ -126,11 +132,11 @@ func read(c Config) (*load.Inputs, error) {
 	if err != nil || c.Facts == "" {
 		return inputs, err
 	}
-	data, err := os.ReadFile(c.Facts)
+	name, data, err := readInput(c.Facts)
 	if err != nil {
 		return nil, err
 	}
-	return inputs, inputs.AddFacts(c.Facts, data)
+	return inputs, inputs.AddFacts(name, data)
 }
 
 func build(c Config) (*protocol, error) {

@@ -40,7 +40,7 @@ func (p *protocol) revisions(wanted []string) ([]string, error) {
 			return name != revision && (name != "modern" || !modern) && (name != "legacy" || modern)
 		})
 		if len(meant) == 0 {
-			return nil, badItem("revisions", i, "unknown revision %q; want legacy, modern or one of %s", name, strings.Join(all, ", "))
+			return nil, badItem("revisions", i, "%w %q; want legacy, modern or one of %s", ErrUnknownRevision, name, strings.Join(all, ", "))
 		}
 		list = append(list, meant...)
 	}

@@ -1,13 +1,7 @@
 package gen
 
 import (
-	"cmp"
 	"fmt"
-	"go/parser"
-	"go/token"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 	"github.com/mcpwire/mcpwire/gen/internal/tools"
@@ -28,31 +22,13 @@ func (s *ToolSummary) String() string {
 }
 
 func toolFiles(c Config) (output.Files, Summary, error) {
-	data, err := os.ReadFile(c.Tools)
+	name, data, err := readInput(c.Tools)
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	p, err := tools.Generate(c.Tools, data, cmp.Or(c.Package, packageOf(c.Out, "tools")))
+	p, err := tools.Generate(name, data, c.Package)
 	if err != nil {
 		return nil, Summary{}, err
 	}
 	return p.Files, Summary{Tools: &ToolSummary{p.Tools, p.Types, p.Arguments, p.Typed, p.Notices}}, nil
-}
-
-// packageOf returns the name of the package that dir's Go files are in, or
-// else dir's own name, or else the fallback.
-func packageOf(dir, fallback string) string {
-	entries, _ := os.ReadDir(dir) // a missing folder has no files
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !strings.HasSuffix(name, "_gen.go") {
-			if f, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.PackageClauseOnly); err == nil {
-				return f.Name.Name
-			}
-		}
-	}
-	absolute, _ := filepath.Abs(dir)
-	if name := filepath.Base(absolute); token.IsIdentifier(name) && name != "_" {
-		return name
-	}
-	return fallback
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen"
@@ -72,6 +74,9 @@ func setupGen(flags *flag.FlagSet) action {
 		if err := atMost(0, args); err != nil {
 			return err
 		}
+		if err := noneEmpty(flags, "config", "schemas", "facts", "extension", "tools", "out"); err != nil {
+			return err
+		}
 		summaries, err := generate(config, *file)
 		if err != nil {
 			return err
@@ -87,6 +92,17 @@ func setupGen(flags *flag.FlagSet) action {
 		}
 		return con.print(text.String())
 	}
+}
+
+// noneEmpty refuses an empty path, as an unset variable gives: it would be taken
+// for no flag, and the run would write something else or somewhere else.
+func noneEmpty(flags *flag.FlagSet, names ...string) (err error) {
+	flags.Visit(func(f *flag.Flag) {
+		if slices.Contains(names, f.Name) && f.Value.String() == "" {
+			err = usagef("-%s is empty", f.Name)
+		}
+	})
+	return err
 }
 
 // generate follows the flags or a configuration file, never a mixture.
@@ -105,5 +121,8 @@ func generate(config gen.Config, file string) ([]gen.Summary, error) {
 		return nil, usageError{err}
 	}
 	summary, err := gen.Run(config)
+	if errors.Is(err, gen.ErrUnknownRevision) {
+		err = usageError{err}
+	}
 	return []gen.Summary{summary}, err
 }

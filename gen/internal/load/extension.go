@@ -111,7 +111,7 @@ func parseExtensionFacts(root *node, core *Inputs) (facts *Facts, since string, 
 	for sender, name := range core.Facts.Messages.Capabilities {
 		facts.Messages.Capabilities[sender] = CorePrefix + name
 	}
-	return facts, since, nil
+	return facts, since, facts.checkFields()
 }
 
 func commonInitialisms() map[string]string {

@@ -1,6 +1,11 @@
 package load
 
-import "time"
+import (
+	"go/token"
+	"maps"
+	"slices"
+	"time"
+)
 
 const factsFile = "facts.json"
 
@@ -35,10 +40,23 @@ func parseFacts(root *node) (*Facts, error) {
 	if err := checkRevision(facts.At("modernSince"), facts.ModernSince); err != nil {
 		return nil, err
 	}
+	if err := facts.checkFields(); err != nil {
+		return nil, err
+	}
 	if released := facts.Types.Released; released != "" {
 		return facts, checkRevision(facts.At("types", "released"), released)
 	}
 	return facts, nil
+}
+
+// checkFields refuses a field or constant that no other package could use.
+func (f *Facts) checkFields() error {
+	for _, position := range slices.Sorted(maps.Keys(f.Types.Fields)) {
+		if name := f.Types.Fields[position]; !token.IsExported(name) {
+			return f.At("types", "fields", position).Errorf("want an exported Go name, found %q", name)
+		}
+	}
+	return nil
 }
 
 func isRevision(s string) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 )
@@ -135,8 +136,11 @@ func (b *builder) checkFacts(m *Method) {
 	fact := b.facts.Methods[m.Method]
 	at := func(path ...string) load.Pos { return b.facts.At(append([]string{"methods", m.Method}, path...)...) }
 	if !slices.ContainsFunc(m.Cells, Cell.Live) {
-		b.fail(at(), "no schema has the method %s", m.Method)
+		b.fail(at(), `no schema has the method %s: define its message or, in an extension, name its "params", such as "mcp:RequestParams"`, m.Method)
 		return
+	}
+	if m.Method == "" || strings.HasPrefix(m.Method, "rpc.") {
+		b.fail(at(), `a method's name may not be empty or start with "rpc.", which JSON-RPC reserves`)
 	}
 	if !token.IsIdentifier(fact.Name) || !token.IsExported(fact.Name) {
 		b.fail(at("name"), `%s needs an exported Go identifier as its "name", not %q`, m.Method, fact.Name)

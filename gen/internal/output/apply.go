@@ -53,7 +53,11 @@ func (t *transaction) stage(c Change) (string, error) {
 	}
 	temp := filepath.Join(dir, ".mcpwire-"+rand.Text())
 	t.removeOnUndo(temp)
-	return temp, os.WriteFile(temp, c.New, 0o666)
+	err := os.WriteFile(temp, c.New, 0o666)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		failed.Path = c.Path // the temporary name would mean nothing to the user
+	}
+	return temp, err
 }
 
 func (t *transaction) commit(c Change, staged string) (err error) {

@@ -52,7 +52,7 @@ func Plan(dir string, files Files) ([]Change, error) {
 	}
 	changes = append(changes, stale...)
 	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
-	return changes, nil
+	return changes, checkSources(changes, files)
 }
 
 // readReplaceable returns a generated file's content, or nil if there is no file.
