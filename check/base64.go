@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
@@ -67,9 +68,8 @@ func badBase64(v reflect.Value) (faults []base64Fault) {
 // index of a lone item that was written bare, or the box around a union.
 func pointerIn(text []byte, steps []string) (pointer string) {
 	for _, name := range steps {
-		step := rawjson.Step(name)
-		if child := rawjson.Child(text, step[1:]); child != nil {
-			text, pointer = child, pointer+step
+		if child := rawjson.Child(text, name); child != nil {
+			text, pointer = child, pointer+jsonptr.Step(name)
 		}
 	}
 	return pointer

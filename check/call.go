@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/internal/suggest"
 	"github.com/mcpwire/mcpwire/jsonrpc"
@@ -127,7 +128,7 @@ func (c *Conversation) readMeta(r *request, meta *meta) {
 	}
 	r.capabilities = c.declared.latest
 	if r.wantsLogs = meta.logLevel != nil; r.wantsLogs {
-		c.warnFeature("logging", r.rev, "/params/_meta"+rawjson.Step(keyLogLevel))
+		c.warnFeature("logging", r.rev, "/params/_meta"+jsonptr.Step(keyLogLevel))
 	}
 }
 

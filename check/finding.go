@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/internal/transcript"
 )
@@ -46,15 +46,7 @@ func (f Finding) String() string {
 	if f.Line > 0 {
 		place += ":" + strconv.Itoa(f.Line)
 	}
-	var line strings.Builder
-	for _, c := range fmt.Sprintf("%s: %s: %s [%s]", place, f.Severity, text, f.Rule) {
-		if unicode.IsGraphic(c) {
-			line.WriteRune(c)
-		} else {
-			line.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
-		}
-	}
-	return line.String()
+	return peertext.Printable(fmt.Sprintf("%s: %s: %s [%s]", place, f.Severity, text, f.Rule))
 }
 
 func (c *Conversation) errorf(rule Rule, pointer, format string, args ...any) {
@@ -101,11 +93,4 @@ func remember[K comparable, V any](m map[K]V, key K, value V) {
 	m[key] = value
 }
 
-// quote quotes and shortens a peer's text.
-func quote(text string) string {
-	const most = 80
-	if len(text) > most {
-		return strconv.Quote(strings.ToValidUTF8(text[:most], "")) + "..."
-	}
-	return strconv.Quote(text)
-}
+func quote(text string) string { return peertext.Quote(text, 80) }

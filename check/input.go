@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -21,7 +22,7 @@ func (c *Conversation) checkInputRequests(m *message, r *request) {
 	state := rawjson.Find(m.Result, "requestState")
 	for key, embedded := range rawjson.Members(rawjson.Find(m.Result, "inputRequests")) {
 		row, _ := c.table.Lookup(rawjson.Text(rawjson.Find(embedded, "method")), m.rev, tables.Server)
-		c.checkUse(r, row, "/result/inputRequests"+rawjson.Step(string(key)), rawjson.Find(embedded, "params"))
+		c.checkUse(r, row, "/result/inputRequests"+jsonptr.Step(string(key)), rawjson.Find(embedded, "params"))
 		remember(c.inputs, inputOf(r, state, key), row)
 	}
 }
@@ -36,7 +37,7 @@ func (c *Conversation) checkInputResponses(m *message, r *request) {
 			continue
 		}
 		delete(c.inputs, asked)
-		at, embedded := "/params/inputResponses"+rawjson.Step(string(key)), request{row: row}
+		at, embedded := "/params/inputResponses"+jsonptr.Step(string(key)), request{row: row}
 		result, err := c.decode(m, at, text, embedded.decodeResult)
 		if err != nil {
 			c.refuseValue(m, at, row.Results()[0].Type.String(), text, "/result", err)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -75,7 +76,7 @@ func (c *Conversation) settleCall(m *message, meta *meta) {
 	case c.frame.Revision != "":
 	case version != "" && (version.Era() == eras.Modern || c.agreed == ""):
 		if m.rev = nearest(version, version.Era()); m.rev != version {
-			c.warnUnknown(version, m.rev, "/params/_meta"+rawjson.Step(keyVersion))
+			c.warnUnknown(version, m.rev, "/params/_meta"+jsonptr.Step(keyVersion))
 		}
 	case m.Method == tables.MethodInitialize:
 		// A client may offer any version: only the answer must be one that exists.

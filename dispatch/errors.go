@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -71,14 +72,7 @@ func panicked(method string, value any) error {
 
 const errPanicked constantError = "internal error"
 
-// quote makes a peer's text short and safe to print.
-func quote(text string) string {
-	const most = 100
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return strconv.Quote(text)
-}
+func quote(text string) string { return strconv.Quote(peertext.Shorten(text, 100, "…")) }
 
 func list[S ~string](items []S) string {
 	return strings.Join(texts(items), ", ")

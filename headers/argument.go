@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // A mirrored is a value of the body in its header form.
@@ -86,40 +88,15 @@ func nextMember(object []byte) (name, value, rest []byte) {
 	if rest[0] == '}' {
 		return nil, nil, nil
 	}
-	name = rest[:stringEnd(rest, 0)+1]
+	name = rest[:rawjson.StringEnd(rest, 0)]
 	rest = rest[len(name):]
-	rest = rest[bytes.IndexByte(rest, ':')+1:]
-	end := memberEnd(rest)
-	return name, bytes.TrimSpace(rest[:end]), rest[end:]
+	rest = bytes.TrimSpace(rest[bytes.IndexByte(rest, ':')+1:])
+	end := rawjson.ValueEnd(rest, 0)
+	return name, rest[:end], bytes.TrimSpace(rest[end:])
 }
 
-// memberEnd finds the comma or brace that ends the value at the start of data.
-func memberEnd(data []byte) int {
-	for i, depth := 0, 0; ; i++ {
-		switch c := data[i]; {
-		case c == '"':
-			i = stringEnd(data, i)
-		case depth == 0 && (c == ',' || c == '}'):
-			return i
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-}
-
-// stringEnd finds the quote that closes the one at data[i].
-func stringEnd(data []byte, i int) int {
-	for i++; data[i] != '"'; i++ {
-		if data[i] == '\\' {
-			i++
-		}
-	}
-	return i
-}
-
-// unquote returns the text of a valid JSON string.
+// unquote returns the text of a valid JSON string. Unlike rawjson.Text it turns
+// bad bytes into U+FFFD, for that is what a tool will read.
 func unquote(quoted []byte) []byte {
 	if bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
 		return quoted[1 : len(quoted)-1]

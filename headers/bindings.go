@@ -7,6 +7,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 // A Binding ties one argument of a tool to the header that mirrors it.
@@ -134,7 +136,7 @@ func (b *Bindings) Verify(h map[string][]string, arguments []byte) error {
 		if values[i].present {
 			err = verify(h, binding.Header, values[i].mirrored)
 		} else if _, sent, _ := Get(h, binding.Header); sent {
-			err = mismatch(binding.Header, "is sent but the argument %s is null or absent", quote(pointer(binding.Path)))
+			err = mismatch(binding.Header, "is sent but the argument %s is null or absent", quote(jsonptr.Join(binding.Path)))
 		}
 		if err != nil {
 			return err
@@ -194,5 +196,5 @@ func (b *Bindings) descend(at *step, value []byte, values []argument) error {
 
 func (b *Bindings) refuse(index int, cause error) error {
 	binding := b.list[index]
-	return mismatch(binding.Header, "cannot mirror the argument %s: %v", quote(pointer(binding.Path)), cause)
+	return mismatch(binding.Header, "cannot mirror the argument %s: %v", quote(jsonptr.Join(binding.Path)), cause)
 }

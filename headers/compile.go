@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 const annotation = "x-mcp-header"
@@ -124,14 +126,14 @@ func (c *compiler) bind(name string, path []string) {
 	for i := 1; i < len(path); i += 2 {
 		binding.Path = append(binding.Path, path[i])
 	}
-	c.owners[binding.Header] = quote(pointer(binding.Path))
+	c.owners[binding.Header] = quote(jsonptr.Join(binding.Path))
 	c.found = append(c.found, binding)
 }
 
 func (c *compiler) fault(path []string, format string, args ...any) {
 	if len(c.faults) < maxFaults {
 		c.faults = append(c.faults, AnnotationFault{
-			Pointer: pointer(path) + "/" + annotation,
+			Pointer: jsonptr.Join(path) + "/" + annotation,
 			Message: fmt.Sprintf(format, args...),
 		})
 	}
@@ -155,13 +157,4 @@ func isMirrorable(types any) bool {
 		}
 	}
 	return primitive
-}
-
-func pointer(path []string) string {
-	var b strings.Builder
-	for _, token := range path {
-		b.WriteByte('/')
-		b.WriteString(strings.ReplaceAll(strings.ReplaceAll(token, "~", "~0"), "/", "~1"))
-	}
-	return b.String()
 }

@@ -3,9 +3,10 @@ package headers
 import (
 	"encoding/base64"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 const (
@@ -78,11 +79,4 @@ func trimSpace(value string) string {
 	return value
 }
 
-// quote makes a peer's text safe and short enough for an error message.
-func quote(text string) string {
-	const most = 100
-	if len(text) > most {
-		return strconv.Quote(strings.ToValidUTF8(text[:most], "")) + "..."
-	}
-	return strconv.Quote(text)
-}
+func quote(text string) string { return peertext.Quote(text, 100) }

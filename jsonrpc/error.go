@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // The codes that JSON-RPC defines. Package tables has MCP's as well.
@@ -31,16 +32,7 @@ type Error struct {
 // Error returns the message and the code. The message is the peer's text, so
 // what is not printable in it is escaped.
 func (e *Error) Error() string {
-	message := []byte{}
-	for _, r := range e.Message {
-		if strconv.IsPrint(r) {
-			message = append(message, string(r)...)
-		} else {
-			quoted := strconv.QuoteRune(r)
-			message = append(message, quoted[1:len(quoted)-1]...)
-		}
-	}
-	return string(message) + " (code " + strconv.FormatInt(e.Code, 10) + ")"
+	return peertext.Escape(e.Message, strconv.IsPrint) + " (code " + strconv.FormatInt(e.Code, 10) + ")"
 }
 
 // Received reports whether e was read from the wire rather than built here. A

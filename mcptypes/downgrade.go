@@ -3,7 +3,6 @@ package mcptypes
 import (
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
@@ -126,8 +125,4 @@ func each[T any](pointer string, list []T, rewrite func(pointer string, item T) 
 		out[i] = rewrite(pointer+"/"+strconv.Itoa(i), item)
 	}
 	return out
-}
-
-func below(pointer, name string) string {
-	return pointer + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(name)
 }

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 func (d *downgrader) inputRequests(pointer string, requests InputRequests) InputRequests {
 	requests = maps.Clone(requests)
 	for _, key := range slices.Sorted(maps.Keys(requests)) {
 		if r, _ := requests[key].(*CreateMessageRequest); r != nil {
-			requests[key] = &CreateMessageRequest{Params: d.samplingParams(below(pointer, key)+"/params", r.Params), Extra: r.Extra}
+			requests[key] = &CreateMessageRequest{Params: d.samplingParams(pointer+jsonptr.Step(key)+"/params", r.Params), Extra: r.Extra}
 		}
 	}
 	return requests
@@ -86,7 +87,7 @@ func (d *downgrader) form(p *ElicitRequestFormParams) {
 			legacy.Enum, legacy.EnumNames = append(legacy.Enum, option.Const), append(legacy.EnumNames, option.Title)
 		}
 		fields[name] = legacy
-		d.note(below("/requestedSchema/properties", name), "wrote a titled choice with enum and enumNames")
+		d.note("/requestedSchema/properties"+jsonptr.Step(name), "wrote a titled choice with enum and enumNames")
 	}
 	p.RequestedSchema.Properties = fields
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 func checkCommand() command {
@@ -132,7 +133,7 @@ func (p *findingPrinter) print(f check.Finding) {
 // finish prints the closing count, and returns an error if the check failed.
 func (p *findingPrinter) finish(frames int, strict bool) error {
 	if !p.asJSON && p.err == nil {
-		_, p.err = fmt.Fprintf(p.out, "%s and %s in %s\n", counted(p.errors, "error"), counted(p.warnings, "warning"), counted(frames, "frame"))
+		_, p.err = fmt.Fprintf(p.out, "%s and %s in %s\n", english.Count(p.errors, "error"), english.Count(p.warnings, "warning"), english.Count(frames, "frame"))
 	}
 	switch {
 	case p.err != nil:
@@ -143,11 +144,4 @@ func (p *findingPrinter) finish(frames int, strict bool) error {
 		return errors.New("failed on warnings, as -strict asks")
 	}
 	return nil
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

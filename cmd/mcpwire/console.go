@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // A console is a command's standard streams.
@@ -33,20 +33,6 @@ func (c console) print(text string) error {
 // report writes a message on standard error.
 func (c console) report(format string, args ...any) {
 	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
-		fmt.Fprintln(c.stderr, printable(line))
+		fmt.Fprintln(c.stderr, peertext.Printable(line))
 	}
-}
-
-// printable escapes the characters with which text from the input could drive
-// a terminal or pass for another line.
-func printable(text string) string {
-	var out strings.Builder
-	for _, c := range text {
-		if unicode.IsGraphic(c) {
-			out.WriteRune(c)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
-		}
-	}
-	return out.String()
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/internal/convert"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 func convertCommand() command {
@@ -69,7 +70,7 @@ func convertFile(converter *convert.Converter, arg string, con console) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	for _, note := range notes {
-		con.report("%s: %s", name, printable(note))
+		con.report("%s: %s", name, peertext.Printable(note))
 	}
 	return con.print(string(out) + "\n")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 func diffCommand() command {
@@ -47,7 +48,7 @@ func setupDiff(flags *flag.FlagSet) action {
 		}
 		var text strings.Builder
 		for _, d := range differences {
-			text.WriteString(printable(d.String()) + "\n")
+			text.WriteString(peertext.Printable(d.String()) + "\n")
 		}
 		return con.print(text.String())
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/probe"
 	"github.com/mcpwire/mcpwire/internal/textfile"
 )
@@ -151,11 +152,11 @@ func printProbe(report *probe.Report, format, transcriptPath string, strict bool
 
 func matrixText(report *probe.Report) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n", printable(report.Server()))
+	fmt.Fprintf(&text, "%s\n\n", peertext.Printable(report.Server()))
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range report.Matrix() {
 		for i := range row {
-			row[i] = printable(row[i])
+			row[i] = peertext.Printable(row[i])
 		}
 		fmt.Fprintln(columns, strings.Join(row, "\t"))
 	}

@@ -29,9 +29,9 @@ func (v lastValue) check(text []byte, least, most float64) (f fault, ok bool) {
 	}
 	switch {
 	case beyond(least, -1):
-		f.expected = "at least " + strconv.FormatFloat(least, 'f', -1, 64)
+		f.expected = "at least " + formatLimit(least)
 	case beyond(most, 1):
-		f.expected = "at most " + strconv.FormatFloat(most, 'f', -1, 64)
+		f.expected = "at most " + formatLimit(most)
 	default:
 		return f, true
 	}

@@ -3,10 +3,10 @@ package genrt
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // A Cause is the kind of an Error.
@@ -90,6 +90,8 @@ func place(pointer string) string {
 
 func quote(s string) string { return strconv.Quote(shorten(s, 60)) }
 
+// shorten keeps bytes that are not UTF-8, as peertext.Shorten does not: here
+// they may be the very fault.
 func shorten(s string, most int) string {
 	if len(s) <= most {
 		return s
@@ -108,12 +110,5 @@ func anyOf(texts []string) string {
 			quoted = append(quoted, q)
 		}
 	}
-	return alternatives(quoted)
-}
-
-func alternatives(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " or " + words[last]
-	}
-	return strings.Join(words, "")
+	return english.List(quoted, "or")
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // A scalarCheck judges a string, number or boolean, given as JSON. It returns
@@ -107,7 +109,7 @@ func among(text []byte, values []string) string {
 	}) {
 		return ""
 	}
-	return alternatives(slices.Clone(values))
+	return english.List(values, "or")
 }
 
 // Among limits the number or boolean that was just read to some, given as JSON.

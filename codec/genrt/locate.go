@@ -3,6 +3,9 @@ package genrt
 import (
 	"strconv"
 	"strings"
+
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // A locator turns offsets into JSON pointers. It needs the text to be well
@@ -29,18 +32,13 @@ func (l *locator) pointer(offset int, member string) string {
 		case !s.object:
 			b.WriteString("/" + strconv.Itoa(s.index))
 		case s.key != nil:
-			writeStep(&b, string(unescape(nil, s.key[1:len(s.key)-1])))
+			b.WriteString(jsonptr.Step(string(unescape(nil, s.key[1:len(s.key)-1]))))
 		}
 	}
 	if member != "" {
-		writeStep(&b, member)
+		b.WriteString(jsonptr.Step(member))
 	}
 	return b.String()
-}
-
-func writeStep(b *strings.Builder, name string) {
-	b.WriteByte('/')
-	b.WriteString(strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1"))
 }
 
 func (l *locator) advance(offset int) {
@@ -61,7 +59,7 @@ func (l *locator) advance(offset int) {
 			top.key = nil
 			top.index++
 		case '"':
-			l.pos = passString(l.text, start)
+			l.pos = rawjson.StringEnd(l.text, start)
 			if top.object && top.key == nil && l.pos <= offset {
 				top.key = l.text[start:l.pos]
 			}

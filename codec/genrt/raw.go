@@ -1,6 +1,10 @@
 package genrt
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+)
 
 // Raw reads a value as text, checked against the rule in force.
 func (d *Decoder) Raw(rules []Rule) json.RawMessage { return d.keepBytes(d.rawText(rules)) }
@@ -61,7 +65,7 @@ func compact(dst, text []byte, booleans []int) []byte {
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
 		case c == '"':
-			end := passString(text, i)
+			end := rawjson.StringEnd(text, i)
 			dst, i = append(dst, text[i:end]...), end
 		case len(booleans) > 0 && booleans[0] == i:
 			booleans = booleans[1:]

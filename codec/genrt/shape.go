@@ -1,5 +1,7 @@
 package genrt
 
+import "github.com/mcpwire/mcpwire/internal/english"
+
 // Kinds is a set of JSON kinds.
 type Kinds uint8
 
@@ -21,7 +23,7 @@ func (k Kinds) String() string {
 			words = append(words, word)
 		}
 	}
-	return alternatives(words)
+	return english.List(words, "or")
 }
 
 // A Shape constrains JSON that stays text. The nil Shape allows anything.

@@ -2,6 +2,8 @@ package genrt
 
 import (
 	"bytes"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // Absent is what Tag finds in an object without the member. Not being UTF-8,
@@ -25,7 +27,7 @@ func (d *Decoder) Tag(name string) []byte {
 	case d.at(i) != '"':
 		return notText[:]
 	}
-	return d.peekText(i, passString(d.buf, i))
+	return d.peekText(i, rawjson.StringEnd(d.buf, i))
 }
 
 // leadingTag is the usual case of Tag: a plain value, first and without white space.
@@ -75,12 +77,15 @@ func (d *Decoder) find(i int, name string) int {
 		if d.at(start) != '"' {
 			break
 		}
-		end := passString(d.buf, start)
+		end := rawjson.StringEnd(d.buf, start)
 		i = d.space(d.space(end) + 1)
 		if string(d.peekText(start, end)) == name {
 			return i
 		}
-		i = passValue(d.buf, i)
+		// Whatever stands before the next separator is for the reader to refuse.
+		for i = rawjson.ValueEnd(d.buf, i); isSpace(d.at(i)); {
+			i = rawjson.ValueEnd(d.buf, i+1)
+		}
 	}
 	return -1
 }
@@ -94,46 +99,6 @@ func (d *Decoder) peekText(start, end int) []byte {
 		return d.unescaped(text)
 	}
 	return text
-}
-
-// passString returns the offset after the string at start, unchecked. If the
-// string never ends, the offset is beyond the text.
-func passString(text []byte, start int) int {
-	for i := start + 1; ; i++ {
-		n := bytes.IndexByte(text[i:], '"')
-		if n < 0 {
-			return len(text) + 1
-		}
-		i += n
-		slashes := 0
-		for text[i-1-slashes] == '\\' {
-			slashes++
-		}
-		if slashes%2 == 0 {
-			return i + 1
-		}
-	}
-}
-
-// passValue returns the offset of the comma or bracket after the value at i, unchecked.
-func passValue(text []byte, i int) int {
-	for depth := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = passString(text, i) - 1
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth < 0 {
-				return i
-			}
-		case ',':
-			if depth == 0 {
-				return i
-			}
-		}
-	}
-	return i
 }
 
 // NoArm fails for a value that no arm of a union takes. The union's names are

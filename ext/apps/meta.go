@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
@@ -118,7 +119,7 @@ func onlyValid[T any, P value[T]](object []byte, name string) []byte {
 			kept = append(kept, item)
 		}
 	}
-	start := rawjson.Offset(object, rawjson.Step(name)) + len("[")
+	start := rawjson.Offset(object, jsonptr.Step(name)) + len("[")
 	return slices.Concat(object[:start], bytes.Join(kept, []byte(",")), object[start+len(list)-len("[]"):])
 }
 

@@ -23,8 +23,11 @@ type layer struct {
 // layers lists every package of the module, lowest first. A package may import
 // those of lower layers, and those of its own folder's tree.
 var layers = []layer{
+	{folders: []string{"internal/english", "internal/jsonptr", "internal/peertext"}},
+	{folders: []string{"internal/rawjson"}},
 	{folders: []string{"eras", "headers", "schema"}},
-	{folders: []string{"internal/extid", "internal/jsonvalue", "internal/rawjson", "internal/suggest", "internal/testenv", "internal/textfile"}},
+	{folders: []string{"internal/extid", "internal/jsonvalue", "internal/suggest", "internal/testenv", "internal/textfile"}},
+	{folders: []string{"internal/toolschema"}, foreign: true},
 	{folders: []string{"gen", "internal/schemagen"}, foreign: true},
 	{folders: []string{"codec"}},
 	{folders: []string{"jsonrpc"}},

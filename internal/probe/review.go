@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
@@ -28,12 +29,8 @@ func (v *visit) add(f Finding) {
 
 // excerpt quotes the start of a server's text.
 func (v *visit) excerpt(text []byte) string {
-	const most = 200
 	hidden := v.target.secrets.hide(string(bytes.TrimSpace(text)))
-	if len(hidden) > most {
-		hidden = strings.ToValidUTF8(hidden[:most], "") + "…"
-	}
-	return strconv.Quote(hidden)
+	return strconv.Quote(peertext.Shorten(hidden, 200, "…"))
 }
 
 // noteStatus notes an HTTP status that is no success, and reports whether it is

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
@@ -70,7 +71,7 @@ func (s *secrets) add(values ...string) {
 	for _, value := range values {
 		quoted := strconv.Quote(value)
 		for _, spelling := range []string{
-			value, url.QueryEscape(value), url.PathEscape(value), rawjson.Step(value)[1:],
+			value, url.QueryEscape(value), url.PathEscape(value), jsonptr.Escape(value),
 			quoted[1 : len(quoted)-1], strings.ReplaceAll(value, "/", `\/`),
 		} {
 			if spelling != "" && !slices.Contains(*s, spelling) {

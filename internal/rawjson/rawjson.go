@@ -10,7 +10,8 @@ import (
 	"encoding/json"
 	"iter"
 	"strconv"
-	"strings"
+
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 // Find returns the value at a path of member names, or nil.
@@ -71,13 +72,7 @@ func Items(array []byte) iter.Seq2[int, []byte] {
 	}
 }
 
-// Step returns one step of a JSON pointer, with its slash.
-func Step(name string) string {
-	return "/" + strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
-}
-
-// Child returns the member or item that a step of a pointer names, or nil. The
-// step has no slash.
+// Child returns the member or item with the given name or index, or nil.
 func Child(text []byte, step string) []byte {
 	if want, err := strconv.Atoi(step); err == nil {
 		for index, item := range Items(text) {
@@ -86,14 +81,14 @@ func Child(text []byte, step string) []byte {
 			}
 		}
 	}
-	return member(text, strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
+	return member(text, step)
 }
 
 // Offset returns where the value at a JSON pointer starts, or else its nearest
 // ancestor that exists.
 func Offset(text []byte, pointer string) int {
 	value := text
-	for _, step := range strings.Split(pointer, "/")[1:] {
+	for _, step := range jsonptr.Split(pointer) {
 		child := Child(value, step)
 		if child == nil {
 			break
@@ -107,68 +102,24 @@ func Offset(text []byte, pointer string) int {
 // their quotes, and an array's are nil.
 func entries(text []byte, opener byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
-		i := passSpace(text, 0)
+		i := spaceEnd(text, 0)
 		for separator := opener; i < len(text) && text[i] == separator; separator = ',' {
 			var key []byte
-			if i = passSpace(text, i+1); opener == '{' {
-				end := passString(text, i)
-				if end >= len(text) || text[i] != '"' {
+			if i = spaceEnd(text, i+1); opener == '{' {
+				if i == len(text) || text[i] != '"' {
 					return
 				}
-				key, i = text[i:end], passSpace(text, passSpace(text, end)+1)
+				end := StringEnd(text, i)
+				if end >= len(text) {
+					return
+				}
+				key, i = text[i:end], spaceEnd(text, spaceEnd(text, end)+1)
 			}
-			end := passValue(text, i)
+			end := min(ValueEnd(text, i), len(text))
 			if end <= i || !yield(key, text[i:end]) {
 				return
 			}
-			i = passSpace(text, end)
+			i = spaceEnd(text, end)
 		}
 	}
-}
-
-func passSpace(text []byte, i int) int {
-	for i < len(text) && text[i] <= ' ' {
-		i++
-	}
-	return i
-}
-
-// passString returns the offset after the string that starts at i.
-func passString(text []byte, i int) int {
-	for start := i; i+1 < len(text); {
-		n := bytes.IndexByte(text[i+1:], '"')
-		if n < 0 {
-			break
-		}
-		i += 1 + n
-		slash := i
-		for slash > start && text[slash-1] == '\\' {
-			slash--
-		}
-		if (i-slash)%2 == 0 {
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
-// passValue returns the offset after the value that starts at i.
-func passValue(text []byte, i int) int {
-	for depth := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = passString(text, i) - 1
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth < 0 {
-				return i
-			}
-		case ',', ' ', '\t', '\r', '\n':
-			if depth == 0 {
-				return i
-			}
-		}
-	}
-	return i
 }

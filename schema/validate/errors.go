@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // A Fault is one thing wrong at one place.
@@ -84,13 +85,6 @@ func parse(data []byte, limit string, depth int) (jsonvalue.Document, error) {
 	return doc, invalid(failure.Pointer, "%v", failure.Cause)
 }
 
-func quote(text string) string {
-	return strconv.Quote(shorten(text, 80))
-}
+func quote(text string) string { return strconv.Quote(shorten(text, 80)) }
 
-func shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "..."
-}
+func shorten(text string, most int) string { return peertext.Shorten(text, most, "...") }

@@ -9,6 +9,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
+	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
@@ -97,10 +98,7 @@ func decimal(n *big.Rat) string {
 }
 
 func count(relation string, want int, noun string, got int) string {
-	if want != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("must have %s %d %s, not %d", relation, want, noun, got)
+	return fmt.Sprintf("must have %s %s, not %d", relation, english.Count(want, noun), got)
 }
 
 func dependency(present string, missing []string) string {
@@ -119,14 +117,10 @@ func phrases[T any](items []T, phrase func(T) string) []string {
 }
 
 func list(words []string, conjunction string) string {
-	switch last := len(words) - 1; last {
-	case -1:
+	if len(words) == 0 {
 		return "absent" // an empty enum
-	case 0:
-		return words[0]
-	default:
-		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 	}
+	return english.List(words, conjunction)
 }
 
 func withArticle(jsonType string) string {
