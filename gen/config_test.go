@@ -26,6 +26,7 @@ func TestBadConfigurationWritesNothing(t *testing.T) {
 		`{"extension": "gone.json"}`:                  `2:1: /generate/1: open `,
 		`{"out": "./a"}`:                              `an earlier entry writes in`,
 		`{"tools": "t", "methods": ["ping"]}`:         `2:2: /generate/1/tools: tools are generated on mcptypes`,
+		`{"tools": ""}`:                               `2:2: /generate/1/tools: is empty`,
 		`{,}`:                                         `mcpwire.json:2:2: invalid character`,
 	} {
 		dir := t.TempDir()

@@ -34,6 +34,13 @@ func ReadConfig(name string, data []byte) (*Config, error) {
 	if len(c.Generate) == 0 {
 		return nil, c.At("generate").Errorf(`nothing to generate; add an entry such as {"out": "wire", "revisions": [...]}`)
 	}
+	for _, entry := range root.find("generate").children {
+		for _, setting := range entry.children {
+			if setting.kind == kindString && setting.text == "" {
+				return nil, setting.pos.Errorf("is empty; give it a value, or leave it out")
+			}
+		}
+	}
 	return c, nil
 }
 
