@@ -19,6 +19,7 @@ import (
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
+	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/schema"
 )
 
@@ -43,14 +44,7 @@ func (s Summary) String() string {
 	if s.Tools != nil {
 		return s.Tools.String()
 	}
-	return fmt.Sprintf("%s, %s, %s, %s", count(s.Revisions, "revision"), count(s.Methods, "method"), count(s.Cells, "cell"), count(s.Types, "type"))
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return fmt.Sprintf("%s, %s, %s, %s", english.Count(s.Revisions, "revision"), english.Count(s.Methods, "method"), english.Count(s.Cells, "cell"), english.Count(s.Types, "type"))
 }
 
 // Run generates as c says. An error that wraps an [io/fs.PathError] or an

@@ -7,15 +7,16 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"text/template"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testenv"
 	"github.com/mcpwire/mcpwire/schema"
 )
 
@@ -26,19 +27,6 @@ type trial struct {
 	Package, Revision, Definition string
 	Value                         json.RawMessage
 	valid                         bool
-}
-
-func goCommand(t *testing.T, dir string, input []byte, args ...string) string {
-	t.Helper()
-	cmd := exec.Command("go", args...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, bytes.NewReader(input), &stderr
-	cmd.Env = append(os.Environ(), "GOWORK=off", "GOPROXY=off")
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("go %s: %v\n%s", args[0], err, &stderr)
-	}
-	return string(out)
 }
 
 // All packages share one build, which is what takes the time.
@@ -93,13 +81,13 @@ func drive(t *testing.T, configs map[string]Config, trials []trial) []string {
 		t.Fatal(err)
 	}
 	write(t, filepath.Join(dir, "main.go"), driver.Bytes())
-	write(t, filepath.Join(dir, "go.mod"), []byte("module example.com/generated\ngo 1.26\nrequire "+module+" v0.0.0\n"+
-		"replace "+module+" => "+string(must(json.Marshal(must(filepath.Abs("..")))))))
+	write(t, filepath.Join(dir, "go.mod"), []byte("module example.com/generated\ngo 1.26\nrequire "+gocode.Module+" v0.0.0\n"+
+		"replace "+gocode.Module+" => "+string(must(json.Marshal(must(filepath.Abs("..")))))))
 	for _, trial := range trials {
 		input.Write(must(json.Marshal(trial)))
 	}
-	goCommand(t, dir, nil, "vet", "-gcflags=example.com/...=-N -l", "./...")
-	return strings.Split(strings.TrimSuffix(goCommand(t, dir, input.Bytes(), "run", "-gcflags=example.com/...=-N -l", "."), "\n"), "\n")
+	testenv.Output(t, dir, "", "go", "vet", "-gcflags=example.com/...=-N -l", "./...")
+	return strings.Split(strings.TrimSuffix(testenv.Output(t, dir, input.String(), "go", "run", "-gcflags=example.com/...=-N -l", "."), "\n"), "\n")
 }
 
 func judge(t *testing.T, trials []trial, answers []string) {

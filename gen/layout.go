@@ -11,10 +11,9 @@ import (
 	"github.com/mcpwire/mcpwire/gen/internal/emit"
 	"github.com/mcpwire/mcpwire/gen/internal/emiteras"
 	"github.com/mcpwire/mcpwire/gen/internal/emitrows"
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 )
-
-const module = "github.com/mcpwire/mcpwire"
 
 // files prints everything that belongs in c.Out.
 func (p *protocol) files(c Config) (output.Files, error) {
@@ -71,7 +70,7 @@ func (p *protocol) addTypes(files output.Files, dir, name string) error {
 func isOwnModule(dir string) bool {
 	content, _ := os.ReadFile(filepath.Join(dir, "go.mod")) // without one, it is not
 	for line := range strings.Lines(string(content)) {
-		if slices.Equal(strings.Fields(line), []string{"module", module}) {
+		if slices.Equal(strings.Fields(line), []string{"module", gocode.Module}) {
 			return true
 		}
 	}

@@ -31,7 +31,7 @@ func TestSixthRevision(t *testing.T) {
 	if err := os.CopyFS(c.Schemas, os.DirFS(filepath.Join(testenv.SpecDir(t), "schema"))); err != nil {
 		t.Fatal(err)
 	}
-	goCommand(t, "..", nil, "run", "examples/next-revision/invent/main.go", c.Schemas)
+	testenv.Output(t, "..", "", "go", "run", "examples/next-revision/invent/main.go", c.Schemas)
 
 	var lines []string
 	for _, d := range must(Diff(c, last, next)) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 	"github.com/mcpwire/mcpwire/gen/internal/tools"
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // A ToolSummary counts what a run generated from a list of tools.
@@ -18,7 +19,7 @@ type ToolSummary struct {
 
 // String returns the counts on one line.
 func (s *ToolSummary) String() string {
-	return fmt.Sprintf("%s, %s, %d of %s typed", count(s.Tools, "tool"), count(s.Types, "type"), s.Typed, count(s.Arguments, "argument"))
+	return fmt.Sprintf("%s, %s, %d of %s typed", english.Count(s.Tools, "tool"), english.Count(s.Types, "type"), s.Typed, english.Count(s.Arguments, "argument"))
 }
 
 func toolFiles(c Config) (output.Files, Summary, error) {

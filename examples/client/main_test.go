@@ -3,13 +3,12 @@ package main
 import (
 	"fmt"
 	"net/http/httptest"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testenv"
 	"github.com/mcpwire/mcpwire/internal/wiretest"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
@@ -25,10 +24,7 @@ func expect(t *testing.T, opts options, output, failure string) {
 }
 
 func TestWithHello(t *testing.T) {
-	hello := []string{filepath.Join(t.TempDir(), "hello.exe")}
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", hello[0], "../hello").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	hello := []string{testenv.Build(t, "../hello")}
 	for _, rev := range eras.All() {
 		only := []eras.Revision{rev}
 		expect(t, options{server: hello, revisions: only}, "hello 1.0.0 speaks "+string(rev)+"\ngreet\tGreets someone by name.\n", "")

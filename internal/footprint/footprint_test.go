@@ -3,9 +3,10 @@ package footprint
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/mcpwire/mcpwire/internal/testenv"
 )
 
 const (
@@ -48,9 +49,7 @@ func TestGeneratorImportsNothingGenerated(t *testing.T) {
 }
 
 func TestCoreDoesNoWorkAtStartUp(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "importer.exe")
-	output(t, exec.Command("go", "build", "-buildvcs=false", "-o", binary, importer))
-	run := exec.Command(binary)
+	run := exec.Command(testenv.Build(t, importer))
 	run.Env = append(os.Environ(), "GODEBUG=inittrace=1")
 	trace := output(t, run)
 	if !strings.Contains(trace, "init runtime ") {

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 // MaxNumber bounds both the length and the exponent of a number, because exact
@@ -73,7 +75,7 @@ type parser struct {
 
 func (p *parser) fail(cause error) {
 	if p.err == nil {
-		p.err = &Error{Pointer: Pointer(p.path), Cause: cause}
+		p.err = &Error{Pointer: jsonptr.Join(p.path), Cause: cause}
 	}
 }
 

@@ -8,25 +8,6 @@ import (
 	"strings"
 )
 
-// Pointer joins member names and indexes into a JSON pointer.
-func Pointer(path []string) string {
-	var b strings.Builder
-	for _, token := range path {
-		b.WriteByte('/')
-		b.WriteString(strings.ReplaceAll(strings.ReplaceAll(token, "~", "~0"), "/", "~1"))
-	}
-	return b.String()
-}
-
-// Path undoes [Pointer].
-func Path(pointer string) []string {
-	path := strings.Split(pointer, "/")[1:]
-	for i, token := range path {
-		path[i] = strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
-	}
-	return path
-}
-
 // At returns the part of value at path, or nil.
 func At(value any, path ...string) any {
 	for _, token := range path {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )
@@ -50,7 +51,7 @@ func isBeyondInt64(err error, tree any) bool {
 	if !ok || !strings.Contains(e.Expected, "64") {
 		return false
 	}
-	number, _ := jsonvalue.At(tree, jsonvalue.Path(e.Pointer)...).(json.Number)
+	number, _ := jsonvalue.At(tree, jsonptr.Split(e.Pointer)...).(json.Number)
 	n, ok := new(big.Rat).SetString(string(number))
 	return ok && n.IsInt() && !n.Num().IsInt64()
 }
@@ -78,7 +79,7 @@ func checkRoundTrip(s subject, data []byte, encode func() ([]byte, error)) error
 	}
 	foreign, err := s.foreign(data)
 	for _, member := range foreign {
-		if path := jsonvalue.Path(member.Pointer); !isEmbeddedEnvelope(before.Root, path) {
+		if path := jsonptr.Split(member.Pointer); !isEmbeddedEnvelope(before.Root, path) {
 			delete(parentOf(before.Root, path), path[len(path)-1])
 		}
 	}
@@ -138,7 +139,7 @@ func checkWritten(s subject, written []byte) error {
 	foreign, err := s.foreign(written)
 	for _, member := range foreign {
 		doc, _ := jsonvalue.Parse(written, codec.DefaultMaxDepth)
-		if !isEmbeddedEnvelope(doc.Root, jsonvalue.Path(member.Pointer)) {
+		if !isEmbeddedEnvelope(doc.Root, jsonptr.Split(member.Pointer)) {
 			return fmt.Errorf("%s, as %s, has %s of %v", written, s, member.Pointer, member.Revisions)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/schemagen"
 	"github.com/mcpwire/mcpwire/internal/testenv"
@@ -42,7 +43,7 @@ func corrected(t *testing.T, extension string, errata []erratum) map[string]any 
 	for _, e := range errata {
 		for _, edit := range e.Edits {
 			for _, pointer := range edit.At {
-				path := jsonvalue.Path(pointer)
+				path := jsonptr.Split(pointer)
 				if jsonvalue.At(definitions, path...) == nil {
 					t.Fatalf("%s: there is no %s", e.ID, pointer)
 				}

@@ -16,6 +16,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
@@ -82,7 +83,7 @@ func fragments(root any) map[string]string {
 	for _, keyword := range []string{"definitions", "$defs"} {
 		definitions, _ := object[keyword].(map[string]any)
 		for name := range definitions {
-			places[name] = (&url.URL{Fragment: jsonvalue.Pointer([]string{keyword, name})}).EscapedFragment()
+			places[name] = (&url.URL{Fragment: jsonptr.Join([]string{keyword, name})}).EscapedFragment()
 		}
 	}
 	return places

@@ -3,6 +3,8 @@ package testenv
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -20,4 +22,26 @@ func ServerEverything(t testing.TB) string {
 		t.Skip("SKIPPED: mcp-server-everything is not on PATH. `make everything` installs it and runs this test.")
 	}
 	return path
+}
+
+// Output runs a program in dir and returns its standard output, or fails the
+// test. A go command sees neither the network nor the user's workspace.
+func Output(t testing.TB, dir, input, program string, args ...string) string {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		t.Fatalf("%s: %v\n%.3000s%.3000s", cmd, err, &stderr, &stdout)
+	}
+	return stdout.String()
+}
+
+// Build compiles a main package into a folder of the test's, and returns the program.
+func Build(t testing.TB, pkg string) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), "program.exe")
+	Output(t, "", "", "go", "build", "-buildvcs=false", "-o", program, pkg)
+	return program
 }

@@ -1,8 +1,9 @@
-// Package testenv finds the test data that is kept outside the repository.
+// Package testenv gives tests what lies outside their process: programs, and
+// the data that is kept outside the repository.
 //
-// Each function skips the test, loudly, when its variable is unset, and fails
-// it when the variable names a folder that lacks the data. Tests run in their
-// own package's folder, so give absolute paths.
+// A function that finds data skips the test, loudly, when its variable is unset,
+// and fails it when the variable names a folder that lacks the data. Tests run
+// in their own package's folder, so give absolute paths.
 package testenv
 
 import (

@@ -12,6 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/suggest"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
@@ -82,7 +83,7 @@ func newCatalog(rev eras.Revision, root any, compiler *jsonschema.Compiler) (*ca
 	c := &catalog{revision: rev, definitions: map[string]*jsonschema.Schema{}, errors: map[string]*jsonschema.Schema{}}
 	definitions, keyword := definitionsOf(root)
 	for name := range definitions {
-		definition, err := compiler.Compile(toolschema.URL + "#" + (&url.URL{Fragment: jsonvalue.Pointer([]string{keyword, name})}).EscapedFragment())
+		definition, err := compiler.Compile(toolschema.URL + "#" + (&url.URL{Fragment: jsonptr.Join([]string{keyword, name})}).EscapedFragment())
 		if err != nil {
 			return nil, err
 		}

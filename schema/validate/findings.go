@@ -8,7 +8,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
-	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 // A finding is a fault before it is put into words. Most belong to union arms
@@ -88,9 +88,9 @@ func report(found []finding, root any) *Error {
 			e.Omitted = len(found) - i
 			break
 		}
-		fault := Fault{Pointer: jsonvalue.Pointer(f.path), Message: f.words(root)}
+		fault := Fault{Pointer: jsonptr.Join(f.path), Message: f.words(root)}
 		if len(f.missing) == 1 {
-			fault.Pointer += jsonvalue.Pointer(f.missing)
+			fault.Pointer += jsonptr.Join(f.missing)
 		}
 		size += len(fault.Pointer) + len(fault.Message)
 		if !seen[fault] { // the parts of an allOf may say the same

@@ -7,6 +7,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
@@ -61,7 +62,7 @@ func (c *comparison) walk(value any, path []string, shapes []shape) {
 		if len(members[c.own]) > 0 {
 			c.walk(object[name], append(path, name), members)
 		} else if definers := c.definers(shapes, name); definers != nil {
-			c.found = append(c.found, Foreign{Pointer: jsonvalue.Pointer(append(path, name)), Revisions: definers})
+			c.found = append(c.found, Foreign{Pointer: jsonptr.Join(append(path, name)), Revisions: definers})
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
@@ -127,7 +128,7 @@ func explainSchema(err error, document any) error {
 // reportAt reports the faults of the subschema at a URL.
 func reportAt(location string, tree *jsonschema.ValidationError, document any) *Error {
 	pointer, _ := toolschema.Pointer(location)
-	e := report(collect(nil, tree), jsonvalue.At(document, jsonvalue.Path(pointer)...))
+	e := report(collect(nil, tree), jsonvalue.At(document, jsonptr.Split(pointer)...))
 	for i := range e.Faults {
 		e.Faults[i].Pointer = pointer + e.Faults[i].Pointer
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testenv"
 	"github.com/mcpwire/mcpwire/internal/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -193,9 +193,8 @@ func TestServeReturnsFailures(t *testing.T) {
 }
 
 func TestLinksNoNetwork(t *testing.T) {
-	out, err := exec.Command("go", "list", "-deps", ".").Output()
-	must(t, err)
-	if deps := strings.Fields(string(out)); slices.Contains(deps, "net") || !slices.Contains(deps, "os/exec") {
+	out := testenv.Output(t, "", "", "go", "list", "-deps", ".")
+	if deps := strings.Fields(out); slices.Contains(deps, "net") || !slices.Contains(deps, "os/exec") {
 		t.Errorf("the dependencies are %s", deps)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -20,19 +21,19 @@ func (g *emitter) decoder(f *jen.File, t *model.Type) {
 	case model.Struct:
 		body = append([]jen.Code{self.Id(t.GoName).Values()}, g.decodeMembers(t)...)
 	case model.Enum:
-		body = []jen.Code{self.Id(t.GoName).Call(dec("Enum", descriptor(t)))}
+		body = []jen.Code{self.Id(t.GoName).Call(gocode.Dec("Enum", descriptor(t)))}
 	case model.Scalars:
-		body = []jen.Code{jen.Id("v").Dot("scalar").Op("=").Add(dec("Scalar", g.rulesOf(t.Underlying, t.GoName)))}
+		body = []jen.Code{jen.Id("v").Dot("scalar").Op("=").Add(gocode.Dec("Scalar", g.rulesOf(t.Underlying, t.GoName)))}
 	case model.Defined:
-		body = append([]jen.Code{self.Id(t.GoName).Call(g.read(t.Underlying, t.GoName))}, g.bounds(dec, t.Underlying)...)
+		body = append([]jen.Code{self.Id(t.GoName).Call(g.read(t.Underlying, t.GoName))}, g.bounds(gocode.Dec, t.Underlying)...)
 	}
 	decodeMethod(f, t.GoName, body...)
 }
 
 func decodeMethod(f *jen.File, goName string, body ...jen.Code) {
 	Comment(f.Group, "DecodeWire is for the codec. Use codec.Unmarshal.")
-	method(f, goName, "DecodeWire").Params(decParam()).
-		Block(append(is(dec("Into", isNil())).not().guard(jen.Return()), body...)...)
+	gocode.Method(f, goName, "DecodeWire").Params(gocode.DecParam()).
+		Block(append(is(gocode.Dec("Into", gocode.IsNil())).not().guard(jen.Return()), body...)...)
 	f.Line()
 }
 
@@ -42,29 +43,29 @@ func (g *emitter) decodeMembers(t *model.Type) []jen.Code {
 		cases = append(cases, jen.Case(jen.Lit(m.Name)).Block(g.decodeMember(t, m, n)...))
 		checks = append(checks, g.requireMember(t, m, n)...)
 	}
-	loop := append(g.must(dec, t.Closed, t.Span).guard(dec("Closed", object())), dec("Unknown", object(), extra()))
+	loop := append(g.must(gocode.Dec, t.Closed, t.Span).guard(gocode.Dec("Closed", object())), gocode.Dec("Unknown", object(), extra()))
 	if cases != nil {
 		loop = []jen.Code{jen.Switch(jen.String().Call(jen.Id("o").Dot("Key"))).Block(append(cases, jen.Default().Block(loop...))...)}
 	}
 	return slices.Concat(
-		[]jen.Code{jen.Id("o").Op(":=").Add(dec("Object")), jen.For(dec("Next", object())).Block(loop...)},
-		checks, g.memberRules(dec, t, object()))
+		[]jen.Code{jen.Id("o").Op(":=").Add(gocode.Dec("Object")), jen.For(gocode.Dec("Next", object())).Block(loop...)},
+		checks, g.memberRules(gocode.Dec, t, object()))
 }
 
 func (g *emitter) decodeMember(t *model.Type, m *model.Member, n int) []jen.Code {
-	note, value := []jen.Code{dec("Member", object(), jen.Lit(n))}, g.decodeValue(t, m)
+	note, value := []jen.Code{gocode.Dec("Member", object(), jen.Lit(n))}, g.decodeValue(t, m)
 	if m.Revs == t.Span {
 		return append(note, value...)
 	}
-	note = append(note, g.must(dec, t.Closed&^m.Revs, t.Span).guard(dec("Closed", object()))...)
+	note = append(note, g.must(gocode.Dec, t.Closed&^m.Revs, t.Span).guard(gocode.Dec("Closed", object()))...)
 	if m.Plain || m.Shared {
 		// As a guest it could not be dropped again, or would hide the revision's own member.
-		return append(note, chain(branch{g.may(dec, m.Revs, t.Span), value}, branch{body: []jen.Code{dec("Skip")}})...)
+		return append(note, chain(branch{g.may(gocode.Dec, m.Revs, t.Span), value}, branch{body: []jen.Code{gocode.Dec("Skip")}})...)
 	}
-	guest := []jen.Code{dec("Guest", object(), g.may(dec, m.Revs, t.Span).not().expr())}
-	drop := []jen.Code{dec("Misfit", object())}
+	guest := []jen.Code{gocode.Dec("Guest", object(), g.may(gocode.Dec, m.Revs, t.Span).not().expr())}
+	drop := []jen.Code{gocode.Dec("Misfit", object())}
 	if m.HasField() {
-		drop = is(dec("Misfit", object())).guard(field(m).Op("=").Nil())
+		drop = is(gocode.Dec("Misfit", object())).guard(field(m).Op("=").Nil())
 	}
 	return slices.Concat(note, guest, value, drop)
 }
@@ -73,21 +74,21 @@ func (g *emitter) decodeMember(t *model.Type, m *model.Member, n int) []jen.Code
 func (g *emitter) decodeValue(t *model.Type, m *model.Member) []jen.Code {
 	e := m.Expr
 	if !m.HasField() {
-		return append([]jen.Code{g.read(e, "")}, g.bounds(dec, e)...)
+		return append([]jen.Code{g.read(e, "")}, g.bounds(gocode.Dec, e)...)
 	}
-	body := append([]jen.Code{g.assign(t, m)}, g.bounds(dec, e)...)
+	body := append([]jen.Code{g.assign(t, m)}, g.bounds(gocode.Dec, e)...)
 	switch {
 	case m.Plain && (e.Kind == model.Slice || e.Kind == model.OneOrMany):
-		return chain(branch{is(dec("PresentList")), body}, branch{body: []jen.Code{field(m).Op("=").Add(g.goType(e)).Values()}})
+		return chain(branch{is(gocode.Dec("PresentList")), body}, branch{body: []jen.Code{field(m).Op("=").Add(g.goType(e)).Values()}})
 	case m.Plain:
 		return body
 	case m.NullName != "":
-		isNull := g.may(dec, e.Nullable, m.Revs).and(is(dec("Null")))
+		isNull := g.may(gocode.Dec, e.Nullable, m.Revs).and(is(gocode.Dec("Null")))
 		return chain(branch{isNull, []jen.Code{nullField(m).Op("=").True()}}, branch{body: body})
 	case e.Nullable != 0:
-		return g.may(dec, e.Nullable, m.Revs).and(is(dec("Null"))).not().guard(body...)
+		return g.may(gocode.Dec, e.Nullable, m.Revs).and(is(gocode.Dec("Null"))).not().guard(body...)
 	}
-	return g.may(dec, kindRevs(e, model.KindNull), m.Revs).or(is(dec("Present"))).guard(body...)
+	return g.may(gocode.Dec, kindRevs(e, model.KindNull), m.Revs).or(is(gocode.Dec("Present"))).guard(body...)
 }
 
 func (g *emitter) assign(t *model.Type, m *model.Member) *jen.Statement {
@@ -97,13 +98,13 @@ func (g *emitter) assign(t *model.Type, m *model.Member) *jen.Statement {
 	case g.hasMethods(e) && !pointer:
 		return field(m).Dot("DecodeWire").Call(jen.Id("d"))
 	case g.hasMethods(e):
-		return field(m).Op("=").Add(rt("New")).Types(g.goType(e)).Call(jen.Id("d"))
+		return field(m).Op("=").Add(gocode.RT("New")).Types(g.goType(e)).Call(jen.Id("d"))
 	case pointer && (e.Kind == model.String || e.Kind == model.Bool):
-		return field(m).Op("=").Add(dec(scalarMethods[e.Kind] + "Ptr"))
+		return field(m).Op("=").Add(gocode.Dec(scalarMethods[e.Kind] + "Ptr"))
 	case e.Kind == model.Float:
-		value = dec("FloatMember", extra(), jen.Lit(m.Name))
+		value = gocode.Dec("FloatMember", extra(), jen.Lit(m.Name))
 	case g.keepsOrder(e):
-		value = rt("OrderedMap").Call(jen.Id("d"), extra(), jen.Lit(m.Name), g.readFunc(e.Elem, t.GoName+m.GoName))
+		value = gocode.RT("OrderedMap").Call(jen.Id("d"), extra(), jen.Lit(m.Name), g.readFunc(e.Elem, t.GoName+m.GoName))
 	default:
 		value = g.read(e, t.GoName+m.GoName)
 	}
@@ -122,7 +123,7 @@ func (g *emitter) requireMember(t *model.Type, m *model.Member, n int) []jen.Cod
 	if m.Forgiven {
 		fail = "Forgive"
 	}
-	return absent.and(g.must(dec, m.Required, t.Span)).guard(dec(fail, object(), jen.Lit(m.Name)))
+	return absent.and(g.must(gocode.Dec, m.Required, t.Span)).guard(gocode.Dec(fail, object(), jen.Lit(m.Name)))
 }
 
 // memberRules checks that of some members at least one is set.

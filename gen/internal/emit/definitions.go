@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -25,15 +26,15 @@ func (g *emitter) definitions(f *jen.File) {
 	}
 	Comment(f.Group, "New returns an empty value of the schema definition with the given name, for programs that "+
 		"learn the name as they run. It reports false if the revision has no such definition, or if it describes a whole message.")
-	f.Func().Id("New").Params(rev().Qual(erasPath, "Revision"), jen.Id("definition").String()).
-		Params(jen.Qual(codecPath, "Value"), jen.Bool()).Block(
-		jen.Var().Id("v").Qual(codecPath, "Value"),
+	f.Func().Id("New").Params(rev().Qual(gocode.ErasPath, "Revision"), jen.Id("definition").String()).
+		Params(jen.Qual(gocode.CodecPath, "Value"), jen.Bool()).Block(
+		jen.Var().Id("v").Qual(gocode.CodecPath, "Value"),
 		jen.Switch(jen.Id("definition")).BlockFunc(func(s *jen.Group) {
 			for _, name := range names {
 				s.Case(jen.Lit(name)).Block(bodies[name]...)
 			}
 		}),
-		jen.If(isNil().Op("||").Op("!").Id("v").Dot("WireType").Call().Dot("In").Call(rev())).Block(jen.Return(jen.Nil(), jen.False())),
+		jen.If(gocode.IsNil().Op("||").Op("!").Id("v").Dot("WireType").Call().Dot("In").Call(rev())).Block(jen.Return(jen.Nil(), jen.False())),
 		jen.Return(jen.Id("v"), jen.True()),
 	)
 }
@@ -51,6 +52,6 @@ func (g *emitter) newValue(d model.Definition) *jen.Statement {
 	if e.Kind == model.Named && g.Type(e.Name).Package == "" {
 		t = descriptor(g.Type(e.Name))
 	}
-	return jen.Op("&").Add(rt("Box")).Types(g.elemType(e)).Add(rows(
+	return jen.Op("&").Add(gocode.RT("Box")).Types(g.elemType(e)).Add(gocode.Lines(
 		keyed("Type", t), keyed("Decode", g.readFunc(e, d.Name)), keyed("Encode", g.writeFunc(e, d.Name))))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -17,17 +18,17 @@ func descriptor(t *model.Type) *jen.Statement { return jen.Op("&").Id(descriptor
 // it out, so a program does no work for it at start-up.
 func (g *emitter) descriptors(f *jen.File) {
 	Comment(f.Group, "If this does not compile, the module mcpwire is older than the generator that made this package.")
-	f.Const().Id("_").Op("=").Add(rt("SupportsVersion1"))
+	f.Const().Id("_").Op("=").Add(gocode.RT("SupportsVersion1"))
 	f.Line()
 	var dates []jen.Code
 	f.Const().DefsFunc(func(c *jen.Group) {
 		for i, revision := range g.Revisions {
 			dates = append(dates, g.date(i))
-			c.Add(g.date(i)).Add(rt("Date")).Op("=").Op(strings.TrimLeft(strings.ReplaceAll(revision, "-", ""), "0"))
+			c.Add(g.date(i)).Add(gocode.RT("Date")).Op("=").Op(strings.TrimLeft(strings.ReplaceAll(revision, "-", ""), "0"))
 		}
 	})
 	f.Line()
-	f.Var().Id("revisions").Op("=").Index().Add(rt("Date")).Values(dates...)
+	f.Var().Id("revisions").Op("=").Index().Add(gocode.RT("Date")).Values(dates...)
 	f.Line()
 	for _, t := range g.Types {
 		f.Var().Id(descriptorName(t.GoName)).Op("=").Add(g.typeLiteral(t.Name, t.Revs, g.namesOf(t)))
@@ -42,7 +43,7 @@ func (g *emitter) descriptors(f *jen.File) {
 
 func wireTypeMethod(f *jen.File, goName string) {
 	Comment(f.Group, "WireType is for the codec.")
-	f.Func().Params(jen.Op("*").Id(goName)).Id("WireType").Params().Op("*").Add(rt("Type")).
+	f.Func().Params(jen.Op("*").Id(goName)).Id("WireType").Params().Op("*").Add(gocode.RT("Type")).
 		Add(oneLine(jen.Return(jen.Op("&").Id(descriptorName(goName)))))
 	f.Line()
 }
@@ -53,9 +54,9 @@ func (g *emitter) typeLiteral(name string, revs model.Set, names []jen.Code) *je
 		fields = append(fields, keyed("Window", g.hull(revs)))
 	}
 	if names != nil {
-		fields = append(fields, keyed("Names", jen.Index().Add(rt("Name")).Add(rows(names...))))
+		fields = append(fields, keyed("Names", jen.Index().Add(gocode.RT("Name")).Add(gocode.Lines(names...))))
 	}
-	return rt("Type").Values(fields...)
+	return gocode.RT("Type").Values(fields...)
 }
 
 // hull returns the smallest window that holds revs.

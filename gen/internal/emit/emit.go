@@ -3,25 +3,16 @@
 package emit
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
-	"github.com/mcpwire/mcpwire/gen/internal/output"
 )
 
-// The packages that generated code imports.
-const (
-	module    = "github.com/mcpwire/mcpwire"
-	codecPath = module + "/codec"
-	genrtPath = module + "/codec/genrt"
-	erasPath  = module + "/eras"
-	rpcPath   = module + "/jsonrpc"
-	jsonPath  = "encoding/json"
-)
+const jsonPath = "encoding/json"
 
 // A Package is where the code goes.
 type Package struct{ Path, Name string }
@@ -56,20 +47,18 @@ func Types(m *model.Model, pkg Package) ([]File, error) {
 		{"keys_gen.go", g.keys},
 		{"wire_gen.go", g.descriptors}, // last: the others gather its rules
 	} {
-		f := jen.NewFilePathName(pkg.Path, pkg.Name)
-		f.HeaderComment(output.Header)
-		f.ImportNames(map[string]string{codecPath: "codec", genrtPath: "genrt", erasPath: "eras", rpcPath: "jsonrpc"})
+		f := gocode.NewFile(pkg.Path, pkg.Name)
 		if m.Core != nil {
 			f.ImportName(m.Core.Types[0].Package, path.Base(m.Core.Types[0].Package))
 		}
 		if part.print(f); part.name == "keys_gen.go" && m.Keys == nil {
 			continue
 		}
-		var content bytes.Buffer
-		if err := f.Render(&content); err != nil {
+		content, err := gocode.Render(f)
+		if err != nil {
 			return nil, fmt.Errorf("printing %s: %w", part.name, err)
 		}
-		files = append(files, File{part.name, content.Bytes()})
+		files = append(files, File{part.name, content})
 	}
 	return files, nil
 }
@@ -92,38 +81,12 @@ func declared(t *model.Type, name string) *jen.Statement {
 
 func typeName(t *model.Type) *jen.Statement { return declared(t, t.GoName) }
 
-func rt(name string) *jen.Statement { return jen.Qual(genrtPath, name) }
-
-// The variables of generated functions.
-func dec(method string, args ...jen.Code) *jen.Statement {
-	return jen.Id("d").Dot(method).Call(args...)
-}
-func enc(method string, args ...jen.Code) *jen.Statement {
-	return jen.Id("e").Dot(method).Call(args...)
-}
-func decParam() *jen.Statement             { return jen.Id("d").Op("*").Add(rt("Decoder")) }
-func encParam() *jen.Statement             { return jen.Id("e").Op("*").Add(rt("Encoder")) }
-func field(m *model.Member) *jen.Statement { return jen.Id("v").Dot(m.GoName) }
+func field(m *model.Member) *jen.Statement { return gocode.Field(m.GoName) }
 func extra() *jen.Statement                { return jen.Op("&").Id("v").Dot("Extra") }
-func isNil() *jen.Statement                { return jen.Id("v").Op("==").Nil() }
-
-// method starts a method of *T, and valueMethod one of T.
-func method(f *jen.File, goName, name string) *jen.Statement {
-	return f.Func().Params(jen.Id("v").Op("*").Id(goName)).Id(name)
-}
-
-func valueMethod(f *jen.File, goName, name string) *jen.Statement {
-	return f.Func().Params(jen.Id("v").Id(goName)).Id(name)
-}
 
 // oneLine is a function body that stays on its line.
 func oneLine(body ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ";"}, body...)
-}
-
-// rows is a composite literal's body with one element a line.
-func rows(elements ...jen.Code) *jen.Statement {
-	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
 }
 
 func keyed(key string, value jen.Code) *jen.Statement { return jen.Id(key).Op(":").Add(value) }

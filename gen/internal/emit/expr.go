@@ -3,6 +3,7 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -10,7 +11,7 @@ import (
 func (g *emitter) goType(e *model.Expr) *jen.Statement {
 	switch e.Kind {
 	case model.Base64:
-		return jen.Qual(codecPath, "Base64")
+		return jen.Qual(gocode.CodecPath, "Base64")
 	case model.Bool:
 		return jen.Bool()
 	case model.Int:
@@ -18,7 +19,7 @@ func (g *emitter) goType(e *model.Expr) *jen.Statement {
 	case model.Float:
 		return jen.Float64()
 	case model.ID:
-		return jen.Qual(rpcPath, "ID")
+		return jen.Qual(gocode.JSONRPCPath, "ID")
 	case model.Raw:
 		return jen.Qual(jsonPath, "RawMessage")
 	case model.Slice, model.OneOrMany:
@@ -104,24 +105,24 @@ func (g *emitter) read(e *model.Expr, name string) *jen.Statement {
 	d := jen.Id("d")
 	switch e.Kind {
 	case model.Base64:
-		return g.goType(e).Call(dec("Text"))
+		return g.goType(e).Call(gocode.Dec("Text"))
 	case model.Const:
-		return dec("Const", jen.Lit(e.Value))
+		return gocode.Dec("Const", jen.Lit(e.Value))
 	case model.Raw:
-		return dec("Raw", g.rulesOf(e, name))
+		return gocode.Dec("Raw", g.rulesOf(e, name))
 	case model.Slice:
 		if g.hasMethods(e.Elem) && e.Elem.Nullable == 0 {
-			return rt("Values").Types(g.goType(e.Elem)).Call(d)
+			return gocode.RT("Values").Types(g.goType(e.Elem)).Call(d)
 		}
-		return rt("Slice").Call(d, g.readFunc(e.Elem, name))
+		return gocode.RT("Slice").Call(d, g.readFunc(e.Elem, name))
 	case model.OneOrMany:
-		return rt("OneOrMany").Call(d, g.may(dec, e.Many, e.Revs).expr(), g.readFunc(e.Elem, name))
+		return gocode.RT("OneOrMany").Call(d, g.may(gocode.Dec, e.Many, e.Revs).expr(), g.readFunc(e.Elem, name))
 	case model.Map:
-		return rt("Map").Call(d, g.readFunc(e.Elem, name))
+		return gocode.RT("Map").Call(d, g.readFunc(e.Elem, name))
 	case model.ID, model.Named:
 		return g.readFunc(notNull(e), name).Call(d)
 	}
-	return dec(scalarMethods[e.Kind])
+	return gocode.Dec(scalarMethods[e.Kind])
 }
 
 func (g *emitter) readFunc(e *model.Expr, name string) *jen.Statement {
@@ -129,17 +130,17 @@ func (g *emitter) readFunc(e *model.Expr, name string) *jen.Statement {
 	case e.Nullable != 0:
 		return g.readOrNull(e, name)
 	case g.hasMethods(e):
-		return rt("Read").Types(g.goType(e))
+		return gocode.RT("Read").Types(g.goType(e))
 	case e.Kind == model.Named:
 		return unionFunc("Decode", g.Type(e.Name))
 	case scalarMethods[e.Kind] != "" && e.Bounds == nil:
-		return jen.Parens(jen.Op("*").Add(rt("Decoder"))).Dot(scalarMethods[e.Kind])
+		return jen.Parens(jen.Op("*").Add(gocode.RT("Decoder"))).Dot(scalarMethods[e.Kind])
 	}
-	literal := jen.Func().Params(decParam()).Add(g.goType(e))
+	literal := jen.Func().Params(gocode.DecParam()).Add(g.goType(e))
 	if e.Bounds == nil {
 		return literal.Add(oneLine(jen.Return(g.read(e, name))))
 	}
-	body := append([]jen.Code{jen.Id("item").Op(":=").Add(g.read(e, name))}, g.bounds(dec, e)...)
+	body := append([]jen.Code{jen.Id("item").Op(":=").Add(g.read(e, name))}, g.bounds(gocode.Dec, e)...)
 	return literal.Block(append(body, jen.Return(jen.Id("item")))...)
 }
 
@@ -148,27 +149,27 @@ func (g *emitter) write(e *model.Expr, name string, x jen.Code) *jen.Statement {
 	en := jen.Id("e")
 	switch e.Kind {
 	case model.Base64:
-		return enc("Text", jen.String().Call(x))
+		return gocode.Enc("Text", jen.String().Call(x))
 	case model.Const:
-		return enc("Const", x, jen.Lit(e.Value))
+		return gocode.Enc("Const", x, jen.Lit(e.Value))
 	case model.Raw:
-		return enc("Raw", x, g.rulesOf(e, name))
+		return gocode.Enc("Raw", x, g.rulesOf(e, name))
 	case model.Slice:
 		if g.hasMethods(e.Elem) && e.Elem.Nullable == 0 {
-			return rt("WriteValues").Call(en, x)
+			return gocode.RT("WriteValues").Call(en, x)
 		}
-		return rt("WriteSlice").Call(en, x, g.writeFunc(e.Elem, name))
+		return gocode.RT("WriteSlice").Call(en, x, g.writeFunc(e.Elem, name))
 	case model.OneOrMany:
-		return rt("WriteOneOrMany").Call(en, g.may(enc, e.Many, e.Revs).expr(), x, g.writeFunc(e.Elem, name))
+		return gocode.RT("WriteOneOrMany").Call(en, g.may(gocode.Enc, e.Many, e.Revs).expr(), x, g.writeFunc(e.Elem, name))
 	case model.Map:
-		return rt("WriteMap").Call(en, x, g.writeFunc(e.Elem, name))
+		return gocode.RT("WriteMap").Call(en, x, g.writeFunc(e.Elem, name))
 	case model.ID, model.Named:
 		if g.hasMethods(e) {
 			return jen.Add(x).Dot("EncodeWire").Call(en)
 		}
 		return g.writeFunc(notNull(e), name).Call(en, x)
 	}
-	return enc(scalarMethods[e.Kind], x)
+	return gocode.Enc(scalarMethods[e.Kind], x)
 }
 
 func (g *emitter) writeFunc(e *model.Expr, name string) *jen.Statement {
@@ -176,16 +177,16 @@ func (g *emitter) writeFunc(e *model.Expr, name string) *jen.Statement {
 	case e.Nullable != 0:
 		return g.writeOrNull(e, name)
 	case g.hasMethods(e):
-		return rt("Write").Types(g.goType(e))
+		return gocode.RT("Write").Types(g.goType(e))
 	case e.Kind == model.Named:
 		return unionFunc("Encode", g.Type(e.Name))
 	case scalarMethods[e.Kind] != "" && e.Bounds == nil:
-		return jen.Parens(jen.Op("*").Add(rt("Encoder"))).Dot(scalarMethods[e.Kind])
+		return jen.Parens(jen.Op("*").Add(gocode.RT("Encoder"))).Dot(scalarMethods[e.Kind])
 	}
-	literal := jen.Func().Params(encParam(), jen.Id("item").Add(g.goType(e)))
+	literal := jen.Func().Params(gocode.EncParam(), jen.Id("item").Add(g.goType(e)))
 	write := g.write(e, name, jen.Id("item"))
 	if e.Bounds == nil {
 		return literal.Add(oneLine(write))
 	}
-	return literal.Block(append([]jen.Code{write}, g.bounds(enc, e)...)...)
+	return literal.Block(append([]jen.Code{write}, g.bounds(gocode.Enc, e)...)...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -28,7 +29,7 @@ func inRange(c coder, method, low, high string) []jen.Code {
 	if low+high == "" {
 		return nil
 	}
-	least, most := jen.Op("-").Add(rt("Unbounded")), rt("Unbounded")
+	least, most := jen.Op("-").Add(gocode.RT("Unbounded")), gocode.RT("Unbounded")
 	if low != "" {
 		least = jen.Op(low)
 	}
@@ -51,7 +52,7 @@ func (g *emitter) printPatterns(f *jen.File) {
 		return
 	}
 	for _, source := range g.patterns {
-		f.Var().Add(g.pattern(source)).Op("=").Add(rt("Pattern")).Values(keyed("Source", jen.Lit(source)), keyed("Compile", jen.Id("compilePattern")))
+		f.Var().Add(g.pattern(source)).Op("=").Add(gocode.RT("Pattern")).Values(keyed("Source", jen.Lit(source)), keyed("Compile", jen.Id("compilePattern")))
 	}
 	f.Line()
 	f.Func().Id("compilePattern").Params(jen.Id("source").String()).Func().Params(jen.Index().Byte()).Bool().

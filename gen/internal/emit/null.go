@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -20,10 +21,10 @@ func (g *emitter) readOrNull(e *model.Expr, name string) *jen.Statement {
 	if !g.hasNil(e) {
 		item = jen.Op("&").Id("item")
 	}
-	return jen.Func().Params(decParam()).Add(g.elemType(e)).Block(slices.Concat(
-		g.may(dec, e.Nullable, e.Revs).and(is(dec("Null"))).guard(jen.Return(jen.Nil())),
+	return jen.Func().Params(gocode.DecParam()).Add(g.elemType(e)).Block(slices.Concat(
+		g.may(gocode.Dec, e.Nullable, e.Revs).and(is(gocode.Dec("Null"))).guard(jen.Return(jen.Nil())),
 		[]jen.Code{jen.Id("item").Op(":=").Add(g.read(e, name))},
-		g.bounds(dec, e),
+		g.bounds(gocode.Dec, e),
 		[]jen.Code{jen.Return(item)},
 	)...)
 }
@@ -34,10 +35,10 @@ func (g *emitter) writeOrNull(e *model.Expr, name string) *jen.Statement {
 	if !g.hasNil(e) && !g.hasMethods(e) {
 		item = jen.Op("*").Id("item")
 	}
-	return jen.Func().Params(encParam(), jen.Id("item").Add(g.elemType(e))).Block(chain(
-		branch{is(jen.Id("item").Op("!=").Nil()), append([]jen.Code{g.write(e, name, item)}, g.bounds(enc, e)...)},
-		branch{g.may(enc, e.Nullable, e.Revs), []jen.Code{enc("Null")}},
-		branch{body: []jen.Code{enc("Nil", jen.Lit("a value"))}},
+	return jen.Func().Params(gocode.EncParam(), jen.Id("item").Add(g.elemType(e))).Block(chain(
+		branch{is(jen.Id("item").Op("!=").Nil()), append([]jen.Code{g.write(e, name, item)}, g.bounds(gocode.Enc, e)...)},
+		branch{g.may(gocode.Enc, e.Nullable, e.Revs), []jen.Code{gocode.Enc("Null")}},
+		branch{body: []jen.Code{gocode.Enc("Nil", jen.Lit("a value"))}},
 	)...)
 }
 

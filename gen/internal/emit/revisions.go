@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -36,7 +37,7 @@ func (g *emitter) date(i int) *jen.Statement {
 }
 
 func (g *emitter) window(r run) *jen.Statement {
-	return rt("Window").ValuesFunc(func(w *jen.Group) {
+	return gocode.RT("Window").ValuesFunc(func(w *jen.Group) {
 		if r.since >= 0 {
 			w.Add(keyed("Since", g.date(r.since)))
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -55,7 +56,7 @@ func (g *emitter) printRules(f *jen.File) {
 		for _, s := range e.Shapes {
 			rules = append(rules, g.windowed(s.Revs, e.Revs, keyed("Shape", shapeLiteral(s.Shape)))...)
 		}
-		f.Var().Id(g.rules.names[i]).Op("=").Index().Add(rt("Rule")).Add(rows(rules...))
+		f.Var().Id(g.rules.names[i]).Op("=").Index().Add(gocode.RT("Rule")).Add(gocode.Lines(rules...))
 		f.Line()
 	}
 }
@@ -79,7 +80,7 @@ func shapeLiteral(s *model.Shape) *jen.Statement {
 		}))
 	}
 	if members != nil {
-		fields = append(fields, keyed("Members", jen.Index().Add(rt("ShapeMember")).Add(rows(members...))))
+		fields = append(fields, keyed("Members", jen.Index().Add(gocode.RT("ShapeMember")).Add(gocode.Lines(members...))))
 	}
 	if s.Elem != nil {
 		fields = append(fields, keyed("Elem", shapeLiteral(s.Elem)))
@@ -87,14 +88,14 @@ func shapeLiteral(s *model.Shape) *jen.Statement {
 	if s.Subschema {
 		fields = append(fields, keyed("Subschema", jen.True()))
 	}
-	return jen.Op("&").Add(rt("Shape")).Values(fields...)
+	return jen.Op("&").Add(gocode.RT("Shape")).Values(fields...)
 }
 
 func kindsLiteral(kinds model.Kinds) *jen.Statement {
 	var names []jen.Code
 	for i, name := range []string{"Null", "Bool", "Integer", "Fraction", "String", "Array", "Object"} {
 		if kinds&(1<<i) != 0 {
-			names = append(names, rt("Kind"+name))
+			names = append(names, gocode.RT("Kind"+name))
 		}
 	}
 	if names == nil {

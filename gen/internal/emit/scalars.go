@@ -3,6 +3,7 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -25,7 +26,7 @@ var variants = []variant{
 
 func (g *emitter) scalarsType(f *jen.File, t *model.Type) {
 	g.typeComment(f, t, "Values can be compared with ==. The zero value cannot be encoded.")
-	f.Type().Id(t.GoName).Struct(jen.Id("scalar").Add(rt("Scalar")))
+	f.Type().Id(t.GoName).Struct(jen.Id("scalar").Add(gocode.RT("Scalar")))
 	scalar := func() *jen.Statement { return jen.Id("v").Dot("scalar") }
 	for _, v := range variants {
 		revs := kindRevs(t.Underlying, v.kinds) & t.Revs
@@ -39,19 +40,19 @@ func (g *emitter) scalarsType(f *jen.File, t *model.Type) {
 		f.Line()
 		Comment(f.Group, doc)
 		f.Func().Id(v.name + t.GoName).Params(jen.Id("value").Add(v.goType())).Id(t.GoName).
-			Block(jen.Return(jen.Id(t.GoName).Values(rt(v.runtime + "Scalar").Call(jen.Id("value")))))
+			Block(jen.Return(jen.Id(t.GoName).Values(gocode.RT(v.runtime + "Scalar").Call(jen.Id("value")))))
 		f.Line()
 		Comment(f.Group, "As"+v.name+" returns the value, if it is "+v.noun+".")
-		valueMethod(f, t.GoName, "As"+v.name).Params().Params(jen.Id("value").Add(v.goType()), jen.Id("ok").Bool()).
+		gocode.ValueMethod(f, t.GoName, "As"+v.name).Params().Params(jen.Id("value").Add(v.goType()), jen.Id("ok").Bool()).
 			Add(oneLine(jen.Return(scalar().Dot(v.runtime).Call())))
 	}
 	f.Line()
 	Comment(f.Group, "Equal reports whether v == other.")
-	valueMethod(f, t.GoName, "Equal").Params(jen.Id("other").Id(t.GoName)).Bool().
+	gocode.ValueMethod(f, t.GoName, "Equal").Params(jen.Id("other").Id(t.GoName)).Bool().
 		Add(oneLine(jen.Return(jen.Id("v").Op("==").Id("other"))))
 	f.Line()
 	Comment(f.Group, "String returns the value as JSON.")
-	valueMethod(f, t.GoName, "String").Params().String().Add(oneLine(jen.Return(jen.String().Call(scalar()))))
+	gocode.ValueMethod(f, t.GoName, "String").Params().String().Add(oneLine(jen.Return(jen.String().Call(scalar()))))
 }
 
 // kindRevs returns the revisions in which raw JSON may be of some kinds.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -52,7 +53,7 @@ func (g *emitter) structType(f *jen.File, t *model.Type) {
 			}
 		}
 		Comment(s, "Extra holds the other members.")
-		s.Id("Extra").Qual(codecPath, "Extra").Tag(map[string]string{"json": "-"})
+		s.Id("Extra").Qual(gocode.CodecPath, "Extra").Tag(map[string]string{"json": "-"})
 	})
 }
 
@@ -102,7 +103,7 @@ func (g *emitter) getters(f *jen.File, t *model.Type) {
 func (g *emitter) getter(f *jen.File, t *model.Type, m *model.Member) {
 	name := "Get" + m.GoName
 	result, value, fallback := g.fieldType(m), field(m), jen.Nil()
-	unset, doc := is(isNil()), name+" returns "+m.GoName+", or nil if v is nil."
+	unset, doc := is(gocode.IsNil()), name+" returns "+m.GoName+", or nil if v is nil."
 	if g.isPointer(m) && !g.isKind(m.Expr, model.Struct) {
 		result, value, fallback = g.goType(m.Expr), jen.Op("*").Add(field(m)), g.defaultValue(m)
 		unset, doc = unset.or(isUnset(m)), name+" returns "+m.GoName+", or the zero value if it or v is nil."
@@ -111,7 +112,7 @@ func (g *emitter) getter(f *jen.File, t *model.Type, m *model.Member) {
 		}
 	}
 	Comment(f.Group, doc)
-	method(f, t.GoName, name).Params().Add(result).Block(append(unset.guard(jen.Return(fallback)), jen.Return(value))...)
+	gocode.Method(f, t.GoName, name).Params().Add(result).Block(append(unset.guard(jen.Return(fallback)), jen.Return(value))...)
 	f.Line()
 }
 
@@ -152,11 +153,11 @@ func jsonMethods(f *jen.File, goName string) {
 // printJSONMethods prints methods that call the runtime's functions for the given form.
 func printJSONMethods(f *jen.File, goName, form, writes, reads string) {
 	Comment(f.Group, "MarshalJSON "+writes)
-	valueMethod(f, goName, "MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
-		Add(oneLine(jen.Return(rt("Marshal" + form).Call(jen.Op("&").Id("v")))))
+	gocode.ValueMethod(f, goName, "MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
+		Add(oneLine(jen.Return(gocode.RT("Marshal" + form).Call(jen.Op("&").Id("v")))))
 	f.Line()
 	Comment(f.Group, "UnmarshalJSON "+reads)
-	method(f, goName, "UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
-		Add(oneLine(jen.Return(rt("Unmarshal"+form).Call(jen.Id("data"), jen.Id("v")))))
+	gocode.Method(f, goName, "UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
+		Add(oneLine(jen.Return(gocode.RT("Unmarshal"+form).Call(jen.Id("data"), jen.Id("v")))))
 	f.Line()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
@@ -48,7 +49,7 @@ func (g *emitter) unionType(f *jen.File, t *model.Type) {
 	}
 	g.typeComment(f, t, doc)
 	f.Type().Id(t.GoName).InterfaceFunc(func(methods *jen.Group) {
-		methods.Qual(codecPath, "Value")
+		methods.Qual(gocode.CodecPath, "Value")
 		if t.IsSealed() {
 			methods.Id("is" + capital(t.GoName)).Params()
 		}
@@ -63,10 +64,10 @@ func (g *emitter) unionType(f *jen.File, t *model.Type) {
 	f.Line()
 	Comment(f.Group, "Unmarshal"+t.GoName+" is codec.Unmarshal for the union "+t.GoName+".")
 	f.Func().Id("Unmarshal"+t.GoName).
-		Params(jen.Id("rev").Qual(erasPath, "Revision"), jen.Id("data").Index().Byte(), jen.Id("opts").Op("...").Qual(codecPath, "Option")).
+		Params(jen.Id("rev").Qual(gocode.ErasPath, "Revision"), jen.Id("data").Index().Byte(), jen.Id("opts").Op("...").Qual(gocode.CodecPath, "Option")).
 		Params(jen.Id(t.GoName), jen.Error()).
-		Block(jen.Return(rt("Unmarshal").Call(
-			jen.Id("rev"), jen.Id("data"), rt("Apply").Call(jen.Id("opts")), descriptor(t), unionFunc("Decode", t))))
+		Block(jen.Return(gocode.RT("Unmarshal").Call(
+			jen.Id("rev"), jen.Id("data"), gocode.RT("Apply").Call(jen.Id("opts")), descriptor(t), unionFunc("Decode", t))))
 }
 
 func (g *emitter) unionDecoder(f *jen.File, t *model.Type) {
@@ -81,7 +82,7 @@ func (g *emitter) unionDecoder(f *jen.File, t *model.Type) {
 		body = append(body, g.noChoice(t)...)
 	}
 	Comment(f.Group, unionFuncName("Decode", t)+" is for generated code.")
-	f.Func().Add(unionFunc("Decode", t)).Params(decParam()).Id(t.GoName).Block(body...)
+	f.Func().Add(unionFunc("Decode", t)).Params(gocode.DecParam()).Id(t.GoName).Block(body...)
 	f.Line()
 }
 
@@ -103,20 +104,20 @@ func (g *emitter) switchOnTag(t *model.Type) []jen.Code {
 	if values == nil {
 		return nil
 	}
-	return []jen.Code{jen.Switch(jen.String().Call(dec("Tag", jen.Lit(t.Tag)))).BlockFunc(func(s *jen.Group) {
+	return []jen.Code{jen.Switch(jen.String().Call(gocode.Dec("Tag", jen.Lit(t.Tag)))).BlockFunc(func(s *jen.Group) {
 		for _, value := range values {
 			s.Case(jen.Lit(value)).Block(bodies[value]...)
 		}
 		if whenAbsent != nil {
-			s.Case(rt("Absent")).Block(whenAbsent...)
+			s.Case(gocode.RT("Absent")).Block(whenAbsent...)
 		}
 	})}
 }
 
 func (g *emitter) chooses(t *model.Type, choice model.Choice) cond {
-	c := g.may(dec, choice.Revs, t.Span)
+	c := g.may(gocode.Dec, choice.Revs, t.Span)
 	for _, path := range choice.Has {
-		c = c.and(is(dec("Has", literals(path)...)))
+		c = c.and(is(gocode.Dec("Has", literals(path)...)))
 	}
 	return c
 }
@@ -126,19 +127,19 @@ func (g *emitter) take(t *model.Type, choice model.Choice) []jen.Code {
 }
 
 func returnNew(goType jen.Code) *jen.Statement {
-	return jen.Return(rt("New").Types(goType).Call(jen.Id("d")))
+	return jen.Return(gocode.RT("New").Types(goType).Call(jen.Id("d")))
 }
 
 // noChoice tries what lenient decoding allows, and fails.
 func (g *emitter) noChoice(t *model.Type) (body []jen.Code) {
 	if slices.ContainsFunc(t.Choices, func(c model.Choice) bool { return c.Revs != t.Span }) {
-		retry := jen.List(jen.Id("v"), jen.Id("ok")).Op(":=").Add(rt("Retry")).Call(jen.Id("d"), unionFunc("Decode", t))
+		retry := jen.List(jen.Id("v"), jen.Id("ok")).Op(":=").Add(gocode.RT("Retry")).Call(jen.Id("d"), unionFunc("Decode", t))
 		body = append(body, jen.If(retry, jen.Id("ok")).Block(jen.Return(jen.Id("v"))))
 	}
 	if t.Fallback != "" {
-		body = append(body, is(dec("Fallback")).guard(returnNew(typeName(g.Type(t.Fallback))))...)
+		body = append(body, is(gocode.Dec("Fallback")).guard(returnNew(typeName(g.Type(t.Fallback))))...)
 	}
-	fail := dec("NoArm", descriptor(t), jen.Lit(t.Tag))
+	fail := gocode.Dec("NoArm", descriptor(t), jen.Lit(t.Tag))
 	if t.Tag != "" {
 		fail = jen.If(fail).Block(returnNew(jen.Id(unknownArm)))
 	}
@@ -147,14 +148,14 @@ func (g *emitter) noChoice(t *model.Type) (body []jen.Code) {
 
 func (g *emitter) unionEncoder(f *jen.File, t *model.Type) {
 	Comment(f.Group, unionFuncName("Encode", t)+" is for generated code.")
-	f.Func().Add(unionFunc("Encode", t)).Params(encParam(), jen.Id("v").Id(t.GoName)).Block(
+	f.Func().Add(unionFunc("Encode", t)).Params(gocode.EncParam(), jen.Id("v").Id(t.GoName)).Block(
 		jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).BlockFunc(func(s *jen.Group) {
 			for _, arm := range t.Arms {
 				write := append(g.encodeArm(t, arm), jen.Return())
-				s.Case(jen.Op("*").Add(typeName(g.Type(arm.Type)))).Block(g.may(enc, arm.Revs, t.Span).guard(write...)...)
+				s.Case(jen.Op("*").Add(typeName(g.Type(arm.Type)))).Block(g.may(gocode.Enc, arm.Revs, t.Span).guard(write...)...)
 			}
 		}),
-		enc("NoArm", descriptor(t), jen.Id("v")),
+		gocode.Enc("NoArm", descriptor(t), jen.Id("v")),
 	)
 	f.Line()
 }
@@ -165,7 +166,7 @@ func (g *emitter) encodeArm(t *model.Type, arm *model.Arm) []jen.Code {
 		verify = is(jen.Id("v").Op("!=").Nil()).and(is(jen.Id("v").Dot("Extra").Dot("Len").Call().Op(">").Lit(0)))
 	}
 	return chain(
-		branch{verify, []jen.Code{rt("Verify").Call(jen.Id("e"), jen.Id("v"), unionFunc("Decode", t))}},
+		branch{verify, []jen.Code{gocode.RT("Verify").Call(jen.Id("e"), jen.Id("v"), unionFunc("Decode", t))}},
 		branch{body: []jen.Code{jen.Id("v").Dot("EncodeWire").Call(jen.Id("e"))}},
 	)
 }
@@ -188,11 +189,11 @@ func (g *emitter) unknownArm(f *jen.File) {
 	}
 	f.Line()
 	raw := func() *jen.Statement { return jen.Id("v").Dot("Raw") }
-	f.Var().Id(descriptorName(unknownArm)).Op("=").Add(rt("Type")).Values(keyed("Name", jen.Lit(unknownArm)))
+	f.Var().Id(descriptorName(unknownArm)).Op("=").Add(gocode.RT("Type")).Values(keyed("Name", jen.Lit(unknownArm)))
 	f.Line()
 	wireTypeMethod(f, unknownArm)
-	decodeMethod(f, unknownArm, raw().Op("=").Add(dec("Raw", jen.Nil())))
-	encodeMethod(f, unknownArm, enc("From", isNil()), enc("WriteUnknown", raw()))
+	decodeMethod(f, unknownArm, raw().Op("=").Add(gocode.Dec("Raw", jen.Nil())))
+	encodeMethod(f, unknownArm, gocode.Enc("From", gocode.IsNil()), gocode.Enc("WriteUnknown", raw()))
 	jsonMethods(f, unknownArm)
 }
 

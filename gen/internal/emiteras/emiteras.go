@@ -3,12 +3,11 @@
 package emiteras
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/output"
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 )
 
 // Revisions returns the Go source that declares the revisions, given oldest
@@ -22,15 +21,11 @@ func Revisions(revisions []string, modernSince string) ([]byte, error) {
 	}
 	list := jen.Index().Id("Revision")
 
-	f := jen.NewFile("eras")
-	f.HeaderComment(output.Header)
+	f := gocode.NewFile("", "eras")
 	f.Comment("The revisions that this module knows.")
 	f.Const().Defs(constants...)
 	f.Const().Id("firstModern").Id("Revision").Op("=").Lit(modernSince)
 	f.Comment("All returns the known revisions, oldest first, in a new slice.")
 	f.Func().Id("All").Params().Add(list).Block(jen.Return(list.Clone().Values(names...)))
-
-	var source bytes.Buffer
-	err := f.Render(&source)
-	return source.Bytes(), err
+	return gocode.Render(f)
 }

@@ -3,26 +3,15 @@
 package emitrows
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
-	"github.com/mcpwire/mcpwire/gen/internal/output"
-)
-
-const (
-	module       = "github.com/mcpwire/mcpwire"
-	codecPath    = module + "/codec"
-	genrtPath    = module + "/codec/genrt"
-	erasPath     = module + "/eras"
-	dispatchPath = module + "/dispatch"
-	tablesPath   = module + "/tables"
 )
 
 // A Target says where the Go goes.
@@ -34,7 +23,7 @@ type Target struct {
 }
 
 // Core is the target for the core protocol's own table.
-var Core = Target{Package: "tables", Path: tablesPath, Types: module + "/mcptypes", Func: "coreRows"}
+var Core = Target{Package: "tables", Path: gocode.TablesPath, Types: gocode.TypesPath, Func: "coreRows"}
 
 // Files returns the Go files by name.
 func Files(mx *matrix.Matrix, m *model.Model, target Target) (map[string][]byte, error) {
@@ -61,17 +50,13 @@ func Files(mx *matrix.Matrix, m *model.Model, target Target) (map[string][]byte,
 	}
 	files := map[string][]byte{}
 	for name, fill := range parts {
-		f := jen.NewFilePathName(target.Path, target.Package)
-		f.HeaderComment(output.Header)
-		for _, path := range []string{codecPath, genrtPath, erasPath, tablesPath, dispatchPath, Core.Types} {
-			f.ImportName(path, path[strings.LastIndex(path, "/")+1:])
-		}
+		f := gocode.NewFile(target.Path, target.Package)
 		fill(f)
-		var source bytes.Buffer
-		if err := f.Render(&source); err != nil {
+		source, err := gocode.Render(f)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		files[name] = source.Bytes()
+		files[name] = source
 	}
 	return files, nil
 }
@@ -111,7 +96,7 @@ func (p *printer) checkNames() error {
 func methodConstant(m *matrix.Method) string { return "Method" + m.GoName }
 func codeConstant(e matrix.Error) string     { return "Code" + e.GoName }
 
-func tables(name string) *jen.Statement { return jen.Qual(tablesPath, name) }
+func tables(name string) *jen.Statement { return jen.Qual(gocode.TablesPath, name) }
 
 // declared refers to a name in the package of a type.
 func (p *printer) declared(t *model.Type, name string) *jen.Statement {

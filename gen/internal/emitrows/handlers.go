@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit"
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 )
 
@@ -36,7 +37,7 @@ func (p *printer) handlers(f *jen.File) {
 				register = s.notification
 			}
 			declarations = append(declarations, p.signature(s, m))
-			registrations = append(registrations, jen.Qual(dispatchPath, register).Call(jen.Id("to"), jen.Id(m.GoName), jen.Id("h").Dot(m.GoName)))
+			registrations = append(registrations, jen.Qual(gocode.DispatchPath, register).Call(jen.Id("to"), jen.Id(m.GoName), jen.Id("h").Dot(m.GoName)))
 		}
 		if declarations == nil {
 			continue
@@ -45,7 +46,7 @@ func (p *printer) handlers(f *jen.File) {
 		f.Type().Id(s.handler).Interface(declarations...)
 		f.Line()
 		emit.Comment(f.Group, s.register+" has h take this package's methods. The table must have the rows of ["+p.target.Func+"].")
-		f.Func().Id(s.register).Params(jen.Id("to").Op("*").Qual(dispatchPath, s.target), jen.Id("h").Id(s.handler)).Block(registrations...)
+		f.Func().Id(s.register).Params(jen.Id("to").Op("*").Qual(gocode.DispatchPath, s.target), jen.Id("h").Id(s.handler)).Block(registrations...)
 		f.Line()
 	}
 }
@@ -54,7 +55,7 @@ func (p *printer) signature(s side, m *matrix.Method) jen.Code {
 	params := []jen.Code{jen.Id("ctx").Qual("context", "Context")}
 	var results []jen.Code
 	if s.sender == matrix.Client {
-		params, results = append(params, jen.Id("call").Op("*").Qual(dispatchPath, "Call")), []jen.Code{jen.Error()}
+		params, results = append(params, jen.Id("call").Op("*").Qual(gocode.DispatchPath, "Call")), []jen.Code{jen.Error()}
 	}
 	if m.Result != "" {
 		results = []jen.Code{p.valueType(m.Result), jen.Error()}

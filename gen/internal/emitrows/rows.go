@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit"
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
@@ -24,9 +25,9 @@ func (p *printer) rows(f *jen.File) {
 		}
 	}
 	for _, a := range p.matrix.Additions {
-		changes = append(changes, tables("ResultSpec").Custom(lines, fields{}.
+		changes = append(changes, tables("ResultSpec").Add(gocode.Lines(fields{}.
 			with("Revisions", revisions([]string{a.Revision})).text("Method", a.Method).with("Sender", sender(a.Sender)).
-			with("Result", tables("Result").Values(p.result(a.Result, "").text("Extension", p.matrix.Extension)...))...))
+			with("Result", tables("Result").Values(p.result(a.Result, "").text("Extension", p.matrix.Extension)...))...)))
 	}
 	for _, e := range p.matrix.Errors {
 		for _, c := range e.Codes {
@@ -42,7 +43,7 @@ func (p *printer) rows(f *jen.File) {
 			text("Feature", d.Feature).text("Since", d.Since).text("Advice", d.Advice)...))
 	}
 	emit.Comment(f.Group, p.target.Func+" returns the rows and error codes of this package, for a table to be built from or changed by.")
-	f.Func().Id(p.target.Func).Params().Add(tables("Change")).Block(jen.Return(tables("Changes").Custom(lines, changes...)))
+	f.Func().Id(p.target.Func).Params().Add(tables("Change")).Block(jen.Return(tables("Changes").Add(gocode.Lines(changes...))))
 }
 
 func sameButForRevision(a, b matrix.Cell) bool {
@@ -61,18 +62,18 @@ func (p *printer) rowSpec(m *matrix.Method, r run[matrix.Cell]) jen.Code {
 			capability(c.Capability).text("Extension", p.matrix.Extension).
 			flag("Paged", c.Paged).flag("Cacheable", c.Cacheable).text("NameFrom", c.NameFrom)
 	}
-	spec := fields{}.with("Revisions", revisions(r.revisions)).with("Row", tables("Row").Custom(lines, row...))
+	spec := fields{}.with("Revisions", revisions(r.revisions)).with("Row", tables("Row").Add(gocode.Lines(row...)))
 	if len(c.Results) > 0 {
-		spec = spec.with("Results", jen.Index().Add(tables("Result")).CustomFunc(lines, func(g *jen.Group) {
-			for _, result := range c.Results {
-				g.Values(p.result(result, c.Params)...)
-			}
-		}))
+		var results []jen.Code
+		for _, result := range c.Results {
+			results = append(results, jen.Values(p.result(result, c.Params)...))
+		}
+		spec = spec.with("Results", jen.Index().Add(tables("Result"), gocode.Lines(results...)))
 	}
 	if c.NameFrom != "" {
 		spec = spec.with("Name", p.reader(c.Params, c.NameFrom, jen.String(), jen.Lit(""), jen.Null()))
 	}
-	return tables("RowSpec").Custom(lines, spec...)
+	return tables("RowSpec").Add(gocode.Lines(spec...))
 }
 
 func (p *printer) result(r matrix.Result, params string) fields {
@@ -93,7 +94,7 @@ func (p *printer) reader(params, member string, returns, fallback, suffix jen.Co
 			structs = append(structs, arm.Type)
 		}
 	}
-	return jen.Func().Params(jen.Id("params").Qual(codecPath, "Value")).Add(returns).BlockFunc(func(g *jen.Group) {
+	return jen.Func().Params(jen.Id("params").Qual(gocode.CodecPath, "Value")).Add(returns).BlockFunc(func(g *jen.Group) {
 		for _, name := range structs {
 			if m := p.model.Type(name).Member(member); m != nil {
 				g.If(
@@ -117,7 +118,7 @@ func (p *printer) errorCode(e matrix.Error, c matrix.Code) jen.Code {
 
 func (p *printer) typeOf(name string) jen.Code {
 	t := p.model.Type(name)
-	decode := jen.Qual(genrtPath, "New").Types(p.declared(t, t.GoName))
+	decode := gocode.RT("New").Types(p.declared(t, t.GoName))
 	if t.Kind == model.Union {
 		decode = p.declared(t, "DecodeWire"+t.GoName)
 	}
@@ -125,7 +126,7 @@ func (p *printer) typeOf(name string) jen.Code {
 }
 
 func revisions(list []string) jen.Code {
-	return jen.Index().Qual(erasPath, "Revision").ValuesFunc(func(g *jen.Group) {
+	return jen.Index().Qual(gocode.ErasPath, "Revision").ValuesFunc(func(g *jen.Group) {
 		for _, r := range list {
 			g.Lit(r)
 		}
@@ -140,9 +141,6 @@ var (
 	kindNames   = map[matrix.Kind]string{matrix.Request: "KindRequest", matrix.Notification: "KindNotification", matrix.InputRequest: "KindInputRequest"}
 	statusNames = map[matrix.Status]string{matrix.Active: "Active", matrix.Deprecated: "Deprecated", matrix.Removed: "Removed"}
 )
-
-// lines is a composite literal with an element on each line.
-var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 
 // fields is a struct literal's fields, in order and without those that are zero.
 type fields []jen.Code

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 // A kind is a JSON kind, as messages spell it.
@@ -60,7 +62,7 @@ func (n *node) at(path ...string) Pos {
 		if found := n.find(path[:i+1]...); found != nil {
 			pos = found.pos
 		} else {
-			pos.Pointer += pointerStep(segment)
+			pos.Pointer += jsonptr.Step(segment)
 		}
 	}
 	return pos

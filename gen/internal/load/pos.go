@@ -3,6 +3,8 @@ package load
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 // A Pos is a place in an input file. A member's place is where its name starts.
@@ -29,16 +31,7 @@ func (p Pos) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %w", p, fmt.Errorf(format, args...))
 }
 
-// pointerStep returns the text that extends a JSON pointer by one segment.
-func pointerStep(segment string) string {
-	return "/" + strings.ReplaceAll(strings.ReplaceAll(segment, "~", "~0"), "/", "~1")
-}
-
 // pointerSegments splits a JSON pointer, whose leading slash is optional.
 func pointerSegments(pointer string) []string {
-	segments := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
-	for i, s := range segments {
-		segments[i] = strings.ReplaceAll(strings.ReplaceAll(s, "~1", "/"), "~0", "~")
-	}
-	return segments
+	return jsonptr.Split("/" + strings.TrimPrefix(pointer, "/"))
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/textfile"
 )
 
@@ -108,7 +109,7 @@ func (r *reader) children(parent *node, depth int) error {
 			}
 			segment, child.name, child.text = child.text, child.text, ""
 		}
-		child.pos.Pointer = parent.pos.Pointer + pointerStep(segment)
+		child.pos.Pointer = parent.pos.Pointer + jsonptr.Step(segment)
 		if first := parent.find(segment); first != nil {
 			return child.pos.Errorf("duplicate member; the first is on line %d", first.pos.Line)
 		}

@@ -3,11 +3,11 @@ package matrix
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // Build returns the total table, or an error that lists everything the inputs
@@ -78,7 +78,7 @@ func (b *builder) checkRevision(pos load.Pos, revision string) {
 
 func (b *builder) deprecations() []Deprecation {
 	var list []Deprecation
-	for _, feature := range sortedKeys(b.facts.Deprecations) {
+	for _, feature := range jsonvalue.Names(b.facts.Deprecations) {
 		d, pos := b.facts.Deprecations[feature], b.facts.At("deprecations", feature)
 		b.checkRevision(pos, d.Since)
 		if d.Advice == "" {
@@ -88,8 +88,6 @@ func (b *builder) deprecations() []Deprecation {
 	}
 	return list
 }
-
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
 // inForce returns the entry of a map by revision that holds at a revision, and its key.
 func inForce[V any](byRevision map[string]V, revision string) (value V, since string) {

@@ -4,11 +4,13 @@ import (
 	"go/token"
 	"slices"
 	"strconv"
+
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 func (b *builder) errorCodes() []Error {
 	var list []Error
-	for _, name := range sortedKeys(b.facts.Errors.Codes) {
+	for _, name := range jsonvalue.Names(b.facts.Errors.Codes) {
 		list = append(list, b.errorCode(name))
 	}
 	for _, shape := range b.model.Errors {
@@ -26,7 +28,7 @@ func (b *builder) errorCodes() []Error {
 func (b *builder) errorCode(name string) Error {
 	fact, pos := b.facts.Errors.Codes[name], b.facts.At("errors", "codes", name)
 	e := Error{GoName: name, Meaning: fact.Meaning}
-	for _, revision := range sortedKeys(fact.Code) {
+	for _, revision := range jsonvalue.Names(fact.Code) {
 		b.checkRevision(b.facts.At("errors", "codes", name, "code", revision), revision)
 	}
 	for i, revision := range b.model.Revisions {

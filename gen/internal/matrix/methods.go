@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 func (b *builder) methods() []*Method {
-	names := sortedKeys(b.facts.Methods)
+	names := jsonvalue.Names(b.facts.Methods)
 	for at := range b.sent {
 		names = append(names, at.method)
 	}
@@ -145,11 +146,11 @@ func (b *builder) checkFacts(m *Method) {
 	if !token.IsIdentifier(fact.Name) || !token.IsExported(fact.Name) {
 		b.fail(at("name"), `%s needs an exported Go identifier as its "name", not %q`, m.Method, fact.Name)
 	}
-	for _, key := range sortedKeys(fact.Since) {
+	for _, key := range jsonvalue.Names(fact.Since) {
 		b.checkSenderKey(at("since", key), key, len(fact.Since))
 		b.checkRevision(at("since", key), fact.Since[key])
 	}
-	for _, key := range sortedKeys(fact.Removed) {
+	for _, key := range jsonvalue.Names(fact.Removed) {
 		b.checkSenderKey(at("removed", key), key, len(fact.Removed))
 		b.checkRevision(at("removed", key), fact.Removed[key].In)
 		for _, s := range senders {
@@ -158,10 +159,10 @@ func (b *builder) checkFacts(m *Method) {
 			}
 		}
 	}
-	for _, revision := range sortedKeys(fact.Capability) {
+	for _, revision := range jsonvalue.Names(fact.Capability) {
 		b.checkLive(at("capability", revision), m, revision)
 	}
-	for _, revision := range sortedKeys(fact.NameFrom) {
+	for _, revision := range jsonvalue.Names(fact.NameFrom) {
 		b.checkLive(at("nameFrom", revision), m, revision)
 	}
 	if _, ok := b.facts.Deprecations[fact.Deprecated]; !ok && fact.Deprecated != "" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // fillResults gives a request every result that it may have.
@@ -152,7 +153,7 @@ func (b *builder) checkResultFacts(m *Method, at func(...string) load.Pos) {
 // are live is for the table to say, when the two are put together.
 func (b *builder) additions() []Addition {
 	var list []Addition
-	for _, method := range sortedKeys(b.facts.Extends) {
+	for _, method := range jsonvalue.Names(b.facts.Extends) {
 		fact := b.facts.Extends[method]
 		sender := b.sender(b.facts.At("extends", method, "sender"), fact.Sender)
 		if len(fact.MoreResults) == 0 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // A sending is a schema's word that a sender sends a method.
@@ -17,7 +18,7 @@ type sending struct {
 
 // readSenders finds who sends what in each revision.
 func (b *builder) readSenders() {
-	for _, name := range sortedKeys(b.facts.Messages.Unions) {
+	for _, name := range jsonvalue.Names(b.facts.Messages.Unions) {
 		b.readUnion(name)
 	}
 	for _, msg := range b.model.Messages {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -84,5 +83,3 @@ func (b *builder) describe(key, doc string) {
 		b.docs[key] = strings.TrimSpace(doc)
 	}
 }
-
-func sortedKeys[T any](m map[string]T) []string { return slices.Sorted(maps.Keys(m)) }

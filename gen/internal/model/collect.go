@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // A collector reads one revision's document into drafts.
@@ -19,7 +20,7 @@ type collector struct {
 }
 
 func (c *collector) collect() {
-	names := slices.DeleteFunc(sortedKeys(c.document.Definitions), load.IsCore)
+	names := slices.DeleteFunc(jsonvalue.Names(c.document.Definitions), load.IsCore)
 	// An extension's facts may name any definition, so each gets a type.
 	var mixins map[string]bool
 	if c.model.Core == nil {

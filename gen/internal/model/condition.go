@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // absorbIf reads the one use of "if" that a struct can express: a state that
@@ -27,7 +28,7 @@ func (c *collector) condition(s *load.Schema) (member, text string, ok bool) {
 	if s == nil || len(s.Properties) != 1 {
 		return "", "", false
 	}
-	member = sortedKeys(s.Properties)[0]
+	member = jsonvalue.Names(s.Properties)[0]
 	constant := s.Properties[member]
 	if !isBare(s, func(s *load.Schema) { s.Properties, s.Required = nil, nil }) ||
 		len(without(s.Required, []string{member})) > 0 ||

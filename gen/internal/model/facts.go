@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // facts answers questions from the type facts, and remembers which it used: a
@@ -78,7 +79,7 @@ func (f *facts) changed(at string) bool { return f.lists("changed", f.types.Chan
 func (f *facts) name(at string) (string, bool) { return lookup(f, "names", f.types.Names, at) }
 
 func (f *facts) nameByPattern(at string) (string, bool) {
-	pattern, ok := f.match("names", sortedKeys(f.types.Names), at)
+	pattern, ok := f.match("names", jsonvalue.Names(f.types.Names), at)
 	return f.types.Names[pattern], ok
 }
 
@@ -116,7 +117,7 @@ func (f *facts) constant(enum *Type, value string) string {
 }
 
 func (f *facts) defaultOf(at string) string {
-	pattern, ok := f.match("defaults", sortedKeys(f.types.Defaults), at)
+	pattern, ok := f.match("defaults", jsonvalue.Names(f.types.Defaults), at)
 	var text bytes.Buffer
 	if !ok || json.Compact(&text, f.types.Defaults[pattern]) != nil {
 		return ""
@@ -154,11 +155,11 @@ func (f *facts) stale(report func(pos load.Pos, section, key string)) {
 		"essential": t.Essential, "forgiven": t.Forgiven, "bases": t.Bases, "plain": t.Plain, "changed": t.Changed, "documents": t.Documents,
 	}
 	sections := map[string][]string{
-		"renames": sortedKeys(t.Renames), "names": sortedKeys(t.Names), "fields": sortedKeys(t.Fields),
-		"defaults": sortedKeys(t.Defaults), "unions": sortedKeys(t.Unions), "deprecated": sortedKeys(t.Deprecated),
+		"renames": jsonvalue.Names(t.Renames), "names": jsonvalue.Names(t.Names), "fields": jsonvalue.Names(t.Fields),
+		"defaults": jsonvalue.Names(t.Defaults), "unions": jsonvalue.Names(t.Unions), "deprecated": jsonvalue.Names(t.Deprecated),
 	}
 	maps.Copy(sections, lists)
-	for _, section := range sortedKeys(sections) {
+	for _, section := range jsonvalue.Names(sections) {
 		for i, key := range sections[section] {
 			step := key
 			if lists[section] != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // A conjunction is schemas that all apply to one value.
@@ -120,16 +121,16 @@ func (c *collector) absorb(f *flat, s *load.Schema, through []string) {
 func (c *collector) absorbOthers(f *flat, s *load.Schema) {
 	switch {
 	case s.Additional != nil && c.flatten(s.Additional).kinds == 0:
-		f.closed = append(f.closed, sortedKeys(s.Properties))
+		f.closed = append(f.closed, jsonvalue.Names(s.Properties))
 	case s.Additional != nil:
 		f.others = append(f.others, s.Additional)
 	case s.Sealed:
 		open := *s
 		open.Sealed = false
 		evaluated := c.flatten(&open)
-		names := sortedKeys(evaluated.members)
+		names := jsonvalue.Names(evaluated.members)
 		for _, arm := range c.leaves(evaluated, 0) {
-			names = append(names, sortedKeys(c.flatten(arm).members)...)
+			names = append(names, jsonvalue.Names(c.flatten(arm).members)...)
 		}
 		if evaluated.others == nil {
 			f.closed = append(f.closed, names)

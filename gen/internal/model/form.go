@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // A site is a position, and the name that a type there has, if that is settled.
@@ -133,7 +134,7 @@ func (c *collector) structForm(name string, f *flat) *form {
 		if f.forbidden != nil {
 			c.errorf(f.pos, `"not" is understood only on the arm of a union`)
 		}
-		members := append(sortedKeys(f.members), f.required...)
+		members := append(jsonvalue.Names(f.members), f.required...)
 		for _, rule := range f.rules {
 			members = append(members, rule.AnyOf...)
 		}

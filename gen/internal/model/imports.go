@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/suggest"
 )
 
@@ -104,7 +105,7 @@ func (c *collector) memberForm(owner, name string, f *flat) *form {
 // keys settles the accessors of the members that an extension keeps in core types.
 func (b *builder) keys() {
 	newest := len(b.model.Revisions) - 1
-	for _, name := range sortedKeys(b.facts.all.Keys) {
+	for _, name := range jsonvalue.Names(b.facts.all.Keys) {
 		fact := b.facts.all.Keys[name]
 		at := func(key string) load.Pos { return b.facts.all.At("keys", name, key) }
 		holder, value := b.model.Type(fact.In), b.model.definition(fact.Type, newest)

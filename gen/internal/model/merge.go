@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // merge folds the views of each draft into one type.
 func (b *builder) merge() {
 	m := b.model
-	for _, name := range sortedKeys(b.drafts) {
+	for _, name := range jsonvalue.Names(b.drafts) {
 		d := b.drafts[name]
 		if d.isAnyObject() {
 			continue
@@ -22,7 +23,7 @@ func (b *builder) merge() {
 			m.Definitions = append(m.Definitions, Definition{name, d.revs, &Expr{Kind: Named, Name: name, Revs: d.revs}})
 		}
 	}
-	for _, name := range sortedKeys(b.aliases) {
+	for _, name := range jsonvalue.Names(b.aliases) {
 		expr := b.mergeForms(name, b.facts.pos(), b.aliases[name])
 		m.Definitions = append(m.Definitions, Definition{name, expr.Revs, expr})
 	}
@@ -94,7 +95,7 @@ func (b *builder) mergeStruct(t *Type, d *draft) {
 			t.Rules = note(t.Rules, rule, revision, func(r *MemberRule) *Set { return &r.Revs })
 		}
 	}
-	for _, name := range sortedKeys(forms) {
+	for _, name := range jsonvalue.Names(forms) {
 		expr := b.mergeForms(t.Name+"."+name, d.pos, forms[name])
 		t.Members = append(t.Members, b.member(t, name, expr, required[name]))
 	}

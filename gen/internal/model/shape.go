@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"slices"
+
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // shapeOf returns what a schema demands of JSON that stays text. In a
@@ -24,7 +26,7 @@ func (c *collector) shapeOf(f *flat, subschema bool, depth int) *Shape {
 	if s.Values != nil {
 		s.Kinds &= KindString
 	}
-	names := append(sortedKeys(f.members), f.required...)
+	names := append(jsonvalue.Names(f.members), f.required...)
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		shape := c.shapeOf(c.flatten(f.members[name]...), subschema, depth+1)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // A candidate is an arm, with what tells it from the others. A path is a
@@ -119,7 +120,7 @@ func (c *collector) choose(union string, pos load.Pos, arms []candidate) (tag st
 			groups[key] = append(groups[key], a)
 		}
 	}
-	for _, key := range sortedKeys(groups) {
+	for _, key := range jsonvalue.Names(groups) {
 		group, ok := byPresence(groups[key])
 		if !ok {
 			c.errorf(pos, `the arms %s of %s cannot be told apart; give them a constant string member, or have one require a member that the others rule out with "not" or "additionalProperties": false`,
@@ -146,7 +147,7 @@ func (c *collector) tagValues(a candidate, tag string) []string {
 // Only an arm that is alone in its group may leave it out.
 func (c *collector) tagOf(arms []candidate) (best string) {
 	most := 1
-	for _, tag := range sortedKeys(arms[0].flat.members) {
+	for _, tag := range jsonvalue.Names(arms[0].flat.members) {
 		groupOf, sizes := map[string]string{}, map[string]int{}
 		var optional []string
 		ok := true
@@ -211,7 +212,7 @@ func (a candidate) decidingPaths(arms []candidate) (paths []string, ok bool) {
 			continue
 		}
 		i := slices.IndexFunc(other.forbidden, func(path string) bool { return slices.Contains(a.required, path) })
-		unlisted := without(a.flat.required, sortedKeys(other.flat.members))
+		unlisted := without(a.flat.required, jsonvalue.Names(other.flat.members))
 		switch {
 		case i >= 0:
 			set[other.forbidden[i]] = true

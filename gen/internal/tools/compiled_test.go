@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -15,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/schemagen"
@@ -67,8 +67,8 @@ func TestCompiled(t *testing.T) {
 	t.Run("shared", func(t *testing.T) { maps.Copy(lists, sharedLists(t)) })
 	dir := writeModule(t, lists)
 	if staticcheck := os.Getenv("STATICCHECK"); staticcheck != "" {
-		run(t, dir, "", "go", "vet", "./...")
-		run(t, dir, "", staticcheck, "./...")
+		testenv.Output(t, dir, "", "go", "vet", "./...")
+		testenv.Output(t, dir, "", staticcheck, "./...")
 	}
 
 	var trials []trial
@@ -79,7 +79,7 @@ func TestCompiled(t *testing.T) {
 	for _, trial := range trials {
 		input.WriteString(trial.line + "\n")
 	}
-	replies := strings.Split(strings.TrimSuffix(run(t, dir, input.String(), "go", "run", "-gcflags=driver/...=-N -l -dwarf=false", "-ldflags=-s -w", "."), "\n"), "\n")
+	replies := strings.Split(strings.TrimSuffix(testenv.Output(t, dir, input.String(), "go", "run", "-gcflags=driver/...=-N -l -dwarf=false", "-ldflags=-s -w", "."), "\n"), "\n")
 	if len(replies) != len(trials) {
 		t.Fatalf("%d replies to %d requests", len(replies), len(trials))
 	}
@@ -101,8 +101,8 @@ func writeModule(t *testing.T, lists map[string][]byte) string {
 	files := map[string][]byte{
 		"main.go": must(os.ReadFile("testdata/driver/main.go")),
 		"go.sum":  must(os.ReadFile(filepath.Join(root, "go.sum"))),
-		"go.mod": fmt.Appendf(bytes.Replace(must(os.ReadFile(filepath.Join(root, "go.mod"))), []byte(module), []byte("driver"), 1),
-			"\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, root),
+		"go.mod": fmt.Appendf(bytes.Replace(must(os.ReadFile(filepath.Join(root, "go.mod"))), []byte(gocode.Module), []byte("driver"), 1),
+			"\nrequire %s v0.0.0\nreplace %[1]s => %q\n", gocode.Module, root),
 	}
 	var imports, sets string
 	for name, data := range lists {
@@ -118,7 +118,7 @@ func writeModule(t *testing.T, lists map[string][]byte) string {
 		}
 		sets += "},\n"
 	}
-	files["sets.go"] = fmt.Appendf(nil, "package main\nimport %q\n%svar sets = map[string][]toolset.Entry{\n%s}\n", toolsetPath, imports, sets)
+	files["sets.go"] = fmt.Appendf(nil, "package main\nimport %q\n%svar sets = map[string][]toolset.Entry{\n%s}\n", gocode.ToolsetPath, imports, sets)
 	for name, content := range files {
 		path := filepath.Join(dir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
@@ -126,18 +126,6 @@ func writeModule(t *testing.T, lists map[string][]byte) string {
 		}
 	}
 	return dir
-}
-
-func run(t *testing.T, dir, input, program string, args ...string) string {
-	t.Helper()
-	var stdout, stderr strings.Builder
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
-	if err := cmd.Run(); err != nil {
-		t.Fatalf("%s: %v\n%.3000s%.3000s", cmd, err, &stderr, &stdout)
-	}
-	return stdout.String()
 }
 
 // A trial is a request, and a judge that names the outcome of its result.

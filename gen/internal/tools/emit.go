@@ -10,17 +10,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit"
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
-)
-
-// The packages that generated code imports.
-const (
-	module       = "github.com/mcpwire/mcpwire"
-	codecPath    = module + "/codec"
-	genrtPath    = module + "/codec/genrt"
-	dispatchPath = module + "/dispatch"
-	mcptypesPath = module + "/mcptypes"
-	toolsetPath  = module + "/toolset"
 )
 
 func emitFiles(m *toolModel, pkg string) (output.Files, error) {
@@ -31,17 +22,13 @@ func emitFiles(m *toolModel, pkg string) (output.Files, error) {
 		"tools_codec_gen.go":       emitCodec,
 		"tools_definitions_gen.go": emitDefinitions,
 	} {
-		f := jen.NewFile(pkg)
-		f.HeaderComment(output.Header)
-		f.ImportNames(map[string]string{
-			codecPath: "codec", genrtPath: "genrt", dispatchPath: "dispatch", mcptypesPath: "mcptypes", toolsetPath: "toolset",
-		})
+		f := gocode.NewFile("", pkg)
 		print(f, m)
-		var content bytes.Buffer
-		if err := f.Render(&content); err != nil {
+		content, err := gocode.Render(f)
+		if err != nil {
 			return nil, fmt.Errorf("printing %s: %w", name, err)
 		}
-		files[name] = content.Bytes()
+		files[name] = content
 	}
 	return files, nil
 }
@@ -50,7 +37,7 @@ func emitTools(f *jen.File, m *toolModel) {
 	var handlers []jen.Code
 	for _, t := range m.tools {
 		comment(f.Group, t.goName+" is the tool "+quote(t.name)+". Serve it with Handle, and call it with Call.", t.json.Find("description").Text())
-		f.Var().Id(t.goName).Op("=").Qual(toolsetPath, "Define").Types(typeName(t.input), t.outputType()).Call(t.definitionName())
+		f.Var().Id(t.goName).Op("=").Qual(gocode.ToolsetPath, "Define").Types(typeName(t.input), t.outputType()).Call(t.definitionName())
 		f.Line()
 		handlers = append(handlers, jen.Id(t.goName).Dot("Handle").Call(jen.Id("h").Dot(t.methodName())))
 	}
@@ -58,14 +45,14 @@ func emitTools(f *jen.File, m *toolModel) {
 	f.Type().Id("Handler").InterfaceFunc(func(g *jen.Group) {
 		for _, t := range m.tools {
 			g.Id(t.methodName()).
-				Params(jen.Id("ctx").Qual("context", "Context"), jen.Id("call").Op("*").Qual(dispatchPath, "Call"), jen.Id("args").Add(typeName(t.input))).
+				Params(jen.Id("ctx").Qual("context", "Context"), jen.Id("call").Op("*").Qual(gocode.DispatchPath, "Call"), jen.Id("args").Add(typeName(t.input))).
 				Params(t.outputType(), jen.Error())
 		}
 	})
 	f.Line()
 	comment(f.Group, "NewSet returns all the tools, in the order of their file, served by h.")
-	f.Func().Id("NewSet").Params(jen.Id("h").Id("Handler")).Params(jen.Op("*").Qual(toolsetPath, "Set"), jen.Error()).Block(
-		jen.Return(jen.Qual(toolsetPath, "New").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, handlers...)))
+	f.Func().Id("NewSet").Params(jen.Id("h").Id("Handler")).Params(jen.Op("*").Qual(gocode.ToolsetPath, "Set"), jen.Error()).Block(
+		jen.Return(jen.Qual(gocode.ToolsetPath, "New").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, handlers...)))
 }
 
 // methodName avoids the names to which go vet ties a signature.
@@ -80,7 +67,7 @@ func (t *tool) methodName() string {
 
 func (t *tool) outputType() *jen.Statement {
 	if t.output == nil {
-		return jen.Op("*").Qual(mcptypesPath, "CallToolResult")
+		return jen.Op("*").Qual(gocode.TypesPath, "CallToolResult")
 	}
 	return heldType(t.output, t.output.holder())
 }

@@ -1,53 +1,41 @@
 package tools
 
 import (
-	"encoding/json"
-	"strings"
-
 	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 )
 
 // maxTracked is how many members of an object the decoder can tell to be
 // repeated or missing. The validator does so for all.
 const maxTracked = 64
 
-func rt(name string) *jen.Statement                    { return jen.Qual(genrtPath, name) }
-func dec(name string, args ...jen.Code) *jen.Statement { return jen.Id("d").Dot(name).Call(args...) }
-func enc(name string, args ...jen.Code) *jen.Statement { return jen.Id("e").Dot(name).Call(args...) }
-func decParam() *jen.Statement                         { return jen.Id("d").Op("*").Add(rt("Decoder")) }
-func encParam() *jen.Statement                         { return jen.Id("e").Op("*").Add(rt("Encoder")) }
-func field(name string) *jen.Statement                 { return jen.Id("v").Dot(name) }
-func address(of jen.Code) *jen.Statement               { return jen.Op("&").Add(of) }
-func descriptor(t *namedType) *jen.Statement           { return jen.Id("wireOf" + t.name) }
-func unless(ok jen.Code) *jen.Statement                { return jen.If(jen.Op("!").Add(ok)).Block(jen.Return()) }
-func isNil() *jen.Statement                            { return jen.Id("v").Op("==").Nil() }
-
-func method(f *jen.File, t *namedType, name string) *jen.Statement {
-	return f.Func().Params(jen.Id("v").Op("*").Id(t.name)).Id(name)
-}
+func address(of jen.Code) *jen.Statement     { return jen.Op("&").Add(of) }
+func descriptor(t *namedType) *jen.Statement { return jen.Id("wireOf" + t.name) }
+func unless(ok jen.Code) *jen.Statement      { return jen.If(jen.Op("!").Add(ok)).Block(jen.Return()) }
 
 func emitCodec(f *jen.File, m *toolModel) {
 	comment(f.Group, "This fails to compile against a runtime that is too old.")
-	f.Const().Id("_").Op("=").Add(rt("SupportsVersion1"))
+	f.Const().Id("_").Op("=").Add(gocode.RT("SupportsVersion1"))
 	for _, t := range m.types {
 		f.Line()
-		f.Var().Add(descriptor(t)).Op("=").Add(rt("Type")).Values(descriptorFields(t)...)
+		f.Var().Add(descriptor(t)).Op("=").Add(gocode.RT("Type")).Values(descriptorFields(t)...)
 		documented := func(doc string) { f.Line(); comment(f.Group, doc) }
 		documented("WireType is for the codec.")
-		method(f, t, "WireType").Params().Op("*").Add(rt("Type")).Block(jen.Return(address(descriptor(t))))
+		gocode.Method(f, t.name, "WireType").Params().Op("*").Add(gocode.RT("Type")).Block(jen.Return(address(descriptor(t))))
 		documented("DecodeWire is for the codec.")
-		method(f, t, "DecodeWire").Params(decParam()).Block(append([]jen.Code{unless(dec("Into", isNil()))}, decodeBody(t)...)...)
+		gocode.Method(f, t.name, "DecodeWire").Params(gocode.DecParam()).Block(append([]jen.Code{unless(gocode.Dec("Into", gocode.IsNil()))}, decodeBody(t)...)...)
 		documented("EncodeWire is for the codec.")
-		method(f, t, "EncodeWire").Params(encParam()).Block(encodeBody(t)...)
+		gocode.Method(f, t.name, "EncodeWire").Params(gocode.EncParam()).Block(encodeBody(t)...)
 		if t.form == formEnum {
 			continue // a plain string to encoding/json already
 		}
 		documented("MarshalJSON writes v as it goes on the wire, without validating it.")
-		f.Func().Params(jen.Id("v").Id(t.name)).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
-			Block(jen.Return(rt("MarshalJSON").Call(address(jen.Id("v")))))
+		gocode.ValueMethod(f, t.name, "MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
+			Block(jen.Return(gocode.RT("MarshalJSON").Call(address(jen.Id("v")))))
 		documented("UnmarshalJSON reads what MarshalJSON writes.")
-		method(f, t, "UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
-			Block(jen.Return(rt("UnmarshalJSON").Call(jen.Id("data"), jen.Id("v"))))
+		gocode.Method(f, t.name, "UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
+			Block(jen.Return(gocode.RT("UnmarshalJSON").Call(jen.Id("data"), jen.Id("v"))))
 	}
 }
 
@@ -65,7 +53,7 @@ func descriptorFields(t *namedType) []jen.Code {
 	}
 	fields := []jen.Code{jen.Id("Name").Op(":").Lit(t.name)}
 	if names != nil {
-		fields = append(fields, jen.Id("Names").Op(":").Index().Add(rt("Name")).Values(names...))
+		fields = append(fields, jen.Id("Names").Op(":").Index().Add(gocode.RT("Name")).Values(names...))
 	}
 	return fields
 }
@@ -74,7 +62,7 @@ func decodeBody(t *namedType) []jen.Code {
 	self := jen.Op("*").Id("v").Op("=").Id(t.name)
 	switch t.form {
 	case formEnum:
-		return []jen.Code{self.Call(dec("Enum", address(descriptor(t))))}
+		return []jen.Code{self.Call(gocode.Dec("Enum", address(descriptor(t))))}
 	case formDefined:
 		return []jen.Code{self.Call(readValue(t.underlying))}
 	case formUnion:
@@ -85,32 +73,32 @@ func decodeBody(t *namedType) []jen.Code {
 
 func decodeMembers(t *namedType) []jen.Code {
 	object := address(jen.Id("o"))
-	loop := dec("Unknown", object, address(field("Extra")))
+	loop := gocode.Dec("Unknown", object, address(gocode.Field("Extra")))
 	var cases, checks []jen.Code
 	for n, m := range t.members {
 		var body []jen.Code
 		if n < maxTracked {
-			body = append(body, dec("Member", object, jen.Lit(n)))
+			body = append(body, gocode.Dec("Member", object, jen.Lit(n)))
 		}
 		if n < maxTracked && m.required {
-			checks = append(checks, jen.If(jen.Op("!").Id("o").Dot("Seen").Call(jen.Lit(n))).Block(dec("Missing", object, jen.Lit(m.name))))
+			checks = append(checks, jen.If(jen.Op("!").Id("o").Dot("Seen").Call(jen.Lit(n))).Block(gocode.Dec("Missing", object, jen.Lit(m.name))))
 		}
 		cases = append(cases, jen.Case(jen.Lit(m.name)).Block(append(body, decodeMember(m))...))
 	}
 	if cases != nil {
 		loop = jen.Switch(jen.String().Call(jen.Id("o").Dot("Key"))).Block(append(cases, jen.Default().Block(loop))...)
 	}
-	return append([]jen.Code{jen.Id("o").Op(":=").Add(dec("Object")), jen.For(dec("Next", object)).Block(loop)}, checks...)
+	return append([]jen.Code{jen.Id("o").Op(":=").Add(gocode.Dec("Object")), jen.For(gocode.Dec("Next", object)).Block(loop)}, checks...)
 }
 
 func decodeMember(m *member) jen.Code {
 	switch {
 	case m.constant:
-		return dec("Const", jen.Lit(m.fallback))
+		return gocode.Dec("Const", jen.Lit(m.fallback))
 	case m.loose:
-		return rt("Fit").Call(jen.Id("d"), address(field(m.goName)), address(field("Extra")), jen.Lit(m.name), readFunc(m.value, m.holder()))
+		return gocode.RT("Fit").Call(jen.Id("d"), address(gocode.Field(m.goName)), address(gocode.Field("Extra")), jen.Lit(m.name), readFunc(m.value, m.holder()))
 	}
-	return readInto(m.value, m.holder(), func(value jen.Code) jen.Code { return field(m.goName).Op("=").Add(value) })
+	return readInto(m.value, m.holder(), func(value jen.Code) jen.Code { return gocode.Field(m.goName).Op("=").Add(value) })
 }
 
 // firstBytes gives the bytes with which JSON of each kind can start.
@@ -119,10 +107,10 @@ var firstBytes = map[kinds]string{kindString: `"`, kindNumber: "-0123456789", ki
 func decodeArms(t *namedType) jen.Code {
 	var cases, tagged []jen.Code
 	var expected kinds
-	mismatch := func(text string) jen.Code { return jen.Default().Block(dec("Mismatch", jen.Lit(text))) }
+	mismatch := func(text string) jen.Code { return jen.Default().Block(gocode.Dec("Mismatch", jen.Lit(text))) }
 	for _, a := range t.arms {
 		expected |= a.kind
-		assign := readInto(a.value, a.holder(), func(value jen.Code) jen.Code { return field(a.goName).Op("=").Add(value) })
+		assign := readInto(a.value, a.holder(), func(value jen.Code) jen.Code { return gocode.Field(a.goName).Op("=").Add(value) })
 		if a.tags != nil {
 			tagged = append(tagged, jen.Case(each(a.tags, func(tag string) jen.Code { return jen.Lit(tag) })...).Block(assign))
 			continue
@@ -131,9 +119,9 @@ func decodeArms(t *namedType) jen.Code {
 	}
 	if tagged != nil {
 		tagged = append(tagged, mismatch("an object with a known "+quote(t.tag)))
-		cases = append(cases, jen.Case(jen.LitRune('{')).Block(jen.Switch(jen.String().Call(dec("Tag", jen.Lit(t.tag)))).Block(tagged...)))
+		cases = append(cases, jen.Case(jen.LitRune('{')).Block(jen.Switch(jen.String().Call(gocode.Dec("Tag", jen.Lit(t.tag)))).Block(tagged...)))
 	}
-	return jen.Switch(dec("Peek")).Block(append(cases, mismatch("a value of "+t.name))...)
+	return jen.Switch(gocode.Dec("Peek")).Block(append(cases, mismatch("a value of "+t.name))...)
 }
 
 func each[T any](list []T, code func(T) jen.Code) (codes []jen.Code) {
@@ -144,26 +132,26 @@ func each[T any](list []T, code func(T) jen.Code) (codes []jen.Code) {
 }
 
 func encodeBody(t *namedType) []jen.Code {
-	self, start := jen.Op("*").Id("v"), unless(enc("From", isNil()))
+	self, start := jen.Op("*").Id("v"), unless(gocode.Enc("From", gocode.IsNil()))
 	switch t.form {
 	case formEnum:
-		return []jen.Code{start, enc("Enum", jen.String().Call(self), address(descriptor(t)))}
+		return []jen.Code{start, gocode.Enc("Enum", jen.String().Call(self), address(descriptor(t)))}
 	case formDefined:
 		return []jen.Code{start, writeValue(t.underlying, typeName(t.underlying).Call(self))}
 	case formUnion:
 		return append([]jen.Code{start}, encodeArms(t)...)
 	}
-	body := append([]jen.Code{unless(enc("Begin", isNil()))}, each(t.members, encodeMember)...)
-	return append(body, enc("End", address(descriptor(t)), address(field("Extra"))))
+	body := append([]jen.Code{unless(gocode.Enc("Begin", gocode.IsNil()))}, each(t.members, encodeMember)...)
+	return append(body, gocode.Enc("End", address(descriptor(t)), address(gocode.Field("Extra"))))
 }
 
 func encodeMember(m *member) jen.Code {
-	key := jsonString(m.name) + ":"
+	key := gocode.JSONString(m.name) + ":"
 	if m.constant {
-		return enc("Key", literal(key+jsonString(m.fallback)+","))
+		return gocode.Enc("Key", literal(key+gocode.JSONString(m.fallback)+","))
 	}
-	x := field(m.goName)
-	write := enc("Key", literal(key)).Line().Add(writeHeld(m.value, m.holder(), x))
+	x := gocode.Field(m.goName)
+	write := gocode.Enc("Key", literal(key)).Line().Add(writeHeld(m.value, m.holder(), x))
 	switch {
 	case m.required:
 		return write
@@ -176,11 +164,11 @@ func encodeMember(m *member) jen.Code {
 func encodeArms(t *namedType) []jen.Code {
 	set, cases := []jen.Code{address(descriptor(t))}, []jen.Code{}
 	for _, a := range t.arms {
-		x := field(a.goName)
+		x := gocode.Field(a.goName)
 		set = append(set, isSet(a.value, x))
 		cases = append(cases, jen.Case(isSet(a.value, x)).Block(writeHeld(a.value, a.holder(), x)))
 	}
-	return []jen.Code{unless(enc("OneArm", set...)), jen.Switch().Block(cases...)}
+	return []jen.Code{unless(gocode.Enc("OneArm", set...)), jen.Switch().Block(cases...)}
 }
 
 // isSet tests a pointer, slice or map. Empty raw JSON is no value.
@@ -189,12 +177,4 @@ func isSet(t *goType, x jen.Code) *jen.Statement {
 		return jen.Len(x).Op(">").Lit(0)
 	}
 	return jen.Add(x).Op("!=").Nil()
-}
-
-func jsonString(text string) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(b.String(), "\n")
 }

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 )
 
 // A holder says how a field or element holds its value.
@@ -78,7 +80,7 @@ func heldType(t *goType, h holder) *jen.Statement {
 	case byPointer:
 		return jen.Op("*").Add(typeName(t))
 	case threeWay:
-		return jen.Qual(toolsetPath, "Nullable").Types(heldType(t, t.inner()))
+		return jen.Qual(gocode.ToolsetPath, "Nullable").Types(heldType(t, t.inner()))
 	}
 	return typeName(t)
 }
@@ -140,7 +142,7 @@ func emitStruct(f *jen.File, t *namedType, summary string) {
 			}
 		}
 		comment(g, "Extra holds the other members.")
-		g.Id("Extra").Qual(codecPath, "Extra").Tag(map[string]string{"json": "-"})
+		g.Id("Extra").Qual(gocode.CodecPath, "Extra").Tag(map[string]string{"json": "-"})
 	})
 	for _, m := range t.members {
 		if m.getter != "" {
@@ -180,10 +182,10 @@ func (m *member) tag() map[string]string {
 // emitGetter returns scalars by value, and leaves a struct behind its pointer
 // so that calls can be chained.
 func emitGetter(f *jen.File, t *namedType, m *member) {
-	absent, value := jen.Add(field(m.goName)).Op("==").Nil(), field(m.goName)
+	absent, value := jen.Add(gocode.Field(m.goName)).Op("==").Nil(), gocode.Field(m.goName)
 	switch {
 	case m.holder() == threeWay:
-		absent, value = field(m.goName).Dot("IsZero").Call(), value.Dot("Value").Call()
+		absent, value = gocode.Field(m.goName).Dot("IsZero").Call(), value.Dot("Value").Call()
 	case m.holder() != m.value.inner():
 		value = jen.Op("*").Add(value)
 	}
@@ -193,7 +195,7 @@ func emitGetter(f *jen.File, t *namedType, m *member) {
 	}
 	f.Line()
 	comment(f.Group, m.getter+" returns "+m.goName+", or "+doc+" if it is absent or v is nil.")
-	method(f, t, m.getter).Params().Add(heldType(m.value, m.value.inner())).Block(
+	gocode.Method(f, t.name, m.getter).Params().Add(heldType(m.value, m.value.inner())).Block(
 		jen.If(jen.Id("v").Op("==").Nil().Op("||").Add(absent)).Block(jen.Return(fallback)),
 		jen.Return(value))
 }
@@ -219,7 +221,7 @@ func (m *member) defaultValue() *jen.Statement {
 	case t.form == formRaw:
 		return typeName(t).Call(literal(m.fallback))
 	case t.named != nil && t.form != formEnum || t.elem != nil:
-		return jen.Qual(genrtPath, "Default").Call(literal(m.fallback), readFunc(t, t.inner()))
+		return gocode.RT("Default").Call(literal(m.fallback), readFunc(t, t.inner()))
 	}
 	return scalarLiteral(t, m.fallback)
 }

@@ -1,6 +1,10 @@
 package tools
 
-import "github.com/dave/jennifer/jen"
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpwire/mcpwire/gen/internal/gocode"
+)
 
 // The methods of the decoder and the encoder for the simplest forms.
 var (
@@ -13,24 +17,24 @@ func readValue(t *goType) *jen.Statement {
 	d := jen.Id("d")
 	switch {
 	case t.form == formRaw:
-		return dec("Raw", jen.Nil())
+		return gocode.Dec("Raw", jen.Nil())
 	case t.form == formSlice:
-		return rt("Slice").Call(d, readFunc(t.elem, t.elem.holder()))
+		return gocode.RT("Slice").Call(d, readFunc(t.elem, t.elem.holder()))
 	case t.form == formMap:
-		return rt("Map").Call(d, readFunc(t.elem, t.elem.holder()))
+		return gocode.RT("Map").Call(d, readFunc(t.elem, t.elem.holder()))
 	case t.named != nil:
-		return rt("Read").Types(typeName(t)).Call(d)
+		return gocode.RT("Read").Types(typeName(t)).Call(d)
 	}
-	return dec(readMethods[t.form])
+	return gocode.Dec(readMethods[t.form])
 }
 
 // readPresent is readValue for a value as h holds it.
 func readPresent(t *goType, h holder) *jen.Statement {
 	switch {
 	case h == threeWay:
-		return jen.Qual(toolsetPath, "Some").Call(readPresent(t, t.inner()))
+		return jen.Qual(gocode.ToolsetPath, "Some").Call(readPresent(t, t.inner()))
 	case h == byPointer && t.named != nil:
-		return rt("New").Types(typeName(t)).Call(jen.Id("d"))
+		return gocode.RT("New").Types(typeName(t)).Call(jen.Id("d"))
 	case h == byPointer:
 		return jen.New(readValue(t))
 	}
@@ -45,16 +49,16 @@ func readInto(t *goType, h holder, use func(value jen.Code) jen.Code) jen.Code {
 	}
 	null := jen.Nil()
 	if h == threeWay {
-		null = jen.Qual(toolsetPath, "Null").Types(heldType(t, t.inner())).Call()
+		null = jen.Qual(gocode.ToolsetPath, "Null").Types(heldType(t, t.inner())).Call()
 	}
-	return jen.If(dec("Null")).Block(use(null)).Else().Block(present)
+	return jen.If(gocode.Dec("Null")).Block(use(null)).Else().Block(present)
 }
 
 func readFunc(t *goType, h holder) *jen.Statement {
 	if name := readMethods[t.form]; name != "" && h == direct {
-		return jen.Parens(jen.Op("*").Add(rt("Decoder"))).Dot(name)
+		return jen.Parens(jen.Op("*").Add(gocode.RT("Decoder"))).Dot(name)
 	}
-	return jen.Func().Params(decParam()).Add(heldType(t, h)).Block(
+	return jen.Func().Params(gocode.DecParam()).Add(heldType(t, h)).Block(
 		readInto(t, h, func(value jen.Code) jen.Code { return jen.Return(value) }))
 }
 
@@ -63,15 +67,15 @@ func writeValue(t *goType, x jen.Code) *jen.Statement {
 	e := jen.Id("e")
 	switch {
 	case t.form == formRaw:
-		return enc("Raw", x, jen.Nil())
+		return gocode.Enc("Raw", x, jen.Nil())
 	case t.form == formSlice:
-		return rt("WriteSlice").Call(e, x, writeFunc(t.elem))
+		return gocode.RT("WriteSlice").Call(e, x, writeFunc(t.elem))
 	case t.form == formMap:
-		return rt("WriteMap").Call(e, x, writeFunc(t.elem))
+		return gocode.RT("WriteMap").Call(e, x, writeFunc(t.elem))
 	case t.named != nil:
 		return jen.Add(x).Dot("EncodeWire").Call(e)
 	}
-	return enc(writeMethods[t.form], x)
+	return gocode.Enc(writeMethods[t.form], x)
 }
 
 // writeHeld returns statements that encode x, as h holds it.
@@ -88,12 +92,12 @@ func writeHeld(t *goType, h holder, x jen.Code) *jen.Statement {
 	if !t.nullable {
 		return writeValue(t, value)
 	}
-	return jen.If(isNull).Block(enc("Null")).Else().Block(writeValue(t, value))
+	return jen.If(isNull).Block(gocode.Enc("Null")).Else().Block(writeValue(t, value))
 }
 
 func writeFunc(t *goType) *jen.Statement {
 	if name := writeMethods[t.form]; name != "" && t.holder() == direct {
-		return jen.Parens(jen.Op("*").Add(rt("Encoder"))).Dot(name)
+		return jen.Parens(jen.Op("*").Add(gocode.RT("Encoder"))).Dot(name)
 	}
-	return jen.Func().Params(encParam(), jen.Id("item").Add(heldType(t, t.holder()))).Block(writeHeld(t, t.holder(), jen.Id("item")))
+	return jen.Func().Params(gocode.EncParam(), jen.Id("item").Add(heldType(t, t.holder()))).Block(writeHeld(t, t.holder(), jen.Id("item")))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/gen/internal/model"
-	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 // A builder makes the types of one schema.
@@ -137,7 +137,7 @@ func definitionOf(cs choices, s *jsonschema.Schema) (name string, definition *js
 	} else if s = s.Ref; s == nil {
 		return "", nil
 	}
-	path := jsonvalue.Path(fragment(s.Location))
+	path := jsonptr.Split(fragment(s.Location))
 	if n := len(path); n < 2 || !holdsDefinitions(path[:n-1]) {
 		return "", nil
 	}

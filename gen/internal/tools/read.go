@@ -9,7 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/headers"
-	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 	"github.com/mcpwire/mcpwire/schema"
 )
@@ -133,7 +133,7 @@ func checkHeaders(input load.JSON) error {
 	_, err := headers.Compile(input.Source())
 	if broken, ok := errors.AsType[*headers.AnnotationError](err); ok {
 		fault := broken.Faults[0]
-		return input.At(jsonvalue.Path(fault.Pointer)...).Errorf("%s", fault.Message)
+		return input.At(jsonptr.Split(fault.Pointer)...).Errorf("%s", fault.Message)
 	}
 	if err != nil {
 		return input.At().Errorf("%w", err)

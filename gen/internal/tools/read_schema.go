@@ -11,7 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
-	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
@@ -40,9 +40,9 @@ func (d *document) explain(err error) error {
 	var ref load.JSON
 	switch err := err.(type) {
 	case *toolschema.DialectError:
-		return d.json.At(jsonvalue.Path(err.Pointer)...).Errorf("%w", err)
+		return d.json.At(jsonptr.Split(err.Pointer)...).Errorf("%w", err)
 	case *toolschema.DivisorError:
-		return d.json.At(jsonvalue.Path(err.Pointer)...).Errorf("%w", err)
+		return d.json.At(jsonptr.Split(err.Pointer)...).Errorf("%w", err)
 	case *toolschema.OutsideError:
 		if ref = findReference(d.json, func(ref string) bool { return fileOf(ref) == fileOf(err.Target) }); ref.Exists() {
 			return ref.At().Errorf(`refers to %q, outside this schema, which is never loaded: copy it into "$defs"`, ref.Text())
@@ -96,7 +96,7 @@ func fragment(location string) string {
 
 // find returns the JSON at a compiled schema's location, or else the whole schema.
 func (d *document) find(location string) load.JSON {
-	if found := d.json.Find(jsonvalue.Path(fragment(location))...); found.Exists() {
+	if found := d.json.Find(jsonptr.Split(fragment(location))...); found.Exists() {
 		return found
 	}
 	return d.json
