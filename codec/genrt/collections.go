@@ -167,3 +167,6 @@ func writeMap[T any](e *Encoder, m map[string]T, first []string, item func(*Enco
 	e.keys = e.keys[:base]
 	e.close('}')
 }
+
+// WritePointer writes the T that v points to.
+func WritePointer[T any, P Pointer[T]](e *Encoder, v *T) { P(v).EncodeWire(e) }

@@ -8,6 +8,7 @@ package genrt
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -153,3 +154,6 @@ func (b *Box[T]) EncodeWire(e *Encoder) { b.Encode(e, b.Value) }
 
 func (b *Box[T]) MarshalJSON() ([]byte, error)    { return MarshalJSON(b) }
 func (b *Box[T]) UnmarshalJSON(data []byte) error { return UnmarshalJSON(data, b) }
+
+// IsZero reports whether a field has its zero value.
+func IsZero[T any](field *T) bool { return reflect.ValueOf(field).Elem().IsZero() }

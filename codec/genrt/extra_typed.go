@@ -1,8 +1,6 @@
 package genrt
 
 import (
-	"reflect"
-
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
@@ -32,9 +30,3 @@ func SetExtra[T any](rev eras.Revision, x *Extra, name string, t *Type, v T, wri
 	}
 	return err
 }
-
-// WritePointer writes the T that v points to.
-func WritePointer[T any, P Pointer[T]](e *Encoder, v *T) { P(v).EncodeWire(e) }
-
-// IsZero reports whether a field has its zero value.
-func IsZero[T any](field *T) bool { return reflect.ValueOf(field).Elem().IsZero() }

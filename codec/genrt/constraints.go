@@ -2,9 +2,7 @@ package genrt
 
 import (
 	"bytes"
-	"math"
 	"slices"
-	"strconv"
 	"sync"
 	"unicode/utf8"
 
@@ -58,28 +56,6 @@ func unquoted(text []byte) []byte {
 		return unescape(nil, text)
 	}
 	return text
-}
-
-func formatLimit(limit float64) string { return strconv.FormatFloat(limit, 'f', -1, 64) }
-
-func between(text []byte, above, below float64) string {
-	switch n := parseDecimal(string(text)); {
-	case math.Abs(above) != Unbounded && n.compare(decimalOf(above)) <= 0:
-		return "more than " + formatLimit(above)
-	case math.Abs(below) != Unbounded && n.compare(decimalOf(below)) >= 0:
-		return "less than " + formatLimit(below)
-	}
-	return ""
-}
-
-// Between bounds the number that was just read, with the ends excluded.
-func (d *Decoder) Between(above, below float64) {
-	d.checkLast(func(text []byte) string { return between(text, above, below) })
-}
-
-// Between bounds the number that was just written, with the ends excluded.
-func (e *Encoder) Between(above, below float64) {
-	e.checkLast(func(text []byte) string { return between(text, above, below) })
 }
 
 func length(text []byte, least, most float64) string {
