@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -189,63 +186,5 @@ func (c *Client) fillMeta(ctx context.Context, l *link, w *waiter, meta *mcptype
 	meta.LogLevel = nonZero(cmp.Or(w.request.logLevel, meta.GetLogLevel(), c.config.LogLevel))
 	if c.config.Info.Name != "" {
 		meta.ClientInfo = &c.config.Info
-	}
-}
-
-// AnswerInput answers input requests with the client's handlers, in the order
-// of their keys. [Do] calls it; call it for those that come another way, as a task's do.
-func (c *Client) AnswerInput(ctx context.Context, requests mcptypes.InputRequests) (responses mcptypes.InputResponses, err error) {
-	for _, key := range slices.Sorted(maps.Keys(requests)) {
-		if responses == nil {
-			responses = mcptypes.InputResponses{}
-		}
-		if responses[key], err = c.answerOne(ctx, key, requests[key]); err != nil {
-			return nil, fmt.Errorf("dispatch: answering the input request %s: %w", quote(key), err)
-		}
-	}
-	return responses, nil
-}
-
-func (c *Client) answerOne(ctx context.Context, key string, request mcptypes.InputRequest) ([]byte, error) {
-	method, params, err := unembed(key, request)
-	if err != nil {
-		return nil, err
-	}
-	row := c.row(method, c.revision(), tables.Server)
-	result, err := c.answer(ctx, &row, params)
-	if err != nil {
-		return nil, err
-	}
-	return row.AppendResult(nil, result)
-}
-
-// Notify sends the server a notification.
-func (c *Client) Notify(ctx context.Context, method string, params codec.Value) error {
-	l, err := c.connect(ctx)
-	if err != nil {
-		return err
-	}
-	return c.notify(ctx, l.Revision, method, params)
-}
-
-func (c *Client) notify(ctx context.Context, rev eras.Revision, method string, params codec.Value) error {
-	if c.ctx.Err() != nil {
-		return ErrClosed
-	}
-	frame, err := c.notification(ctx, rev, method, params)
-	if err != nil {
-		return err
-	}
-	return c.sender(rev, method, jsonrpc.ID{})(ctx, frame)
-}
-
-// sender returns what sends a notification, or a response if there is no method.
-func (c *Client) sender(rev eras.Revision, method string, id jsonrpc.ID) SendFunc {
-	return func(ctx context.Context, frame []byte) error {
-		header, err := c.header(rev, method)
-		if err != nil {
-			return err
-		}
-		return c.carrier.Send(ctx, Outbound{Frame: frame, Revision: rev, Method: method, ID: id, Header: header})
 	}
 }

@@ -23,7 +23,7 @@ func (g *emitter) decoder(f *jen.File, t *model.Type) {
 	case model.Enum:
 		body = []jen.Code{self.Id(t.GoName).Call(gocode.Dec("Enum", descriptor(t)))}
 	case model.Scalars:
-		body = []jen.Code{jen.Id("v").Dot("scalar").Op("=").Add(gocode.Dec("Scalar", g.rulesOf(t.Underlying, t.GoName)))}
+		body = []jen.Code{gocode.Field("scalar").Op("=").Add(gocode.Dec("Scalar", g.rulesOf(t.Underlying, t.GoName)))}
 	case model.Defined:
 		body = append([]jen.Code{self.Id(t.GoName).Call(g.read(t.Underlying, t.GoName))}, g.bounds(gocode.Dec, t.Underlying)...)
 	}

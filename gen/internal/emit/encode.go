@@ -27,7 +27,7 @@ func (g *emitter) encoder(f *jen.File, t *model.Type) {
 	case model.Enum:
 		body = []jen.Code{gocode.Enc("Enum", jen.String().Call(self), descriptor(t))}
 	case model.Scalars:
-		body = []jen.Code{gocode.Enc("Scalar", jen.Id("v").Dot("scalar"), g.rulesOf(t.Underlying, t.GoName))}
+		body = []jen.Code{gocode.Enc("Scalar", gocode.Field("scalar"), g.rulesOf(t.Underlying, t.GoName))}
 	case model.Defined:
 		body = append([]jen.Code{g.write(t.Underlying, t.GoName, g.goType(t.Underlying).Call(self))}, g.bounds(gocode.Enc, t.Underlying)...)
 	}

@@ -43,4 +43,4 @@ func (g *emitter) writeOrNull(e *model.Expr, name string) *jen.Statement {
 }
 
 // nullField is the field that tells a member's null from its absence.
-func nullField(m *model.Member) *jen.Statement { return jen.Id("v").Dot(m.NullName) }
+func nullField(m *model.Member) *jen.Statement { return gocode.Field(m.NullName) }

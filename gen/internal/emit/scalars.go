@@ -27,7 +27,7 @@ var variants = []variant{
 func (g *emitter) scalarsType(f *jen.File, t *model.Type) {
 	g.typeComment(f, t, "Values can be compared with ==. The zero value cannot be encoded.")
 	f.Type().Id(t.GoName).Struct(jen.Id("scalar").Add(gocode.RT("Scalar")))
-	scalar := func() *jen.Statement { return jen.Id("v").Dot("scalar") }
+	scalar := func() *jen.Statement { return gocode.Field("scalar") }
 	for _, v := range variants {
 		revs := kindRevs(t.Underlying, v.kinds) & t.Revs
 		if revs == 0 {

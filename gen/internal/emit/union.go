@@ -163,7 +163,7 @@ func (g *emitter) unionEncoder(f *jen.File, t *model.Type) {
 func (g *emitter) encodeArm(t *model.Type, arm *model.Arm) []jen.Code {
 	verify := cond{never: arm.Guard == model.Unguarded}
 	if arm.Guard == model.GuardExtra {
-		verify = is(jen.Id("v").Op("!=").Nil()).and(is(jen.Id("v").Dot("Extra").Dot("Len").Call().Op(">").Lit(0)))
+		verify = is(jen.Id("v").Op("!=").Nil()).and(is(gocode.Field("Extra").Dot("Len").Call().Op(">").Lit(0)))
 	}
 	return chain(
 		branch{verify, []jen.Code{gocode.RT("Verify").Call(jen.Id("e"), jen.Id("v"), unionFunc("Decode", t))}},
@@ -188,7 +188,7 @@ func (g *emitter) unknownArm(f *jen.File) {
 		marker(f, unknownArm, t)
 	}
 	f.Line()
-	raw := func() *jen.Statement { return jen.Id("v").Dot("Raw") }
+	raw := func() *jen.Statement { return gocode.Field("Raw") }
 	f.Var().Id(descriptorName(unknownArm)).Op("=").Add(gocode.RT("Type")).Values(keyed("Name", jen.Lit(unknownArm)))
 	f.Line()
 	wireTypeMethod(f, unknownArm)

@@ -36,7 +36,7 @@ func emitFiles(m *toolModel, pkg string) (output.Files, error) {
 func emitTools(f *jen.File, m *toolModel) {
 	var handlers []jen.Code
 	for _, t := range m.tools {
-		comment(f.Group, t.goName+" is the tool "+quote(t.name)+". Serve it with Handle, and call it with Call.", t.json.Find("description").Text())
+		comment(f.Group, t.goName+" is the tool "+strconv.Quote(t.name)+". Serve it with Handle, and call it with Call.", t.json.Find("description").Text())
 		f.Var().Id(t.goName).Op("=").Qual(gocode.ToolsetPath, "Define").Types(typeName(t.input), t.outputType()).Call(t.definitionName())
 		f.Line()
 		handlers = append(handlers, jen.Id(t.goName).Dot("Handle").Call(jen.Id("h").Dot(t.methodName())))

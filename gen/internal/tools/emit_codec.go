@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"strconv"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpwire/mcpwire/gen/internal/gocode"
@@ -118,7 +120,7 @@ func decodeArms(t *namedType) jen.Code {
 		cases = append(cases, jen.Case(each([]rune(firstBytes[a.kind]), func(r rune) jen.Code { return jen.LitRune(r) })...).Block(assign))
 	}
 	if tagged != nil {
-		tagged = append(tagged, mismatch("an object with a known "+quote(t.tag)))
+		tagged = append(tagged, mismatch("an object with a known "+strconv.Quote(t.tag)))
 		cases = append(cases, jen.Case(jen.LitRune('{')).Block(jen.Switch(jen.String().Call(gocode.Dec("Tag", jen.Lit(t.tag)))).Block(tagged...)))
 	}
 	return jen.Switch(gocode.Dec("Peek")).Block(append(cases, mismatch("a value of "+t.name))...)

@@ -13,48 +13,6 @@ import (
 	"github.com/mcpwire/mcpwire/gen/internal/gocode"
 )
 
-// A holder says how a field or element holds its value.
-type holder int
-
-const (
-	direct    holder = iota // T, where nil is null if T is nullable
-	byPointer               // *T
-	threeWay                // toolset.Nullable[T]: absent, null or a value
-)
-
-// holder returns how a value that is always there is held.
-func (t *goType) holder() holder {
-	if t.nullable && !t.hasNil() {
-		return byPointer
-	}
-	return direct
-}
-
-func (m *member) holder() holder {
-	switch t := m.value; {
-	case !m.required && t.nullable:
-		return threeWay
-	case !m.required && !t.hasNil(), t.cyclic:
-		return byPointer
-	}
-	return m.value.holder()
-}
-
-func (a *arm) holder() holder {
-	if a.value.hasNil() {
-		return direct
-	}
-	return byPointer
-}
-
-// inner returns how a Nullable, or a getter's result, holds the value.
-func (t *goType) inner() holder {
-	if t.hasFields() {
-		return byPointer
-	}
-	return direct
-}
-
 func typeName(t *goType) *jen.Statement {
 	switch t.form {
 	case formRaw:
@@ -130,7 +88,7 @@ func emitUnion(f *jen.File, t *namedType, summary string) {
 func emitStruct(f *jen.File, t *namedType, summary string) {
 	for _, m := range t.members {
 		if m.constant {
-			summary += " Its member " + quote(m.name) + " is always " + quote(m.fallback) + ", and needs no field."
+			summary += " Its member " + strconv.Quote(m.name) + " is always " + strconv.Quote(m.fallback) + ", and needs no field."
 		}
 	}
 	comment(f.Group, summary, t.doc)
@@ -152,9 +110,9 @@ func emitStruct(f *jen.File, t *namedType, summary string) {
 }
 
 func (m *member) summary() string {
-	text := m.goName + " is the optional member " + quote(m.name) + "."
+	text := m.goName + " is the optional member " + strconv.Quote(m.name) + "."
 	if m.required {
-		text = m.goName + " is the required member " + quote(m.name) + "."
+		text = m.goName + " is the required member " + strconv.Quote(m.name) + "."
 	}
 	if m.required && m.value.nullable {
 		text += " Nil is null."

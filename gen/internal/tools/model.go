@@ -1,6 +1,9 @@
 package tools
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // A toolModel has every name and every decision, so that the emitter only prints.
 type toolModel struct {
@@ -91,9 +94,9 @@ func build(definitions []*definition) *toolModel {
 		m.tools = append(m.tools, &tool{definition: d, goName: names.claim(exported(d.name, "Tool"), "Args", "Output")})
 	}
 	for _, t := range m.tools {
-		t.input = m.root(names, t.definition.input, t.goName+"Args", "the arguments of the tool "+quote(t.name), kindObject)
+		t.input = m.root(names, t.definition.input, t.goName+"Args", "the arguments of the tool "+strconv.Quote(t.name), kindObject)
 		if t.definition.output != nil {
-			t.output = m.root(names, t.definition.output, t.goName+"Output", "the output of the tool "+quote(t.name), kindAny)
+			t.output = m.root(names, t.definition.output, t.goName+"Output", "the output of the tool "+strconv.Quote(t.name), kindAny)
 		}
 	}
 	return m

@@ -82,5 +82,3 @@ func (s scope) claim(name string, suffixes ...string) string {
 	}
 	return free
 }
-
-func quote(text string) string { return strconv.Quote(text) }

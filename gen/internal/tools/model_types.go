@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -119,7 +120,7 @@ func (b *builder) declare(f form, at place, key string) *goType {
 // comes from "$defs" takes its name and prose from there.
 func (b *builder) define(f form, cs choices, at place, fill func(*namedType, place)) *goType {
 	if name, s := definitionOf(cs, at.schema); s != nil && !at.root {
-		at = place{name: b.prefix + cmp.Or(words(name), "Def"), role: "the definition " + quote(name), schema: s}
+		at = place{name: b.prefix + cmp.Or(words(name), "Def"), role: "the definition " + strconv.Quote(name), schema: s}
 	}
 	t := b.declare(f, at, cs.key())
 	at.name = t.named.name
