@@ -23,7 +23,6 @@ func (conn *Conn) acceptBatch(ctx context.Context, in Inbound) *Job {
 		j.refuse(ctx, Errorf(jsonrpc.CodeInvalidRequest, "only the revision %s has batches", batchRevision), statusBadRequest)
 		return j
 	}
-	in.Buffer = nil
 	for i := range items {
 		member := conn.newJob(in)
 		member.batched = true
@@ -38,7 +37,8 @@ func (conn *Conn) acceptBatch(ctx context.Context, in Inbound) *Job {
 
 // runBatch runs the members in order. The batch fails only if all of them were malformed.
 func (j *Job) runBatch() {
-	frame, separator, status := j.buffer, byte('['), statusBadRequest
+	var frame []byte
+	separator, status := byte('['), statusBadRequest
 	for _, member := range j.members {
 		reply := member.Run()
 		status = min(status, reply.Status)

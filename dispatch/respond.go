@@ -22,9 +22,6 @@ func (c *Call) respond(ctx context.Context, dst []byte, params, result codec.Val
 			return nil, err
 		}
 	}
-	if cap(dst) == 0 {
-		dst = make([]byte, 0, smallFrame)
-	}
 	frame, err := c.appendResult(dst, r.fit(ctx, row, result))
 	if err != nil {
 		return nil, c.unsendable(ctx, err)

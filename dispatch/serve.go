@@ -20,29 +20,7 @@ type Inbound struct {
 	// time and none after the reply. The default is [ConnOptions.Send], but for
 	// a modern request over HTTP.
 	Send SendFunc
-	// Buffer is where the reply's frame is written, if it has the room.
-	Buffer []byte
 }
-
-// A Reply is the outcome of an [Inbound].
-type Reply struct {
-	// Frame is the response. It is nil for a notification, a response, and a
-	// request that was cancelled.
-	Frame []byte
-	// Status is the HTTP status: 202 for an accepted notification or response,
-	// and else 200, 400 or 404.
-	Status int
-	// Initialized reports that the frame was an initialize that succeeded, so
-	// the Conn now has a [Session].
-	Initialized bool
-}
-
-const (
-	statusOK         = 200
-	statusAccepted   = 202
-	statusBadRequest = 400
-	statusNotFound   = 404
-)
 
 // Serve handles one frame and returns when its reply is ready, which for
 // subscriptions/listen is when the stream has ended.
@@ -83,7 +61,7 @@ type Job struct {
 	task     task
 	params   codec.Value
 	paramsAt eras.Revision // at which params were read before the gate, if they were
-	buffer   []byte
+	memory   *[]byte       // of the result's frame
 
 	reply   Reply
 	done    bool
@@ -92,7 +70,7 @@ type Job struct {
 }
 
 func (conn *Conn) newJob(in Inbound) *Job {
-	return &Job{call: Call{conn: conn, header: in.Header, send: in.Send}, buffer: in.Buffer[:0]}
+	return &Job{call: Call{conn: conn, header: in.Header, send: in.Send}}
 }
 
 // Done reports that no handler is left to run, so that Run returns at once.
@@ -160,7 +138,7 @@ func (j *Job) refuse(ctx context.Context, err error, status int) {
 	if j.call.route != nil {
 		rev = j.call.Revision()
 	}
-	frame, _ := r.appendError(ctx, j.buffer, rev, j.call.id, err)
+	frame, _ := r.appendError(ctx, nil, rev, j.call.id, err)
 	j.settle(Reply{Frame: frame, Status: status})
 }
 
@@ -192,13 +170,13 @@ func (j *Job) run() {
 	case !wanted:
 		j.settle(Reply{Status: statusOK})
 	case err != nil:
-		frame, code := c.conn.router.appendError(ctx, j.buffer, c.Revision(), c.id, err)
+		frame, code := c.conn.router.appendError(ctx, nil, c.Revision(), c.id, err)
 		j.settle(Reply{Frame: frame, Status: c.statusOf(code)})
 	case c.opening:
 		c.conn.session.Store(c.session)
 		j.settle(Reply{Frame: frame, Status: statusOK, Initialized: true})
 	default:
-		j.settle(Reply{Frame: frame, Status: statusOK})
+		j.settle(Reply{Frame: frame, Status: statusOK, memory: j.memory})
 	}
 }
 
@@ -229,5 +207,6 @@ func (j *Job) handle(ctx context.Context) (frame []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.respond(ctx, j.buffer, j.params, result)
+	j.memory = replyMemory.Get().(*[]byte)
+	return c.respond(ctx, *j.memory, j.params, result)
 }

@@ -104,9 +104,9 @@ func Write[T any, P Pointer[T]](e *Encoder, v T) { P(&v).EncodeWire(e) }
 // WriteSlice writes an array.
 func WriteSlice[T any](e *Encoder, list []T, item func(*Encoder, T)) {
 	if start := len(e.buf); e.open('[') {
-		for _, v := range list {
+		for i, v := range list {
 			item(e, v)
-			e.growAhead()
+			e.growAhead(len(list) - i)
 		}
 		e.closeList(start, len(list))
 	}
@@ -117,16 +117,16 @@ func WriteValues[T any, P Pointer[T]](e *Encoder, list []T) {
 	if start := len(e.buf); e.open('[') {
 		for i := range list {
 			P(&list[i]).EncodeWire(e)
-			e.growAhead()
+			e.growAhead(len(list) - i)
 		}
 		e.closeList(start, len(list))
 	}
 }
 
-// growAhead doubles our own buffer when it is nearly full. Left to append, a
-// long list would be copied many more times.
-func (e *Encoder) growAhead() {
-	if e.pooled && cap(e.buf)-len(e.buf) < len(e.buf)/16 {
+// growAhead doubles our own buffer when it is nearly full and many items are
+// left. Left to append, a long list would be copied many more times.
+func (e *Encoder) growAhead(left int) {
+	if left > 16 && e.pooled && cap(e.buf)-len(e.buf) < len(e.buf)/16 {
 		e.buf = slices.Grow(e.buf, len(e.buf))
 	}
 }

@@ -1,7 +1,6 @@
 package genrt
 
 import (
-	"bytes"
 	"encoding/binary"
 	"slices"
 	"unicode/utf16"
@@ -110,12 +109,25 @@ func codeUnit(b []byte) rune {
 
 // unescape appends the text of a string's inside. A lone surrogate becomes U+FFFD.
 func unescape(dst, src []byte) []byte {
+	dst = slices.Grow(dst, len(src))
 	for {
-		i := bytes.IndexByte(src, '\\')
-		if i < 0 || i+1 == len(src) {
+		// Copy a whole word, and take back what follows a backslash.
+		for len(src) >= 8 {
+			w := binary.LittleEndian.Uint64(src)
+			dst = binary.LittleEndian.AppendUint64(dst, w)
+			if stop := stops(w); stop != 0 {
+				n := firstByte(stop)
+				dst, src = dst[:len(dst)-8+n], src[n:]
+				break
+			}
+			src = src[8:]
+		}
+		for len(src) > 0 && src[0] != '\\' {
+			dst, src = append(dst, src[0]), src[1:]
+		}
+		if len(src) < 2 {
 			return append(dst, src...)
 		}
-		dst, src = append(dst, src[:i]...), src[i:]
 		if r := codeUnit(src); r >= 0 {
 			src = src[6:]
 			if utf16.IsSurrogate(r) {

@@ -50,16 +50,17 @@ func encoding(l library, w *workload) (func() error, error) {
 	}, err
 }
 
-// speedups compares us with the faster SDK on each workload.
-func (c *comparison) speedups() (ratios []float64) {
+// speedups compares one of our ways with the faster SDK on each workload.
+func (c *comparison) speedups(way library) (ratios []float64) {
+	column := slices.IndexFunc(c.libraries, func(l library) bool { return l.name == way.name })
 	for _, row := range c.trials {
-		ratios = append(ratios, min(row[1].median(), row[2].median())/row[0].median())
+		ratios = append(ratios, min(row[1].median(), row[2].median())/row[column].median())
 	}
 	return ratios
 }
 
-func (c *comparison) summary() string {
-	ratios, logs := c.speedups(), 0.0
+func (c *comparison) summary(way library) string {
+	ratios, logs := c.speedups(way), 0.0
 	for _, ratio := range ratios {
 		logs += math.Log(ratio)
 	}
@@ -72,7 +73,7 @@ func (c *comparison) print(out io.Writer) {
 		header = append(header, l.name)
 	}
 	var rows [][]string
-	for i, ratio := range c.speedups() {
+	for i, ratio := range c.speedups(ours) {
 		w := c.workloads[i]
 		row := []string{w.name + ": " + w.what, fmt.Sprint(len(w.frame))}
 		var allocs []string

@@ -5,7 +5,8 @@ import (
 	"io"
 )
 
-// growth times each large workload beside one a tenth of its size.
+// growth times each large workload beside one ten times its size. It encodes in
+// new buffers, for a reused one costs no memory at any size.
 func growth(b *bench) (print func(io.Writer), err error) {
 	type pair struct {
 		name         string
@@ -28,7 +29,7 @@ func growth(b *bench) (print func(io.Writer), err error) {
 			name := direction.verb + " " + kind.name
 			var trials []*trial
 			for _, scale := range []int{1, 10} {
-				run, err := direction.prepare(ours, &workload{shape: kind.shape, frame: kind.make(scale)})
+				run, err := direction.prepare(oursAllocating, &workload{shape: kind.shape, frame: kind.make(scale)})
 				if err != nil {
 					return nil, err
 				}

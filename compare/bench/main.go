@@ -31,7 +31,7 @@ func run(out io.Writer, rounds int, sample time.Duration) error {
 	if err != nil {
 		return err
 	}
-	encode, err := compare(b, "encode", []library{ours, goSDK, mcpGo, plainSonic, oursReusing}, encoding)
+	encode, err := compare(b, "encode", []library{ours, goSDK, mcpGo, plainSonic, oursAllocating, oursReusing}, encoding)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,8 @@ func run(out io.Writer, rounds int, sample time.Duration) error {
 	encode.print(out)
 	printServing(out)
 	printGrowth(out)
-	fmt.Fprintf(out, "%s; %s\n", decode.summary(), encode.summary())
+	fmt.Fprintf(out, "in two passes and new buffers: %s; %s\n", decode.summary(twoPasses), encode.summary(oursAllocating))
+	fmt.Fprintf(out, "%s; %s\n", decode.summary(ours), encode.summary(ours))
 	return nil
 }
 

@@ -16,7 +16,14 @@ type library struct {
 }
 
 var (
-	ours = library{"mcpwire", decodeOurs, func(w *workload, v any) ([]byte, error) { return appendOurs(nil, w, v) }}
+	// ours writes as our transports do: a request in a new buffer, and a result in a reused one.
+	ours = library{"mcpwire", decodeOurs, func(w *workload, v any) ([]byte, error) {
+		if w.shape == callRequest {
+			return oursAllocating.encode(w, v)
+		}
+		return oursReusing.encode(w, v)
+	}}
+	oursAllocating = library{"new buffer", decodeOurs, func(w *workload, v any) ([]byte, error) { return appendOurs(nil, w, v) }}
 
 	reusedBuffer []byte
 	oursReusing  = library{"reused buffer", decodeOurs, func(w *workload, v any) (_ []byte, err error) {

@@ -31,9 +31,11 @@ func serveOurs(frame []byte) func() error {
 	conn := emptyRouter(&called).NewConn(dispatch.ConnOptions{})
 	return func() error {
 		called = false
-		if reply := conn.Serve(context.Background(), dispatch.Inbound{Frame: frame}); !called || reply.Status != 200 {
+		reply := conn.Serve(context.Background(), dispatch.Inbound{Frame: frame})
+		if !called || reply.Status != 200 {
 			return fmt.Errorf("%w: %s", errNotServed, reply.Frame)
 		}
+		reply.Release()
 		return nil
 	}
 }

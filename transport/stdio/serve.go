@@ -88,13 +88,13 @@ func (s *server) refuse(ctx context.Context, line *oversized) {
 	if frame, kind := line.refusal(); kind.IsResponse() {
 		s.serve(ctx, frame)
 	} else {
-		s.reply(frame)
+		s.reply(dispatch.Reply{Frame: frame})
 	}
 }
 
 func (s *server) serve(ctx context.Context, frame []byte) {
 	job := s.conn.Accept(ctx, dispatch.Inbound{Frame: frame})
-	run := func() { s.reply(job.Run().Frame) }
+	run := func() { s.reply(job.Run()) }
 	switch {
 	case job.Done():
 		run()
@@ -105,9 +105,10 @@ func (s *server) serve(ctx context.Context, frame []byte) {
 	}
 }
 
-func (s *server) reply(frame []byte) {
-	if frame != nil {
-		_ = s.out.send(context.Background(), frame) // Serve returns the writer's failure
+func (s *server) reply(reply dispatch.Reply) {
+	// After a failure, which Serve returns, the writer may still hold the frame.
+	if reply.Frame != nil && s.out.send(context.Background(), reply.Frame) == nil {
+		reply.Release()
 	}
 }
 

@@ -40,6 +40,7 @@ func writeJSON(w http.ResponseWriter, status int, frame []byte) {
 
 // reply ends the response.
 func (r *response) reply(ctx context.Context, reply dispatch.Reply) {
+	defer reply.Release()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch streaming := r.quiet != nil; {
