@@ -11,13 +11,19 @@ import (
 // the offset after its closing quote. Short, plain ASCII ends here.
 func (d *Decoder) scanString(start int) (end int, escaped bool) {
 	buf, i := d.buf, start+1
-	for last := min(len(buf)-8, start+longText); i <= last; i += 8 {
-		if s := special(binary.LittleEndian.Uint64(buf[i : i+8])); s != 0 {
-			if i += firstByte(s); buf[i] == '"' {
-				return i + 1, false
-			}
-			break
+	for last := min(len(buf)-16, start+longText); i <= last; i += 16 {
+		pair := (*[16]byte)(buf[i : i+16])
+		if s := special(binary.LittleEndian.Uint64(pair[:8])); s != 0 {
+			i += firstByte(s)
+		} else if s = special(binary.LittleEndian.Uint64(pair[8:])); s != 0 {
+			i += 8 + firstByte(s)
+		} else {
+			continue
 		}
+		if buf[i] == '"' {
+			return i + 1, false
+		}
+		break
 	}
 	return d.scanRest(start, i)
 }
