@@ -49,6 +49,7 @@ type Conn struct {
 	closed     bool
 	streams    map[*stream]struct{}
 	legacy     *legacyStream
+	lastQueued func() ([]byte, error) // see Job.queue
 	afterClose []func()
 }
 

@@ -47,6 +47,9 @@ func (j *Job) gate(ctx context.Context, m *jsonrpc.Message) (status int, err err
 		limit++ // it is over before the next frame, and a full Conn must still take cancellations
 	}
 	j.task, err = c.conn.running.start(ctx, m.ID, limit)
+	if err == nil && (m.Method == tables.MethodSubscribe || m.Method == tables.MethodUnsubscribe) {
+		j.queue()
+	}
 	return statusOK, err
 }
 
@@ -92,6 +95,10 @@ func (r *Router) modernRevision(h map[string][]string, method, version string, e
 		return "", r.unsupportedVersion(version)
 	case !r.serves(eras.Modern):
 		return "", r.unsupportedVersion(env.version)
+	case !env.hasVersion && version != "" && !eras.Revision(version).Known():
+		// Most likely a legacy client has sent a version that it was not given.
+		return "", Errorf(jsonrpc.CodeInvalidParams, "params._meta must have %s, as the header %s is %s, which is no legacy revision",
+			keyProtocolVersion, headers.ProtocolVersion, quote(version))
 	case !env.hasVersion:
 		return "", missingMeta(keyProtocolVersion)
 	case !env.hasCapabilities:

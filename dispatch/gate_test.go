@@ -97,7 +97,7 @@ func TestGateLegacy(t *testing.T) {
 		{"2 batch", "[" + call + "]", usual, 400, `{"jsonrpc":"2.0","error":{"code":-32600,"message":"only the revision 2025-03-26 has batches"}}`},
 		{"3 legacy version in _meta", request("tools/call", `"name":"t","_meta":{"io.modelcontextprotocol/protocolVersion":"2025-11-25"}`), usual, 200, served},
 		{"4 repeated header", call, append(usual, usual...), 400, failure(`"code":-32020,"message":"header mismatch: Mcp-Protocol-Version is sent 2 times; send it once"`)},
-		{"5 unknown header", call, []string{headers.ProtocolVersion, "1900-01-01"}, 400, failure(`"code":-32602,"message":"params._meta must have io.modelcontextprotocol/protocolVersion"`)},
+		{"5 unknown header", call, []string{headers.ProtocolVersion, "1900-01-01"}, 400, failure(`"code":-32602,"message":"params._meta must have io.modelcontextprotocol/protocolVersion, as the header Mcp-Protocol-Version is \"1900-01-01\", which is no legacy revision"`)},
 		{"6 is not checked", call, append(usual, headers.Method, "ping"), 200, served},
 		{"7 not yet", request("server/discover", ""), usual, 200, failure(`"code":-32601,"message":"method \"server/discover\" is not available at 2025-11-25: it arrives in 2026-07-28"`)},
 		{"7 no handler", request("prompts/list", ""), usual, 200, failure(`"code":-32601,"message":"method \"prompts/list\" is not served"`)},

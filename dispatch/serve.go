@@ -30,7 +30,8 @@ func (conn *Conn) Serve(ctx context.Context, in Inbound) Reply { return conn.Acc
 // pipe's frames concurrently. Call it for each frame in the order of arrival,
 // and then [Job.Run] on any goroutine. What later frames depend on has
 // happened by the time it returns: the handshake, a cancellation, a response,
-// a new log level.
+// a new log level. The handlers of resources/subscribe and resources/unsubscribe
+// run one at a time, in the order of arrival.
 func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
 	if jsonrpc.IsBatch(in.Frame) {
 		return conn.acceptBatch(ctx, in)
@@ -62,6 +63,8 @@ type Job struct {
 	params   codec.Value
 	paramsAt eras.Revision // at which params were read before the gate, if they were
 	memory   *[]byte       // of the result's frame
+
+	queued func() ([]byte, error) // nil unless it must be handled in its turn
 
 	reply   Reply
 	done    bool
@@ -158,7 +161,7 @@ func (j *Job) Run() Reply {
 
 func (j *Job) run() {
 	c, ctx := &j.call, j.task.ctx
-	frame, err := j.handle(ctx)
+	frame, err := j.handleInTurn()
 	wanted := c.conn.running.finish(j.task)
 	c.finish()
 	switch {
