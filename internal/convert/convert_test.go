@@ -243,3 +243,14 @@ func ExampleConverter_Convert() {
 	fmt.Println(string(out), notes, err)
 	// Output: {"name":"greet"} [at /arguments: dropped a null member] <nil>
 }
+
+func TestAnUnfinishedResultDoesNotBecomeFinal(t *testing.T) {
+	const unfinished, refusal = `{"resultType":"input_required","requestState":"s"}`, `at /resultType: expected "complete"`
+	check(t,
+		conversion{between(modern, legacy, "Result"), unfinished, refusal},
+		conversion{between(modern, first, "Result").lossy(), unfinished, refusal},
+		conversion{between(modern, june, "PaginatedResult"), `{"resultType":"task"}`, refusal},
+		conversion{between(modern, legacy, "Result"), `{"resultType":"complete"}`, `{}`},
+		unchanged(at(modern, "Result"), unfinished),
+	)
+}

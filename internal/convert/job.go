@@ -2,9 +2,11 @@ package convert
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
@@ -74,8 +76,23 @@ func valueForm(definition string, rev eras.Revision) form {
 		if _, ok := shipped.New(j.To, definition); ok && !v.WireType().In(j.To) {
 			return nil, fault(j.To, "", "a type that this revision has", "the "+definition+" of "+string(j.From)+namesake)
 		}
-		return codec.Marshal(j.To, j.carried("", v))
+		out, err := codec.Marshal(j.To, j.carried("", v))
+		if err == nil {
+			err = j.checkTagKept(text, out)
+		}
+		return out, err
 	}
+}
+
+// checkTagKept fails if a result has lost the tag that says it is not final. The
+// definitions that all results share take any tag, so the codec lets it go.
+func (j *job) checkTagKept(in, out []byte) error {
+	const member, final = "resultType", "complete"
+	tag := rawjson.Find(in, member)
+	if j.From.Era() == eras.Legacy || tag == nil || tag[0] != '"' || rawjson.Text(tag) == final || rawjson.Find(out, member) != nil {
+		return nil
+	}
+	return fault(j.To, "/"+member, `"`+final+`", the only kind of result that this revision has`, fmt.Sprintf("%.80q", rawjson.Text(tag)))
 }
 
 // fault is an error in the words of the codec, so that all read alike.
