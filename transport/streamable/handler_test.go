@@ -221,3 +221,15 @@ func TestMiddlewareThatHidesFlushIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAHalfClosedClientIsNotToldOfSuccessWithoutASession(t *testing.T) {
+	s := newSite(t, dispatch.Config{}, Options{})
+	ctx, halfClose := context.WithCancel(t.Context()) // which is all that net/http shows of it
+	halfClose()
+	w := httptest.NewRecorder()
+	s.handler.ServeHTTP(w, newRequest(ctx, "POST", s.http.URL, initializeFrame))
+	if w.Code != 400 || !strings.Contains(w.Body.String(), "keep it open") {
+		t.Errorf("got %d %s", w.Code, w.Body)
+	}
+	s.awaitSessions(0, 0)
+}

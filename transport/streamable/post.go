@@ -71,10 +71,15 @@ func (h *Handler) serveOpening(r *http.Request, in dispatch.Inbound, out *respon
 	s := newSession(h.router, h.principal(r))
 	in.Send = nil // the session's id is a header, so no stream may start before it is known
 	reply := s.conn.Serve(r.Context(), in)
-	if !reply.Initialized || r.Context().Err() != nil {
+	if !reply.Initialized {
 		s.close()
 		out.reply(r.Context(), reply)
 		return nil
+	}
+	if r.Context().Err() != nil {
+		s.close()
+		// A client that has only stopped writing looks like one that has gone, but still reads.
+		return refuse(http.StatusBadRequest, "no session was started, as the connection was closing: keep it open until the response has come")
 	}
 	if refused := h.sessions.add(s); refused != nil {
 		s.close()
