@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"reflect"
 	"slices"
 	"strconv"
@@ -14,11 +13,7 @@ import (
 
 // warnBase64 warns of binary data that does not decode, anywhere in a value.
 func (c *Conversation) warnBase64(at string, text []byte, value codec.Value) {
-	// Most values have no member that holds any, and are spared the walk.
-	if !bytes.Contains(text, []byte(`data"`)) && !bytes.Contains(text, []byte(`blob"`)) {
-		return
-	}
-	for _, fault := range badBase64(reflect.ValueOf(value)) {
+	for _, fault := range c.binary.badBase64(reflect.ValueOf(value)) {
 		slices.Reverse(fault.steps)
 		c.warnf(RuleBase64, at+pointerIn(text, fault.steps), "is not base64 (%v): send the standard alphabet, with no data: prefix", fault.err)
 	}
@@ -30,9 +25,37 @@ type base64Fault struct {
 	steps []string
 }
 
-func badBase64(v reflect.Value) (faults []base64Fault) {
+// binaryFields lists, for each struct type met, the fields that can lead to
+// binary data. They are few, so a walk leaves out most of a value.
+type binaryFields map[reflect.Type][]int
+
+func (b binaryFields) of(t reflect.Type) []int {
+	fields, known := b[t]
+	if !known {
+		b[t] = []int{-1} // a type that holds itself is taken to lead somewhere
+		for i := range t.NumField() {
+			if b.leadsToData(t.Field(i).Type) {
+				fields = append(fields, i)
+			}
+		}
+		b[t] = fields
+	}
+	return fields
+}
+
+func (b binaryFields) leadsToData(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map:
+		return b.leadsToData(t.Elem())
+	case reflect.Struct:
+		return len(b.of(t)) > 0
+	}
+	return t.Kind() == reflect.Interface || t == reflect.TypeFor[codec.Base64]()
+}
+
+func (b binaryFields) badBase64(v reflect.Value) (faults []base64Fault) {
 	descend := func(child reflect.Value, step func() string) {
-		for _, fault := range badBase64(child) {
+		for _, fault := range b.badBase64(child) {
 			faults = append(faults, base64Fault{fault.err, append(fault.steps, step())})
 		}
 	}
@@ -44,9 +67,9 @@ func badBase64(v reflect.Value) (faults []base64Fault) {
 			}
 		}
 	case reflect.Pointer, reflect.Interface:
-		return badBase64(v.Elem())
+		return b.badBase64(v.Elem())
 	case reflect.Struct:
-		for i := range v.NumField() {
+		for _, i := range b.of(v.Type()) {
 			descend(v.Field(i), func() string {
 				name, _, _ := strings.Cut(v.Type().Field(i).Tag.Get("json"), ",")
 				return name

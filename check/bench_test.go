@@ -41,10 +41,14 @@ func busySession() string {
 }
 
 // BenchmarkGigabyte checks a transcript of 1 GB, which is made as it is read.
-// Beside it, encoding/json checks only the syntax of each line.
 func BenchmarkGigabyte(b *testing.B) {
-	session := busySession()
-	repeats := 1e9/len(session) + 1
+	benchmarkRepeated(b, busySession(), 1e9, func(f check.Finding) { b.Error(f) })
+}
+
+// benchmarkRepeated checks a session, repeated to a size. Beside it,
+// encoding/json checks only the syntax of each line.
+func benchmarkRepeated(b *testing.B, session string, size int, report func(check.Finding)) {
+	repeats := size/len(session) + 1
 	run := func(name string, read func(io.Reader) error) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(repeats * len(session)))
@@ -63,7 +67,7 @@ func BenchmarkGigabyte(b *testing.B) {
 		})
 	}
 	run("check", func(r io.Reader) error {
-		_, err := check.Read(r, check.Options{}, func(f check.Finding) { b.Fatal(f) })
+		_, err := check.Read(r, check.Options{}, report)
 		return err
 	})
 	run("json.Valid", func(r io.Reader) error {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -18,13 +19,14 @@ import (
 func (c *Conversation) checkCall(m *message, fault error) {
 	meta := new(metaOf(m.Params))
 	c.settleCall(m, meta)
-	if m.Method == tables.MethodInitialize && c.agreed != "" {
+	if m.Method == tables.MethodInitialize && (c.agreed != "" || c.clientOnly) {
 		c.session, c.agreed = newSession(), ""
 	}
-	row := c.rowOf(m)
-	c.sawClient = c.sawClient || m.sender == tables.Client || m.Kind == jsonrpc.KindRequest && m.sender == ""
 	r := c.newRequest()
-	r.id, r.line, r.method, r.rev, r.sender, r.row = m.ID, c.frame.Line, m.Method, m.rev, m.sender, row
+	row := &r.row
+	c.findRow(m, row)
+	c.noteCaller(m)
+	r.id, r.line, r.method, r.rev, r.sender = m.ID, c.frame.Line, m.Method, m.rev, m.sender
 	c.readMeta(r, meta)
 
 	if c.checkMethod(m, row) {
@@ -38,28 +40,26 @@ func (c *Conversation) checkCall(m *message, fault error) {
 	case !m.ID.IsZero():
 		c.noteRequest(m, r)
 		c.openRequest(r)
+		c.lastCaller = row.Sender
 	case fault == nil:
 		c.lastNotification = m.Method
 		c.checkNotification(m, r.params, meta)
+		c.spare = r
 	}
 }
 
-// rowOf returns a call's row, and sets its sender if only one side fits.
-func (c *Conversation) rowOf(m *message) tables.Row {
-	if m.sender != "" {
-		row, _ := c.table.Lookup(m.Method, m.rev, m.sender)
-		return row
+// findRow fills in a call's row, and sets its sender if only one side fits.
+func (c *Conversation) findRow(m *message, row *tables.Row) {
+	if *row, _ = c.table.Lookup(m.Method, m.rev, cmp.Or(m.sender, tables.Client)); m.sender != "" {
+		return
 	}
-	client, _ := c.table.Lookup(m.Method, m.rev, tables.Client)
 	server, _ := c.table.Lookup(m.Method, m.rev, tables.Server)
-	switch byClient, byServer := standing(&client), standing(&server); {
+	switch byClient, byServer := standing(row), standing(&server); {
 	case byServer > byClient:
-		m.sender = tables.Server
-		return server
+		m.sender, *row = tables.Server, server
 	case byClient > byServer || m.rev.Era() == eras.Modern && m.Kind == jsonrpc.KindRequest:
 		m.sender = tables.Client
 	}
-	return client
 }
 
 // standing ranks a row by how likely its sender is to be the real one.
@@ -74,7 +74,7 @@ func standing(row *tables.Row) int {
 }
 
 // checkMethod reports whether the row lets a call travel as a frame, and if not, why.
-func (c *Conversation) checkMethod(m *message, row tables.Row) bool {
+func (c *Conversation) checkMethod(m *message, row *tables.Row) bool {
 	switch {
 	case row.Method == "":
 		c.warnVendor(m.Method)
@@ -103,8 +103,8 @@ func (c *Conversation) warnVendor(method string) {
 }
 
 // checkParams returns a call's params, or nil if they are refused.
-func (c *Conversation) checkParams(m *message, row tables.Row, fault error) codec.Value {
-	params, err := c.decode(m, "/params", m.Params, row.DecodeParams)
+func (c *Conversation) checkParams(m *message, row *tables.Row, fault error) codec.Value {
+	params, err := c.decodeBody(m, row, nil, row.DecodeParams)
 	switch isRequest := m.Kind == jsonrpc.KindRequest; {
 	case fault != nil:
 		c.refuse(m, row.Sender, nil, fault)
@@ -154,7 +154,7 @@ func (c *Conversation) noteRequest(m *message, r *request) {
 
 // checkUse applies the rules for using a live method, in a frame or, at a
 // pointer, as an input request in the answer to r.
-func (c *Conversation) checkUse(r *request, row tables.Row, at string, params []byte) {
+func (c *Conversation) checkUse(r *request, row *tables.Row, at string, params []byte) {
 	c.checkCapabilities(r, row, at, params)
 	if row.Status == tables.Deprecated && c.isNew(RuleDeprecated, "", row.Method) {
 		c.warnf(RuleDeprecated, at+"/method", "%s is deprecated since %s: %s", row.Method, row.Since, row.Replacement)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -13,6 +14,12 @@ import (
 type declarations struct {
 	client, server []byte // by a handshake or discovery
 	latest         []byte // the client's, in the last modern request
+}
+
+// A lookup is the last search for one capability in a declaration.
+type lookup struct {
+	text  []byte
+	lacks bool
 }
 
 // declaredBy returns a side's capabilities as they stand for a request.
@@ -32,14 +39,21 @@ func (c *Conversation) lacks(need tables.Capability, r *request) bool {
 	if need.Path == "" || value == nil {
 		return false
 	}
-	for name := range strings.SplitSeq(need.Path, ".") {
-		value = rawjson.Find(value, name)
+	// Call after call asks the same of the same text.
+	last, known := c.lookups[need]
+	if !known || !bytes.Equal(last.text, value) {
+		last.text = value
+		for name := range strings.SplitSeq(need.Path, ".") {
+			value = rawjson.Find(value, name)
+		}
+		last.lacks = value == nil || string(value) == "false" || string(value) == "null"
+		c.lookups[need] = last
 	}
-	return value == nil || string(value) == "false" || string(value) == "null"
+	return last.lacks
 }
 
 // checkCapabilities checks that a call, at a pointer, uses only what was declared.
-func (c *Conversation) checkCapabilities(r *request, row tables.Row, at string, params []byte) {
+func (c *Conversation) checkCapabilities(r *request, row *tables.Row, at string, params []byte) {
 	c.requireExtension(r, row.Extension, at+"/method", row.Method)
 	if c.lacks(row.Capability, r) {
 		if r.sender == "" {

@@ -55,11 +55,14 @@ type Conversation struct {
 	report    func(Finding)
 	causes    map[cause]bool
 	schemas   map[string]*validate.Schema // by their text
+	binary    binaryFields
+	lookups   map[tables.Capability]lookup
 	frames    int
 
 	revisions
 	session
 	watcher
+	ahead lookahead
 
 	frame      Frame  // being checked
 	spansLines bool   // it is pretty-printed
@@ -71,13 +74,15 @@ type Conversation struct {
 func New(opts Options, report func(Finding)) (*Conversation, error) {
 	c := &Conversation{
 		opts: opts, table: opts.Table, report: report,
-		causes: map[cause]bool{}, schemas: map[string]*validate.Schema{}, session: newSession(),
+		causes: map[cause]bool{}, schemas: map[string]*validate.Schema{},
+		binary: binaryFields{}, lookups: map[tables.Capability]lookup{}, session: newSession(),
 	}
 	if c.table == nil {
 		c.table = Table()
 	}
 	c.validator, c.current = validate.New(c.table), opts.Revision
 	c.watch = []codec.Option{c.watcher.option()}
+	c.ahead.start()
 	if err := checkRevision(opts.Revision); err != nil {
 		return nil, err
 	}
@@ -104,7 +109,7 @@ func (c *Conversation) Add(frame Frame) error {
 	if err := checkRevision(frame.Revision); err != nil {
 		return err
 	}
-	return c.add(frame, c.parse(frame.Data))
+	return c.add(frame, c.parse(frame))
 }
 
 // End ends the conversation. It returns [ErrNoRevision] if frames still wait
@@ -122,14 +127,16 @@ type parsed struct {
 	batch  []jsonrpc.BatchItem
 }
 
-func (c *Conversation) parse(data []byte) (p parsed) {
+func (c *Conversation) parse(frame Frame) (p parsed) {
+	data := frame.Data
+	c.ahead.value = nil
 	switch p.single.Text = data; {
 	case c.opts.Type != "":
 		p.single.Err = checkSyntax(data)
 	case jsonrpc.IsBatch(data):
 		p.batch, p.single.Err = jsonrpc.ParseBatch(data)
 	default:
-		p.single.Message, p.single.Err = jsonrpc.Parse(data)
+		p.single.Message, p.single.Err = c.parseMessage(frame)
 	}
 	return p
 }
@@ -154,9 +161,9 @@ func (c *Conversation) add(frame Frame, p parsed) error {
 			return c.hold(frame)
 		}
 		for _, earlier := range c.waiting {
-			c.check(earlier, c.parse(earlier.Data))
+			c.check(earlier, c.parse(earlier))
 		}
-		c.waiting = nil
+		c.waiting, c.ahead.value = nil, nil
 	}
 	c.check(frame, p)
 	return nil
@@ -221,7 +228,7 @@ func (c *Conversation) checkMessage(item jsonrpc.BatchItem) {
 	case m.Kind != 0 && (item.Err == nil || m.Method != ""):
 		c.checkCall(m, item.Err)
 	default:
-		c.refuseAlone(m, "", item.Err)
+		c.refuseShapeless(m, item.Err)
 		c.pairBroken(m.text)
 	}
 }

@@ -22,7 +22,7 @@ func (c *Conversation) checkInputRequests(m *message, r *request) {
 	state := rawjson.Find(m.Result, "requestState")
 	for key, embedded := range rawjson.Members(rawjson.Find(m.Result, "inputRequests")) {
 		row, _ := c.table.Lookup(rawjson.Text(rawjson.Find(embedded, "method")), m.rev, tables.Server)
-		c.checkUse(r, row, "/result/inputRequests"+jsonptr.Step(string(key)), rawjson.Find(embedded, "params"))
+		c.checkUse(r, &row, "/result/inputRequests"+jsonptr.Step(string(key)), rawjson.Find(embedded, "params"))
 		remember(c.inputs, inputOf(r, state, key), row)
 	}
 }

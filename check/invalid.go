@@ -85,6 +85,17 @@ func (c *Conversation) refuseAlone(m *message, at string, err error) {
 	}
 }
 
+// refuseShapeless reports JSON that is no kind of message, such as a logger's record around one.
+func (c *Conversation) refuseShapeless(m *message, err error) {
+	for name, value := range rawjson.Members(m.text) {
+		if rawjson.Find(value, "jsonrpc") != nil {
+			c.errorf(RuleInvalid, "", "this is no frame, but holds one: check only the member %s of each such record", quote(string(name)))
+			return
+		}
+	}
+	c.refuseAlone(m, "", err)
+}
+
 // refuseValue is refuse for a value of a definition, at a pointer. The codec's
 // fault has a pointer that starts with root.
 func (c *Conversation) refuseValue(m *message, at, definition string, text []byte, root string, err error) {

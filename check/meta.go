@@ -1,6 +1,10 @@
 package check
 
-import "github.com/mcpwire/mcpwire/internal/rawjson"
+import (
+	"bytes"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+)
 
 // The reserved keys of _meta that the rules read.
 const (
@@ -18,6 +22,9 @@ type meta struct {
 }
 
 func metaOf(params []byte) (m meta) {
+	if !bytes.Contains(params, []byte("_meta")) && !bytes.Contains(params, []byte(`\u`)) {
+		return m // a search is much quicker than a walk over the arguments
+	}
 	for key, value := range rawjson.Members(rawjson.Find(params, "_meta")) {
 		switch string(key) {
 		case keyVersion:

@@ -33,15 +33,20 @@ type decoder func(text []byte, opts ...codec.Option) (codec.Value, error)
 func (c *Conversation) decode(m *message, at string, text []byte, decode decoder) (codec.Value, error) {
 	c.strangers = c.strangers[:0]
 	value, err := decode(text, c.watch...)
+	if err != nil {
+		value = nil
+	}
+	c.warnSuspect(m, at, text, value, decode)
+	return value, err
+}
+
+// warnSuspect warns of the strangers, and of bad data in the value, which may be nil.
+func (c *Conversation) warnSuspect(m *message, at string, text []byte, value codec.Value, decode decoder) {
 	if len(c.strangers) > 0 {
 		c.warnForeign(m, at, text)
 		c.warnCase(at, text, decode)
 	}
-	if err != nil {
-		return nil, err
-	}
 	c.warnBase64(at, text, value)
-	return value, nil
 }
 
 // warnForeign gives one warning for all the members of other revisions that the
@@ -49,8 +54,9 @@ func (c *Conversation) decode(m *message, at string, text []byte, decode decoder
 func (c *Conversation) warnForeign(m *message, at string, text []byte) {
 	var names []string
 	var pointer string
+	scope := string(m.rev) + string(m.sender)
 	for _, s := range c.strangers {
-		if s.Foreign && c.isNew(RuleOtherRevision, string(m.rev)+string(m.sender), s.Name) {
+		if s.Foreign && c.isNew(RuleOtherRevision, scope, s.Name) {
 			if names = append(names, s.Name); pointer == "" {
 				pointer = at + s.Pointer(text)
 			}

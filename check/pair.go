@@ -13,6 +13,9 @@ import (
 
 // pair returns and closes the request that a response answers, or reports that there is none.
 func (c *Conversation) pair(m *message) *request {
+	if m.sender == "" {
+		m.sender = c.responder(m)
+	}
 	candidates := c.open.addressedTo(m.ID, m.sender)
 	if len(candidates) == 0 {
 		return c.unpaired(m)
@@ -87,7 +90,7 @@ func (c *Conversation) unpaired(m *message) *request {
 		if c.lastNotification != "" && !refusal {
 			c.errorf(RuleAnswer, "", "this answers the notification %s: never answer one, even with an error", quote(c.lastNotification))
 		}
-	case !c.sawClient && m.sender != tables.Client:
+	case !c.sawClient && m.sender != tables.Client, c.clientOnly && m.sender == tables.Client:
 		return c.standIn(m)
 	case c.unread > 0:
 		c.unread--
@@ -95,52 +98,4 @@ func (c *Conversation) unpaired(m *message) *request {
 		c.errorf(RuleAnswer, "/id", "no open request has id %s: answer each request once, with its id unchanged in type and value, and never a notification", m.ID)
 	}
 	return nil
-}
-
-func (c *Conversation) standIn(m *message) *request {
-	method := guessMethod(m.Result)
-	if c.isNew(RuleUnpaired, "", method) {
-		checked := "only what all responses share is checked"
-		if method != "" {
-			checked = "it is checked as the result of " + method
-		}
-		c.warnf(RuleUnpaired, "/id", "the request is not in the transcript, so %s: record both sides for a full check", checked)
-	}
-	row, _ := c.table.Lookup(method, m.rev, tables.Client)
-	if !row.Live() {
-		return nil
-	}
-	return &request{method: method, rev: m.rev, sender: tables.Client, row: row}
-}
-
-// guessMethod returns the method whose result alone has one of these members, or "".
-func guessMethod(result []byte) string {
-	if tag := rawjson.Text(rawjson.Find(result, "resultType")); tag == "input_required" {
-		return tables.MethodCallTool // every method that has this result has the same one
-	}
-	for name := range rawjson.Members(result) {
-		switch string(name) {
-		case "protocolVersion":
-			return tables.MethodInitialize
-		case "supportedVersions":
-			return tables.MethodDiscover
-		case "tools":
-			return tables.MethodListTools
-		case "content":
-			return tables.MethodCallTool
-		case "prompts":
-			return tables.MethodListPrompts
-		case "messages":
-			return tables.MethodGetPrompt
-		case "resources":
-			return tables.MethodListResources
-		case "resourceTemplates":
-			return tables.MethodListResourceTemplates
-		case "contents":
-			return tables.MethodReadResource
-		case "completion":
-			return tables.MethodComplete
-		}
-	}
-	return ""
 }

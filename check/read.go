@@ -53,13 +53,14 @@ func (c *Conversation) read(pieces *transcript.Reader) error {
 func (c *Conversation) addPiece(piece transcript.Piece, pieces *transcript.Reader) error {
 	switch piece.Kind {
 	case transcript.Value:
-		p := c.parse(piece.Text)
+		frame := Frame{Data: piece.Text, Line: piece.Line}
+		p := c.parse(frame)
 		if p.unreadable() != nil {
 			if better, ok := pieces.Reconsider(); ok {
 				return c.addPiece(better, pieces)
 			}
 		}
-		return c.add(Frame{Data: piece.Text, Line: piece.Line}, p)
+		return c.add(frame, p)
 	case transcript.Junk:
 		c.syntaxf(piece.Line, "", "%s is not a frame: on stdio, write everything else to standard error", quote(string(piece.Text)))
 	case transcript.TooLong:

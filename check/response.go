@@ -14,10 +14,14 @@ import (
 // checkResponse checks a result or an error. fault is what is wrong with its envelope.
 func (c *Conversation) checkResponse(m *message, fault error) {
 	r := c.pair(m)
+	c.lastCaller = ""
 	if r != nil {
 		m.rev = r.rev
 		if m.sender == "" && r.sender != "" {
 			m.sender = r.sender.Peer()
+		}
+		if r.method == tables.MethodInitialize {
+			c.offered, c.clientOnly = false, false
 		}
 		if r.method == tables.MethodInitialize && m.Result != nil {
 			c.settleHandshake(m)
@@ -53,7 +57,7 @@ func (c *Conversation) checkAnyResult(m *message) {
 }
 
 func (c *Conversation) checkResult(m *message, r *request) {
-	result, err := c.decode(m, "/result", m.Result, r.decodeResult)
+	result, err := c.decodeBody(m, &r.row, r, r.decodeResult)
 	if err != nil {
 		c.refuse(m, r.row.Sender.Peer(), r, err)
 	}
@@ -61,7 +65,7 @@ func (c *Conversation) checkResult(m *message, r *request) {
 	case tables.MethodInitialize, tables.MethodDiscover:
 		c.declared.server = bytes.Clone(rawjson.Find(m.Result, "capabilities"))
 	case tables.MethodListTools:
-		c.checkTools(m.rev, "/result/tools", rawjson.Find(m.Result, "tools"))
+		c.checkTools(m.rev, "/result/tools", rawjson.Find(m.Result, "tools"), result)
 	}
 	if result != nil {
 		c.checkResultDeclared(r, result)

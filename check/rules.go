@@ -44,7 +44,7 @@ func Rules() []Explanation {
 		{RuleMethod, "A method of the protocol that this revision lacks, or that this side may not send", "A vendor's method"},
 		{RuleRevision, "A handshake that settles on a revision without handshakes", "An unknown revision, which is checked as the nearest known one"},
 		{RuleAnswer, "A response to a notification, or to no open request", "A result for a method that the revision lacks"},
-		{RuleUnpaired, "", "A response in a transcript without the client's side. Its method is guessed from its members"},
+		{RuleUnpaired, "", "A response in a transcript that has only its own side. Its method is guessed from its members"},
 		{RuleDuplicateID, "A request with the id of one that the same side still has open", ""},
 		{RuleErrorCode, "A code that the revision reserves or has retired", "An undefined code in the range that JSON-RPC keeps for itself"},
 		{RuleCapability, "Use of a capability or extension that was not declared", "The same where the protocol only advises: before 2025-06-18, and for most of a server's capabilities from 2026-07-28"},

@@ -108,6 +108,16 @@ func scenarios() []scenario {
 		{"an unknown revision", legacy("2024-10-07"), list{"2 warning revision /result/protocolVersion"}},
 		{"the server's side alone", list{legacy(june)[1], answer(1, `"tools":[{"name":"a"}]`)},
 			list{"1 warning unpaired /id", "2 warning unpaired /id", "2 error invalid /result/tools/0/inputSchema"}},
+		{"the server's side alone, with its own requests, twice", slices.Repeat(list{legacy(june)[1], call(1, "ping", ""), call(2, "roots/list", ""), answer(2, `"content":[]`), answer(1, `"content":5`)}, 2),
+			list{"1 warning unpaired /id", "4 warning unpaired /id", "5 error invalid /result/content", "10 error invalid /result/content"}},
+		{"the client's side alone, twice", slices.Repeat(list{legacy(june)[0], notify("initialized", ""), call(1, "tools/call", callSum), answer(1, `"roots":[{}]`), answer(0, ""), failure(5, -1)}, 2),
+			list{"4 warning unpaired /id", "4 error invalid /result/roots/0/uri", "5 warning unpaired /id", "10 error invalid /result/roots/0/uri"}},
+		{"a client that does not wait", list{legacy(june)[0], notify("initialized", ""), call(1, "tools/list", ""), legacy(june)[1], answer(1, ""), answer(2, "")},
+			list{"5 error invalid /result/tools", "6 error answer /id"}},
+		{"two frames on a line of a log", list{"> " + strings.Join(legacy(june), " < "), "> " + call(1, "tools/list", "") + ` {"id":7,"method":"x"} { took: 1 } < ` + answer(1, "")},
+			list{"2 error invalid /result/tools"}},
+		{"a handshake that settles lower", list{legacy(november)[0], strings.Replace(legacy(eras.V20241105)[1], `"name":"a"`, `"name":"a","title":"b"`, 1)},
+			list{"2 warning other-revision /result/serverInfo/title"}},
 		{"error codes", list{
 			call(1, "tools/list", meta("")), failure(1, -32002), call(2, "tools/list", meta("")), failure(2, -32023),
 			call(3, "tools/list", meta("")), failure(3, -32500), call(4, "tools/list", meta("")), failure(4, -32022)},
@@ -191,5 +201,14 @@ func TestRulesAreListedAndTested(t *testing.T) {
 	}
 	if len(tested) > 0 {
 		t.Errorf("Rules does not describe %q", tested)
+	}
+}
+
+func TestAWrappedFrameIsNamed(t *testing.T) {
+	var found []string
+	record := `{"time":1,"message":` + call(1, "ping", "") + "}"
+	_, err := check.Read(strings.NewReader(record), check.Options{Revision: june}, func(f check.Finding) { found = append(found, f.Message) })
+	if err != nil || len(found) != 1 || !strings.Contains(found[0], `only the member "message"`) {
+		t.Errorf("got %q, %v", found, err)
 	}
 }

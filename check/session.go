@@ -20,9 +20,10 @@ type session struct {
 	declared declarations
 	spare    *request // closed, and free for the next call
 
-	sawClient        bool   // the transcript has the client's side
-	unread           int    // requests too broken to show their ids
-	lastNotification string // its method, if the last call was one and was well formed
+	sides
+	unread           int           // requests too broken to show their ids
+	lastNotification string        // its method, if the last call was one and was well formed
+	lastCaller       tables.Sender // who made the last request, if no response has followed
 }
 
 func newSession() session {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -22,9 +23,10 @@ type outputSchema struct {
 var listSeed = maphash.MakeSeed()
 
 // checkTools checks an array of tools at a pointer, and notes their output schemas.
-func (c *Conversation) checkTools(rev eras.Revision, at string, tools []byte) {
+// The decoded result, which may be nil, only saves time.
+func (c *Conversation) checkTools(rev eras.Revision, at string, tools []byte, result codec.Value) {
 	if rev >= eras.V20250618 {
-		c.noteOutputs(tools)
+		c.noteOutputs(tools, result)
 	}
 	// Compiling schemas is slow, and a server sends the same list again and again.
 	if !c.isNew(RuleToolSchema, string(rev), strconv.FormatUint(maphash.Bytes(listSeed, tools), 36)) {
@@ -56,14 +58,24 @@ func (c *Conversation) reportTool(pointer string, fault validate.ToolFault) {
 	}
 }
 
-func (c *Conversation) noteOutputs(tools []byte) {
-	for _, tool := range rawjson.Items(tools) {
-		name, text := rawjson.Text(rawjson.Find(tool, "name")), objectOrNil(rawjson.Find(tool, "outputSchema"))
-		if known := c.outputs[name]; text == nil {
-			delete(c.outputs, name)
-		} else if known == nil || !bytes.Equal(known.text, text) {
-			remember(c.outputs, name, &outputSchema{tool: name, text: bytes.Clone(text)})
+func (c *Conversation) noteOutputs(tools []byte, result codec.Value) {
+	if list, ok := result.(*mcptypes.ListToolsResult); ok {
+		for i := range list.Tools {
+			c.noteOutput(list.Tools[i].Name, list.Tools[i].OutputSchema)
 		}
+		return
+	}
+	for _, tool := range rawjson.Items(tools) {
+		c.noteOutput(rawjson.Text(rawjson.Find(tool, "name")), rawjson.Find(tool, "outputSchema"))
+	}
+}
+
+func (c *Conversation) noteOutput(tool string, schema []byte) {
+	if known := c.outputs[tool]; objectOrNil(schema) == nil {
+		delete(c.outputs, tool)
+	} else if known == nil || !bytes.Equal(known.text, schema) {
+		tool = strings.Clone(tool)
+		remember(c.outputs, tool, &outputSchema{tool: tool, text: bytes.Clone(schema)})
 	}
 }
 

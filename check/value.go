@@ -49,7 +49,7 @@ func (c *Conversation) checkValue(text []byte) {
 	case *mcptypes.Tool:
 		c.checkTool(m.rev, text)
 	case *mcptypes.ListToolsResult:
-		c.checkTools(m.rev, "/tools", rawjson.Find(text, "tools"))
+		c.checkTools(m.rev, "/tools", rawjson.Find(text, "tools"), nil)
 	}
 }
 

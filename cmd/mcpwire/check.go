@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/check"
@@ -42,6 +43,9 @@ func setupCheck(flags *flag.FlagSet) action {
 	return func(args []string, con console) error {
 		if len(args) == 0 {
 			return usagef("name a file, or - for standard input")
+		}
+		if i := slices.Index(args, "-"); i >= 0 && slices.Contains(args[i+1:], "-") {
+			return usagef("standard input can be read only once: name - once")
 		}
 		opts := check.Options{Revision: *revision, Type: *definition}
 		if _, err := check.New(opts, nil); errors.Is(err, check.ErrNoRevision) {

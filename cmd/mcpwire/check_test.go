@@ -32,6 +32,7 @@ func TestCheck(t *testing.T) {
 		"check":              "name a file",
 		"check -":            "give it with -revision",
 		"check -type Tool -": "-type needs -revision",
+		at + "- -":           "name - once",
 		at + "-type Tol -":   `"Tol"`,
 		at + "absent.jsonl":  "open absent.jsonl: ",
 		at + ".":             "read .: ",

@@ -53,6 +53,17 @@ func (r *Reader) logLine(line []byte) (Piece, bool) {
 	return Piece{Kind: Junk, Text: line, Line: r.line}, r.started && !r.isLog
 }
 
+// suffix consumes some of what follows a frame on a log's line, which may be
+// another, as in "request=... response=...".
+func (r *Reader) suffix() (Piece, bool) {
+	if r.bare || !r.startsWith(`{"`) {
+		r.pos++
+		return Piece{}, false
+	}
+	piece := r.value()
+	return piece, piece.Kind != Value || bytes.Contains(piece.Text, []byte(`"jsonrpc"`))
+}
+
 func excerpt(text []byte) []byte { return bytes.Clone(text[:min(len(text), 256)]) }
 
 // isScalar reports whether a line starts as a JSON scalar does, and holds no object.

@@ -138,7 +138,7 @@ func (r *Reader) passSpace() bool {
 func (r *Reader) piece() (Piece, bool) {
 	switch c := r.buf[r.pos]; {
 	case r.inLogLine:
-		r.passLine()
+		return r.suffix()
 	case r.inArray && c == ']':
 		r.pos++
 		if r.inArray = false; r.line != r.arrayLine {

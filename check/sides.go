@@ -1,0 +1,119 @@
+package check
+
+import (
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// sides is what a session has shown of whose frames the transcript holds. In a
+// capture of one direction, a response must not go to that side's own request.
+type sides struct {
+	sawClient  bool // the transcript has the client's side
+	serverOnly bool // initialize was answered unasked, and no call has been the client's
+	offered    bool // initialize is open
+	clientOnly bool // the client went on as if it had been answered
+}
+
+// noteCaller learns from a call whose sender has been worked out as far as its method tells.
+func (s *sides) noteCaller(m *message) {
+	switch {
+	case m.sender == "" && s.serverOnly:
+		m.sender = tables.Server
+	case m.sender == tables.Client, m.sender == "" && m.Kind == jsonrpc.KindRequest:
+		s.sawClient, s.serverOnly = true, false
+	}
+	switch m.Method {
+	case tables.MethodInitialize:
+		s.offered = true
+	case tables.MethodInitialized:
+		s.clientOnly = s.offered
+	}
+}
+
+// responder returns who sent a response, if the transcript seems to have only that side.
+func (c *Conversation) responder(m *message) tables.Sender {
+	switch {
+	case c.serverOnly:
+		return tables.Server
+	case !c.clientOnly:
+	case m.Result != nil:
+		// The server's answers may yet come, to a client that did not wait for them.
+		if _, caller := guessMethod(m.Result); caller != tables.Client {
+			return tables.Client
+		}
+	case !m.ID.IsZero() && len(c.open[m.ID]) == 0:
+		return tables.Client
+	}
+	return ""
+}
+
+// standIn returns a request for a response whose own is on the missing side, if
+// the result shows what it was.
+func (c *Conversation) standIn(m *message) *request {
+	method, caller := guessMethod(m.Result)
+	if method == tables.MethodInitialize && !c.sawClient {
+		c.session = newSession()
+		c.serverOnly = true
+	}
+	if c.isNew(RuleUnpaired, "", method) {
+		checked := "only what all responses share is checked"
+		if method != "" {
+			checked = "it is checked as the result of " + method
+		}
+		c.warnf(RuleUnpaired, "/id", "the request is not in the transcript, so %s: record both sides for a full check", checked)
+	}
+	row, _ := c.table.Lookup(method, m.rev, caller)
+	if !row.Live() {
+		return nil
+	}
+	return &request{method: method, rev: m.rev, sender: caller, row: row}
+}
+
+// guessMethod returns the method whose result alone has one of these members,
+// and who calls it, or "".
+func guessMethod(result []byte) (method string, caller tables.Sender) {
+	switch {
+	case rawjson.Text(rawjson.Find(result, "resultType")) == "input_required":
+		return tables.MethodCallTool, tables.Client // every method that has this result has the same one
+	case rawjson.Find(result, "model") != nil && rawjson.Find(result, "role") != nil:
+		return tables.MethodCreateMessage, tables.Server
+	case rawjson.Find(result, "action") != nil:
+		return tables.MethodElicit, tables.Server
+	case rawjson.Find(result, "roots") != nil:
+		return tables.MethodListRoots, tables.Server
+	}
+	for name := range rawjson.Members(result) {
+		if method := answeredWith(name); method != "" {
+			return method, tables.Client
+		}
+	}
+	return "", ""
+}
+
+// answeredWith returns the client's method whose result a member marks, or "".
+func answeredWith(member []byte) string {
+	switch string(member) {
+	case "protocolVersion":
+		return tables.MethodInitialize
+	case "supportedVersions":
+		return tables.MethodDiscover
+	case "tools":
+		return tables.MethodListTools
+	case "content":
+		return tables.MethodCallTool
+	case "prompts":
+		return tables.MethodListPrompts
+	case "messages":
+		return tables.MethodGetPrompt
+	case "resources":
+		return tables.MethodListResources
+	case "resourceTemplates":
+		return tables.MethodListResourceTemplates
+	case "contents":
+		return tables.MethodReadResource
+	case "completion":
+		return tables.MethodComplete
+	}
+	return ""
+}
