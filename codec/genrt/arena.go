@@ -19,8 +19,16 @@ const (
 	ownSize   = 1024 // larger values get an allocation of their own
 )
 
-// blockFor sizes a block by the input that is left, which bounds what it can hold.
-func (d *Decoder) blockFor(n int) int { return min(blockSize, n+len(d.buf)-d.pos) }
+// blockFor sizes the block that follows one of the given capacity. The input
+// that is left bounds what it can hold, and most of that is names and
+// punctuation, so a first block takes only a part.
+func (d *Decoder) blockFor(n, previous int) int {
+	left := len(d.buf) - d.pos
+	if previous == 0 {
+		left /= 4
+	}
+	return min(blockSize, n+left)
+}
 
 // keep returns a copy of b as a string.
 func (d *Decoder) keep(b []byte) string {
@@ -28,8 +36,9 @@ func (d *Decoder) keep(b []byte) string {
 		return string(b)
 	}
 	if d.text.Cap()-d.text.Len() < len(b) {
+		size := d.blockFor(len(b), d.text.Cap())
 		d.text.Reset()
-		d.text.Grow(d.blockFor(len(b)))
+		d.text.Grow(size)
 	}
 	start := d.text.Len()
 	d.text.Write(b)
@@ -42,7 +51,7 @@ func (d *Decoder) keepBytes(b []byte) []byte {
 		return bytes.Clone(b)
 	}
 	if cap(d.raw)-len(d.raw) < len(b) {
-		d.raw = make([]byte, 0, d.blockFor(len(b)))
+		d.raw = make([]byte, 0, d.blockFor(len(b), cap(d.raw)))
 	}
 	start := len(d.raw)
 	d.raw = append(d.raw, b...)

@@ -40,7 +40,8 @@ func run(out io.Writer, rounds int, sample time.Duration) error {
 		return err
 	}
 	// The large inputs come last, for they would change how often the others collect garbage.
-	b = &bench{sample: sample}
+	// Their samples are longer, so that each holds several collections.
+	b = &bench{sample: 4 * sample}
 	printGrowth, err := growth(b)
 	if err == nil {
 		err = b.run(rounds)
