@@ -48,12 +48,15 @@ func (d *Decoder) leadingTag(name string) (tag []byte, ok bool) {
 // members, given as JSON with its colon. The decoder stays where it was. The
 // caller must confirm the guess when it gets there.
 func (d *Decoder) Guess(key string, read func()) (ok bool) {
-	pos, tail := d.pos, max(d.pos, len(d.buf)-160)
-	i := bytes.LastIndex(d.buf[tail:], []byte(key))
-	if i < 0 || d.failed {
+	pos, first := d.pos, max(d.pos+len(key), len(d.buf)-160)
+	end := len(d.buf)
+	for end >= first && (d.buf[end-1] != ':' || string(d.buf[end-len(key):end]) != key) {
+		end--
+	}
+	if end < first || d.failed {
 		return false
 	}
-	d.pos = d.space(tail + i + len(key))
+	d.pos = d.space(end)
 	read()
 	ok = !d.failed
 	d.rewind(pos, d.depth)

@@ -1,7 +1,7 @@
 package genrt
 
 // UTF-8 is checked by an automaton without branches, which on text that mixes
-// ASCII and other scripts is about three times as fast as utf8.Valid. A state
+// ASCII and other scripts is much faster than utf8.Valid. A state
 // is a shift: the next one is that many bits into the byte's row.
 const (
 	utfReject = iota * 6
@@ -17,42 +17,65 @@ const (
 	utfContinues = utfAccept<<utfNeed1 | utfNeed1<<utfNeed2 | utfNeed2<<utfNeed3
 )
 
-var utfRows = [16]uint64{
-	'a' & 15: utfAccept << utfAccept,
-	'b' & 15: utfContinues | utfNeed1<<utfAfterED | utfNeed2<<utfAfterF4,
-	'c' & 15: utfContinues | utfNeed1<<utfAfterED | utfNeed2<<utfAfterF0,
-	'd' & 15: utfContinues | utfNeed1<<utfAfterE0 | utfNeed2<<utfAfterF0,
-	'e' & 15: utfNeed1 << utfAccept,
-	'f' & 15: utfAfterE0 << utfAccept,
-	'g' & 15: utfNeed2 << utfAccept,
-	'h' & 15: utfAfterED << utfAccept,
-	'i' & 15: utfAfterF0 << utfAccept,
-	'j' & 15: utfNeed3 << utfAccept,
-	'k' & 15: utfAfterF4 << utfAccept,
+// The rows, named shortly for the table's sake.
+const (
+	as = utfAccept << utfAccept // ASCII
+	xx = utfReject              // in no sequence
+
+	// Continuation bytes, from 0x80, 0x90 and 0xa0.
+	c8 = utfContinues | utfNeed1<<utfAfterED | utfNeed2<<utfAfterF4
+	c9 = utfContinues | utfNeed1<<utfAfterED | utfNeed2<<utfAfterF0
+	ca = utfContinues | utfNeed1<<utfAfterE0 | utfNeed2<<utfAfterF0
+
+	// Leading bytes: by the length of their sequence, and the four special ones.
+	l2 = utfNeed1 << utfAccept
+	l3 = utfNeed2 << utfAccept
+	l4 = utfNeed3 << utfAccept
+	e0 = utfAfterE0 << utfAccept
+	ed = utfAfterED << utfAccept
+	f0 = utfAfterF0 << utfAccept
+	f4 = utfAfterF4 << utfAccept
+)
+
+var utfRows = [256]uint64{
+	as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, // 0x00
+	as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, // 0x10
+	as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, // 0x20
+	as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, // 0x30
+	as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, // 0x40
+	as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, // 0x50
+	as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, // 0x60
+	as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, as, // 0x70
+	c8, c8, c8, c8, c8, c8, c8, c8, c8, c8, c8, c8, c8, c8, c8, c8, // 0x80
+	c9, c9, c9, c9, c9, c9, c9, c9, c9, c9, c9, c9, c9, c9, c9, c9, // 0x90
+	ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, // 0xa0
+	ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, ca, // 0xb0
+	xx, xx, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, // 0xc0
+	l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, l2, // 0xd0
+	e0, l3, l3, l3, l3, l3, l3, l3, l3, l3, l3, l3, l3, ed, l3, l3, // 0xe0
+	f0, l4, l4, l4, f4, xx, xx, xx, xx, xx, xx, xx, xx, xx, xx, xx, // 0xf0
 }
 
-// utfClasses gives each byte's row. That of '.' rejects.
-const utfClasses = "" +
-	"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa" + // 0x00
-	"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa" + // 0x40
-	"bbbbbbbbbbbbbbbbccccccccccccccccdddddddddddddddddddddddddddddddd" + // 0x80
-	"..eeeeeeeeeeeeeeeeeeeeeeeeeeeeeefgggggggggggghggijjjk..........." // 0xc0
-
-func utfStep(state uint64, c byte) uint64 { return utfRows[utfClasses[c]&15] >> (state & 63) }
-
 func validUTF8[T text](s T) bool {
-	state := uint64(utfAccept)
+	rows, state := &utfRows, uint64(utfAccept)
 	for ; len(s) >= 32; s = s[32:] {
 		if (load64(s)|load64(s[8:])|load64(s[16:])|load64(s[24:]))&highBits == 0 {
-			state = utfStep(state, 0) // any ASCII byte stands for them all
+			state = as >> (state & 63) // one ASCII byte stands for them all
 			continue
 		}
-		for b := s[:32]; len(b) >= 4; b = b[4:] {
-			state = utfStep(utfStep(utfStep(utfStep(state, b[0]), b[1]), b[2]), b[3])
+		for b := s[:32]; len(b) >= 8; b = b[8:] {
+			state = rows[b[0]] >> (state & 63)
+			state = rows[b[1]] >> (state & 63)
+			state = rows[b[2]] >> (state & 63)
+			state = rows[b[3]] >> (state & 63)
+			state = rows[b[4]] >> (state & 63)
+			state = rows[b[5]] >> (state & 63)
+			state = rows[b[6]] >> (state & 63)
+			state = rows[b[7]] >> (state & 63)
 		}
 	}
 	for i := range len(s) {
-		state = utfStep(state, s[i])
+		state = rows[s[i]] >> (state & 63)
 	}
 	return state&63 == utfAccept
 }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"runtime"
 )
 
 // growth times each large workload beside one ten times its size. It encodes in
@@ -38,6 +40,8 @@ func growth(b *bench) (print func(io.Writer), err error) {
 			pairs = append(pairs, pair{name, trials[0], trials[1]})
 		}
 	}
+	// Where even a bare copy grows faster than its input, the caches are the cause.
+	pairs = append(pairs, pair{"a bare copy of d", b.add("copy", copying(image(1<<20))), b.add("copy", copying(image(10<<20)))})
 	return func(out io.Writer) {
 		var rows [][]string
 		for _, p := range pairs {
@@ -45,4 +49,11 @@ func growth(b *bench) (print func(io.Writer), err error) {
 		}
 		printTable(out, []string{"ten times the input", "time", "memory"}, rows)
 	}, nil
+}
+
+func copying(frame []byte) func() error {
+	return func() error {
+		runtime.KeepAlive(bytes.Clone(frame))
+		return nil
+	}
 }
