@@ -10,7 +10,7 @@ import (
 func AppendText(dst []byte, s string) []byte {
 	plain := plainPrefix(s)
 	if plain == len(s) {
-		return append(append(append(slices.Grow(dst, len(s)+3), '"'), s...), '"')
+		return append(append(append(dst, '"'), s...), '"')
 	}
 	rest := s[plain:]
 	if !validUTF8(rest) {

@@ -40,7 +40,7 @@ func growth(b *bench) (print func(io.Writer), err error) {
 			pairs = append(pairs, pair{name, trials[0], trials[1]})
 		}
 	}
-	// Where even a bare copy grows faster than its input, the caches are the cause.
+	// A bare copy shows how much of any excess is the machine's.
 	pairs = append(pairs, pair{"a bare copy of d", b.add("copy", copying(image(1<<20))), b.add("copy", copying(image(10<<20)))})
 	return func(out io.Writer) {
 		var rows [][]string
