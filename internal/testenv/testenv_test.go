@@ -14,7 +14,7 @@ type recorder struct {
 }
 
 func (r *recorder) Name() string          { return "(a rehearsal)" }
-func (r *recorder) Skipf(string, ...any)  { r.ending = "skipped"; runtime.Goexit() }
+func (r *recorder) Skip(...any)           { r.ending = "skipped"; runtime.Goexit() }
 func (r *recorder) Fatalf(string, ...any) { r.ending = "failed"; runtime.Goexit() }
 
 func TestSpecDir(t *testing.T) {
