@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -61,4 +62,14 @@ func ExampleTable_TranslateError() {
 	// Output:
 	// no such resource (code -32002)
 	// no such resource (code -32602)
+}
+
+func ExampleTable_Decode() {
+	frame := []byte(`{"jsonrpc":"2.0","id":7,"result":{"content":[{"type":"text","text":"21 °C"}]}}`)
+	pending := func(id jsonrpc.ID) (string, codec.Value, bool) {
+		return tables.MethodCallTool, nil, id == jsonrpc.IntID(7)
+	}
+	message, result, err := tables.Core().Decode(eras.V20251125, tables.Server, frame, pending)
+	fmt.Printf("%v %T %v\n", message.ID, result, err)
+	// Output: 7 *mcptypes.CallToolResult <nil>
 }
