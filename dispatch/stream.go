@@ -58,14 +58,13 @@ func (conn *Conn) openStream(ctx context.Context, rev eras.Revision, id jsonrpc.
 
 func (s *stream) end(cause error) {
 	s.mu.Lock()
-	first := !s.ended
-	s.ended = true
-	s.mu.Unlock()
-	if !first {
-		return
+	if !s.ended {
+		// Under the lock, so that no caller returns before the slot is free.
+		s.ended = true
+		s.stop(cause)
+		s.conn.router.hub.streams.Add(-1)
 	}
-	s.stop(cause)
-	s.conn.router.hub.streams.Add(-1)
+	s.mu.Unlock()
 	s.conn.mu.Lock()
 	delete(s.conn.streams, s)
 	s.conn.mu.Unlock()
