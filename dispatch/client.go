@@ -77,7 +77,7 @@ type clientRoute struct {
 // nil. It sends nothing until the first request or [Client.Connect].
 func NewClient(t *tables.Table, carrier Carrier, config ClientConfig) *Client {
 	c := &Client{
-		wire:       wire{config.Wire, cmp.Or(t, tables.Core()), tables.Client},
+		wire:       newWire(config.Wire, t, tables.Client),
 		config:     config,
 		carrier:    carrier,
 		handlers:   map[string][]clientRoute{},

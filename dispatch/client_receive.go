@@ -14,21 +14,34 @@ import (
 // receive takes a frame from the server. It came on the stream of owner's
 // request, or on none if owner is nil.
 func (c *Client) receive(ctx context.Context, owner *waiter, frame []byte) {
+	rev := c.revision()
 	if !jsonrpc.IsBatch(frame) {
-		m, err := jsonrpc.Parse(frame, c.Options...)
-		c.receiveMessage(ctx, owner, &m, err)
+		m, body, err := c.read(frame, rev, func(id jsonrpc.ID) (string, codec.Value, bool) {
+			if w := c.pending.expecting(id, rev); w != nil {
+				return w.row.Method, w.params, true
+			}
+			return "", nil, false
+		})
+		c.receiveMessage(ctx, owner, &incoming{m, rev, body}, err)
 		return
 	}
 	items, err := jsonrpc.ParseBatch(frame, c.Options...)
 	if err != nil {
-		c.receiveMessage(ctx, owner, new(jsonrpc.Message), err)
+		c.receiveMessage(ctx, owner, &incoming{rev: rev}, err)
 	}
-	for i := range items {
-		c.receiveMessage(ctx, owner, &items[i].Message, items[i].Err)
+	for _, item := range items {
+		c.receiveMessage(ctx, owner, &incoming{Message: item.Message, rev: rev}, item.Err)
 	}
 }
 
-func (c *Client) receiveMessage(ctx context.Context, owner *waiter, m *jsonrpc.Message, malformed error) {
+// An incoming is a message from the server, and the revision that it came at.
+type incoming struct {
+	jsonrpc.Message
+	rev  eras.Revision
+	body codec.Value // its params or result, if they were decoded with it
+}
+
+func (c *Client) receiveMessage(ctx context.Context, owner *waiter, m *incoming, malformed error) {
 	if owner != nil && m.Kind == jsonrpc.KindError && c.pending.find(m.ID) == nil {
 		m.ID = owner.id // a refusal that could not name the request
 	}
@@ -37,13 +50,13 @@ func (c *Client) receiveMessage(ctx context.Context, owner *waiter, m *jsonrpc.M
 		c.receiveRequest(ctx, m, malformed)
 	case malformed != nil:
 		err := fmt.Errorf("dispatch: the server sent a malformed frame: %w", malformed)
-		if !m.Kind.IsResponse() || !c.pending.settle(m.ID, nil, err) {
+		if !m.Kind.IsResponse() || !c.pending.settle(m.ID, outcome{err: err}) {
 			c.report(ctx, err)
 		}
 	case m.Kind == jsonrpc.KindError && m.ID.IsZero():
 		c.report(ctx, fmt.Errorf("dispatch: the server refused a frame: %w", m.Error))
 	case m.Kind.IsResponse():
-		c.pending.resolve(m)
+		c.pending.resolve(&m.Message, m.body)
 	default:
 		if err := c.receiveNotification(ctx, m); err != nil && err != errPanicked {
 			c.report(ctx, fmt.Errorf("dispatch: the notification %s: %w", quote(m.Method), err))
@@ -51,10 +64,18 @@ func (c *Client) receiveMessage(ctx context.Context, owner *waiter, m *jsonrpc.M
 	}
 }
 
-func (c *Client) receiveNotification(ctx context.Context, m *jsonrpc.Message) (err error) {
+// paramsOf returns the row of a server's request or notification, and its params.
+func (c *Client) paramsOf(m *incoming) (row tables.Row, params codec.Value, err error) {
+	row, params = c.row(m.Method, m.rev, tables.Server), m.body
+	if params == nil {
+		params, err = c.decodeParams(&row, m.Params)
+	}
+	return row, params, err
+}
+
+func (c *Client) receiveNotification(ctx context.Context, m *incoming) (err error) {
 	defer c.guard(ctx, m.Method, &err)
-	row := c.row(m.Method, c.revision(), tables.Server)
-	params, err := c.decodeParams(&row, m.Params)
+	row, params, err := c.paramsOf(m)
 	if err != nil {
 		return err
 	}
@@ -73,7 +94,7 @@ func (c *Client) receiveNotification(ctx context.Context, m *jsonrpc.Message) (e
 		}
 	}
 	switch h := c.handler(&row); {
-	case c.feed(m, params):
+	case c.feed(&m.Message, params):
 	case c.observer != nil && c.ownHandler(&row) == nil:
 		c.observer(ctx, m.Method, params)
 	case h != nil:
@@ -87,7 +108,7 @@ func (c *Client) cancelled(rev eras.Revision, id jsonrpc.ID) {
 	if rev.Era() == eras.Legacy {
 		c.running.cancel(id)
 	} else if w := c.pending.find(id); w != nil && w.request.feed != nil {
-		c.pending.settle(id, nil, errGraceful)
+		c.pending.settle(id, outcome{err: errGraceful})
 	}
 }
 
@@ -102,13 +123,13 @@ func (c *Client) handler(row *tables.Row) ClientHandler {
 }
 
 // receiveRequest answers on another goroutine, so that reading goes on meanwhile.
-func (c *Client) receiveRequest(ctx context.Context, m *jsonrpc.Message, malformed error) {
-	row, id := c.row(m.Method, c.revision(), tables.Server), m.ID
-	if row.Revision.Era() == eras.Modern { // where a client sends no response
-		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s, for at %s a server sends none", quote(m.Method), row.Revision))
+func (c *Client) receiveRequest(ctx context.Context, m *incoming, malformed error) {
+	if m.rev.Era() == eras.Modern { // where a client sends no response
+		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s, for at %s a server sends none", quote(m.Method), m.rev))
 		return
 	}
-	params, refusal := c.decodeParams(&row, m.Params)
+	id := m.ID
+	row, params, refusal := c.paramsOf(m)
 	switch {
 	case malformed != nil:
 		refusal = jsonrpc.Refusal(malformed)

@@ -110,16 +110,14 @@ func (c *Client) exchange(ctx context.Context, l *link, req *request) (codec.Val
 	row := c.row(req.method, l.Revision, tables.Client)
 	out, err := c.outbound(ctx, l, &row, w)
 	if err != nil {
-		c.pending.settle(w.id, nil, err)
+		c.pending.settle(w.id, outcome{err: err})
 		return nil, err
 	}
+	c.pending.expect(w, &row, req.sent)
 	if c.await(ctx, out, w) && cancellable(req.method) && !(l.modern() && c.carrier.HTTP()) {
 		c.cancelRequest(ctx, c.sender(l.Revision, tables.MethodCancelled, jsonrpc.ID{}), l.Revision, w)
 	}
-	if w.err != nil {
-		return nil, w.err
-	}
-	result, err := req.decode(row, req.sent, w.result, c.Options...)
+	result, err := w.result(row, req.sent, c.Options)
 	if tools, ok := result.(*mcptypes.ListToolsResult); ok && err == nil && l.modern() && c.carrier.HTTP() {
 		c.learnTools(ctx, tools)
 	}
@@ -144,9 +142,9 @@ func (c *Client) await(ctx context.Context, out Outbound, w *waiter) (abandoned 
 	switch err := c.carrier.Send(ctx, out); {
 	case ctx.Err() != nil:
 	case err != nil:
-		c.pending.settle(w.id, nil, err)
+		c.pending.settle(w.id, outcome{err: err})
 	case c.carrier.HTTP() && !w.settled():
-		c.pending.settle(w.id, nil, fmt.Errorf("dispatch: the stream of %s ended without a response", quote(out.Method)))
+		c.pending.settle(w.id, outcome{err: fmt.Errorf("dispatch: the stream of %s ended without a response", quote(out.Method))})
 	}
 	return c.pending.wait(ctx, w)
 }

@@ -68,15 +68,12 @@ func (conn *Conn) exchange(ctx context.Context, send SendFunc, rev eras.Revision
 		return nil, err
 	}
 	if err := r.sendRequest(ctx, send, &row, w, params); err != nil {
-		conn.pending.settle(w.id, nil, err)
+		conn.pending.settle(w.id, outcome{err: err})
 	}
 	if conn.pending.wait(ctx, w) {
 		r.cancelRequest(ctx, send, rev, w)
 	}
-	if w.err != nil {
-		return nil, w.err
-	}
-	return req.decode(row, params, w.result, r.Options...)
+	return w.result(row, params, r.Options)
 }
 
 func (r *Router) sendRequest(ctx context.Context, send SendFunc, row *tables.Row, w *waiter, params codec.Value) (err error) {

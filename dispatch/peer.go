@@ -36,10 +36,7 @@ type Notifier interface {
 // one a [*tables.Interim]. A [Client] answers input-required results itself.
 func Do[P, R codec.Value](ctx context.Context, to Peer, m tables.Request[P, R], params P, opts ...RequestOption) (R, error) {
 	req := newRequest(m.Method(), params, opts)
-	req.decode = func(row tables.Row, sent codec.Value, text []byte, opts ...codec.Option) (codec.Value, error) {
-		typed, _ := sent.(P)
-		return m.DecodeResult(row, typed, text, opts...)
-	}
+	req.reader = typedReader[P, R]{m}
 	result, err := to.request(ctx, req)
 	typed, _ := result.(R)
 	return typed, err
@@ -55,7 +52,7 @@ type request struct {
 	method string
 	params codec.Value
 	sent   codec.Value // the params as a Client last sent them
-	decode func(row tables.Row, params codec.Value, result []byte, opts ...codec.Option) (codec.Value, error)
+	reader resultReader
 
 	progress     func(*mcptypes.ProgressNotificationParams)
 	logLevel     mcptypes.LoggingLevel
@@ -66,20 +63,13 @@ type request struct {
 }
 
 func newRequest(method string, params codec.Value, opts []RequestOption) *request {
-	req := &request{method: method, params: params, decode: decodeResult}
+	req := &request{method: method, params: params, reader: rowReader{}}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(req)
 		}
 	}
 	return req
-}
-
-func decodeResult(row tables.Row, params codec.Value, text []byte, opts ...codec.Option) (codec.Value, error) {
-	if isVendor(&row) {
-		return new(Raw(text)), nil
-	}
-	return row.DecodeResult(params, text, opts...)
 }
 
 // A RequestOption adjusts one request. All but [WithProgress] concern a [Client] only.

@@ -6,8 +6,11 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
 )
 
 // pending tracks the requests that wait for one peer's responses.
@@ -22,9 +25,26 @@ type pending struct {
 type waiter struct {
 	id, token jsonrpc.ID
 	request   *request
-	done      chan struct{} // closed once result or err is set
-	result    []byte
-	err       error
+	row       *tables.Row // nil unless the result may be decoded as it arrives
+	params    codec.Value // as sent, if row is set
+
+	done chan struct{} // closed once the outcome is set
+	outcome
+}
+
+// An outcome is how a request ended. One of its fields is set.
+type outcome struct {
+	value codec.Value // the result, if it was decoded with its envelope
+	text  []byte      // the result otherwise
+	err   error
+}
+
+// result returns the outcome as the request's sender wants it.
+func (w *waiter) result(row tables.Row, params codec.Value, opts []codec.Option) (codec.Value, error) {
+	if w.err != nil || w.value != nil {
+		return w.value, w.err
+	}
+	return w.request.reader.decode(row, params, w.text, opts...)
 }
 
 func (p *pending) add(req *request) (*waiter, error) {
@@ -46,6 +66,23 @@ func (p *pending) add(req *request) (*waiter, error) {
 	return w, nil
 }
 
+// expect says what w's result will be decoded by.
+func (p *pending) expect(w *waiter, row *tables.Row, params codec.Value) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	w.row, w.params = row, params
+}
+
+// expecting returns the waiter whose result, of that id, can be decoded at rev.
+func (p *pending) expecting(id jsonrpc.ID, rev eras.Revision) *waiter {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if w := p.waiters[id]; w != nil && w.id == id && w.row != nil && w.row.Revision == rev {
+		return w
+	}
+	return nil
+}
+
 func (p *pending) find(key jsonrpc.ID) *waiter {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -65,7 +102,7 @@ func (p *pending) feeds() (feeds []*Feed) {
 }
 
 // settle ends the wait for a request, unless it has ended, and reports whether it did.
-func (p *pending) settle(id jsonrpc.ID, result []byte, err error) bool {
+func (p *pending) settle(id jsonrpc.ID, end outcome) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	w := p.waiters[id]
@@ -74,17 +111,23 @@ func (p *pending) settle(id jsonrpc.ID, result []byte, err error) bool {
 	}
 	delete(p.waiters, w.id)
 	delete(p.waiters, w.token)
-	w.result, w.err = result, err
+	w.outcome = end
 	close(w.done)
 	return true
 }
 
 // resolve settles the request that a response answers. A late one answers none.
-func (p *pending) resolve(m *jsonrpc.Message) bool {
-	if m.Kind == jsonrpc.KindError {
-		return p.settle(m.ID, nil, m.Error)
+// decoded is the result as the waiter's row read it, or nil.
+func (p *pending) resolve(m *jsonrpc.Message, decoded codec.Value) {
+	switch w := p.find(m.ID); {
+	case w == nil:
+	case m.Kind == jsonrpc.KindError:
+		p.settle(m.ID, outcome{err: m.Error})
+	case decoded != nil && w.request.reader.takes(*w.row, decoded):
+		p.settle(m.ID, outcome{value: decoded})
+	default:
+		p.settle(m.ID, outcome{text: bytes.Clone(m.Result)})
 	}
-	return p.settle(m.ID, bytes.Clone(m.Result), nil)
 }
 
 // wait waits for the response, and reports whether ctx made it give up instead.
@@ -93,7 +136,7 @@ func (p *pending) wait(ctx context.Context, w *waiter) (abandoned bool) {
 	case <-w.done:
 		return false
 	case <-ctx.Done():
-		return p.settle(w.id, nil, ctx.Err())
+		return p.settle(w.id, outcome{err: ctx.Err()})
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/mcptypes"
-	"github.com/mcpwire/mcpwire/tables"
 )
 
 // resultOf runs the handler, as often as a legacy peer's input takes.
@@ -130,7 +129,7 @@ func (c *Call) nextRound(ctx context.Context, need *mcptypes.InputRequiredResult
 	var responses mcptypes.InputResponses
 	for _, key := range slices.Sorted(maps.Keys(need.InputRequests)) {
 		method, params, _ := unembed(key, need.InputRequests[key]) // checkNeed has tried it
-		answer, err := c.request(ctx, &request{method: method, params: params, decode: checkedText})
+		answer, err := c.request(ctx, &request{method: method, params: params, reader: textReader{}})
 		if err != nil {
 			return nil, fmt.Errorf("asking the client for %s: %w", quote(key), err)
 		}
@@ -146,10 +145,4 @@ func (c *Call) nextRound(ctx context.Context, need *mcptypes.InputRequiredResult
 	c.mu.Unlock()
 	params, _ = withInput(params, responses, carried.State)
 	return params, nil
-}
-
-// checkedText decodes a result only to check it.
-func checkedText(row tables.Row, params codec.Value, text []byte, opts ...codec.Option) (codec.Value, error) {
-	_, err := row.DecodeResult(params, text, opts...)
-	return new(Raw(text)), err
 }

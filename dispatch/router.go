@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -22,7 +21,6 @@ type Router struct {
 	revisions []eras.Revision    // oldest first
 	routes    map[string][]route // each in the order of revisions
 	faults    error
-	guesses   bool // a frame may be decoded before its revision is sure
 
 	middleware []Middleware
 	chain      Handler
@@ -56,17 +54,13 @@ type Middleware func(next Handler) Handler
 // nil. It answers initialize, server/discover, ping, logging/setLevel and the
 // subscription methods wherever the table has them.
 func NewRouter(t *tables.Table, config Config) *Router {
-	if t == nil {
-		t = tables.Core()
-	}
-	r := &Router{wire: wire{config.Wire, t, tables.Server}, config: config, routes: map[string][]route{}, chain: invoke}
+	r := &Router{wire: newWire(config.Wire, t, tables.Server), config: config, routes: map[string][]route{}, chain: invoke}
 	r.config.Limits = config.Limits.orDefaults()
-	r.guesses = genrt.Apply(r.Options).Report == nil // a wrong guess would report each repair twice
 	if config.URIKey == nil {
 		r.config.URIKey = URIKey
 	}
 	var err error
-	r.revisions, err = chooseRevisions(t, config.Revisions)
+	r.revisions, err = chooseRevisions(r.table, config.Revisions)
 	r.fail(err)
 	r.fail(r.sealer.init(config.State))
 	r.addRoutes()

@@ -37,23 +37,13 @@ func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
 		return conn.acceptBatch(ctx, in)
 	}
 	j := conn.newJob(in)
-	m, err := j.read(in)
+	likely := conn.likelyRevision(in.Header)
+	m, params, err := conn.router.read(in.Frame, likely, nil)
+	if params != nil {
+		j.params, j.paramsAt = params, likely
+	}
 	j.accept(ctx, &m, err)
 	return j
-}
-
-// read parses the frame. Mostly the revision is the likely one, and then the
-// same pass decodes the params.
-func (j *Job) read(in Inbound) (jsonrpc.Message, error) {
-	r := j.call.conn.router
-	if r.guesses {
-		likely := j.call.conn.likelyRevision(in.Header)
-		if m, params, err := r.table.Decode(likely, tables.Client, in.Frame, nil, r.Options...); err == nil {
-			j.params, j.paramsAt = params, likely
-			return m, nil
-		}
-	}
-	return jsonrpc.Parse(in.Frame, r.Options...)
 }
 
 // A Job is a frame that has been accepted. It must be run, once.
@@ -114,11 +104,11 @@ func (j *Job) accept(ctx context.Context, m *jsonrpc.Message, malformed error) {
 func (j *Job) acceptResponse(ctx context.Context, m *jsonrpc.Message, malformed error) {
 	conn := j.call.conn
 	if malformed == nil {
-		conn.pending.resolve(m)
+		conn.pending.resolve(m, nil)
 		j.settle(Reply{Status: statusAccepted})
 		return
 	}
-	if err := fmt.Errorf("dispatch: the client's response is malformed: %w", malformed); !conn.pending.settle(m.ID, nil, err) {
+	if err := fmt.Errorf("dispatch: the client's response is malformed: %w", malformed); !conn.pending.settle(m.ID, outcome{err: err}) {
 		conn.router.report(ctx, err)
 	}
 	j.settle(Reply{Status: statusBadRequest})

@@ -1,12 +1,14 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -19,6 +21,25 @@ type wire struct {
 	WireConfig
 	table *tables.Table
 	side  tables.Sender
+
+	guesses bool // a frame may be decoded before its revision is sure
+}
+
+func newWire(config WireConfig, t *tables.Table, side tables.Sender) wire {
+	// A wrong guess would report each repair twice.
+	return wire{config, cmp.Or(t, tables.Core()), side, genrt.Apply(config.Options).Report == nil}
+}
+
+// read parses a frame of the peer's. Mostly it is valid at the likely revision,
+// and then the same pass decodes its params or result.
+func (w *wire) read(frame []byte, likely eras.Revision, pending tables.Pending) (jsonrpc.Message, codec.Value, error) {
+	if w.guesses {
+		if m, body, err := w.table.Decode(likely, w.side.Peer(), frame, pending, w.Options...); err == nil {
+			return m, body, nil
+		}
+	}
+	m, err := jsonrpc.Parse(frame, w.Options...)
+	return m, nil, err
 }
 
 func (w *wire) row(method string, rev eras.Revision, sender tables.Sender) tables.Row {
