@@ -99,7 +99,8 @@ func (d *Decoder) peekText(start, end int) []byte {
 	}
 	text := d.buf[start+1 : end-1]
 	if bytes.IndexByte(text, '\\') >= 0 {
-		return d.unescaped(text)
+		d.scratch = unescape(d.scratch, text)
+		return d.scratch
 	}
 	return text
 }

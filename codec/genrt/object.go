@@ -65,12 +65,12 @@ func (d *Decoder) Next(o *Object) bool {
 			return false
 		}
 	}
-	end, escaped := d.scanString(start)
+	end, escaped := d.scanString(start, true)
 	if d.failed {
 		return false
 	}
 	if o.Key = d.buf[start+1 : end-1]; escaped {
-		o.Key = d.unescaped(o.Key)
+		o.Key = d.scratch
 	}
 	if d.isTightColon(end) {
 		d.pos = end + 1

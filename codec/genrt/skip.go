@@ -33,7 +33,7 @@ func (d *Decoder) Skip() []byte {
 	for !d.failed {
 		switch c := d.at(i); c {
 		case '"':
-			i, _ = d.scanString(i)
+			i, _ = d.scanString(i, false)
 		case '{', '[':
 			if d.depth+len(closers) >= d.maxDepth {
 				d.tooDeep(i)
@@ -90,7 +90,7 @@ func (d *Decoder) skipKey(i int) int {
 		d.syntax(i, "a member name")
 		return len(d.buf)
 	}
-	if i, _ = d.scanString(i); d.isTightColon(i) {
+	if i, _ = d.scanString(i, false); d.isTightColon(i) {
 		return i + 1
 	}
 	return d.colon(i)

@@ -2,14 +2,13 @@ package genrt
 
 import (
 	"encoding/binary"
-	"slices"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // scanString checks the string whose opening quote is at start, and returns
-// the offset after its closing quote. Short, plain ASCII ends here.
-func (d *Decoder) scanString(start int) (end int, escaped bool) {
+// the offset after its closing quote. If the text is wanted and has escapes, it
+// is left in the scratch buffer. Short, plain ASCII ends here.
+func (d *Decoder) scanString(start int, wanted bool) (end int, escaped bool) {
 	buf, i := d.buf, start+1
 	for last := min(len(buf)-16, start+longText); i <= last; i += 16 {
 		pair := (*[16]byte)(buf[i : i+16])
@@ -25,11 +24,11 @@ func (d *Decoder) scanString(start int) (end int, escaped bool) {
 		}
 		break
 	}
-	return d.scanRest(start, i)
+	return d.scanRest(start, i, wanted)
 }
 
 // scanRest goes on from i, before which the string is plain.
-func (d *Decoder) scanRest(start, i int) (end int, escaped bool) {
+func (d *Decoder) scanRest(start, i int, wanted bool) (end int, escaped bool) {
 	buf := d.buf
 	if i-start >= longText {
 		i += plainBlocks(buf[i:])
@@ -58,6 +57,12 @@ func (d *Decoder) scanRest(start, i int) (end int, escaped bool) {
 			}
 			return i + 1, escaped
 		case '\\':
+			if wanted && !escaped {
+				if end, ok := d.unescapeString(start, i); ok {
+					return end, true
+				}
+				// There is a fault, which this loop will name.
+			}
 			if escaped = true; escapes[d.at(i+1)] != 0 {
 				i += 2
 			} else if i = d.scanCodeUnit(i + 1); d.failed {
@@ -105,55 +110,6 @@ func hexDigit(c byte) rune {
 	return -1
 }
 
-// codeUnit reads a leading \uXXXX. It is negative if there is none.
-func codeUnit(b []byte) rune {
-	if len(b) < 6 || b[0] != '\\' || b[1] != 'u' {
-		return -1
-	}
-	return hexDigit(b[2])<<12 | hexDigit(b[3])<<8 | hexDigit(b[4])<<4 | hexDigit(b[5])
-}
-
-// unescape appends the text of a string's inside. A lone surrogate becomes U+FFFD.
-func unescape(dst, src []byte) []byte {
-	dst = slices.Grow(dst, len(src))
-	for {
-		// Copy a whole word, and take back what follows a backslash.
-		for len(src) >= 8 {
-			w := binary.LittleEndian.Uint64(src)
-			dst = binary.LittleEndian.AppendUint64(dst, w)
-			if stop := stops(w); stop != 0 {
-				n := firstByte(stop)
-				dst, src = dst[:len(dst)-8+n], src[n:]
-				break
-			}
-			src = src[8:]
-		}
-		for len(src) > 0 && src[0] != '\\' {
-			dst, src = append(dst, src[0]), src[1:]
-		}
-		if len(src) < 2 {
-			return append(dst, src...)
-		}
-		if r := codeUnit(src); r >= 0 {
-			src = src[6:]
-			if utf16.IsSurrogate(r) {
-				if r = utf16.DecodeRune(r, codeUnit(src)); r != utf8.RuneError {
-					src = src[6:]
-				}
-			}
-			dst = utf8.AppendRune(dst, r)
-			continue
-		}
-		dst, src = append(dst, escapes[src[1]]), src[2:]
-	}
-}
-
-// unescaped returns the text of a string's inside. It is good until the next is read.
-func (d *Decoder) unescaped(inside []byte) []byte {
-	d.scratch = unescape(slices.Grow(d.scratch[:0], len(inside)), inside)
-	return d.scratch
-}
-
 // TextBytes reads a string without keeping it: it is good until the next is read.
 func (d *Decoder) TextBytes() []byte {
 	start := d.pos
@@ -161,12 +117,12 @@ func (d *Decoder) TextBytes() []byte {
 		d.Mismatch("a string")
 		return nil
 	}
-	end, escaped := d.scanString(start)
+	end, escaped := d.scanString(start, true)
 	switch d.pos = end; {
 	case d.failed:
 		return nil
 	case escaped:
-		return d.unescaped(d.buf[start+1 : end-1])
+		return d.scratch
 	}
 	return d.buf[start+1 : end-1]
 }
