@@ -147,7 +147,11 @@ func judgeBytes(t *testing.T, s subject, data []byte) bool {
 		}
 		return false
 	}
-	if errors.Is(err, jsonvalue.ErrDepth) {
+	if errors.Is(err, jsonvalue.ErrDepth) || errors.Is(err, jsonvalue.ErrNumber) {
+		// It is no JSON, but the reference stops at a limit before it finds that out.
+		if _, err := s.decode(data); err == nil {
+			t.Errorf("%s: the codec takes text that is not JSON", s)
+		}
 		return false
 	}
 	if _, err := judge(s, data, doc.Root); err != nil {
