@@ -99,6 +99,7 @@ func newCatalog(rev eras.Revision, root any, compiler *jsonschema.Compiler) (*ca
 type typeFacts struct {
 	Subschemas []string          // each is "Definition.member"
 	Renames    map[string]string // from "Old" or "Old@revision"
+	Names      map[string]string // from a place, such as "*.member"
 	Unions     map[string]struct {
 		Sole string
 	}
@@ -130,6 +131,12 @@ func (c *catalog) readFacts() error {
 			renames := facts.Types.Renames
 			lineage := cmp.Or(renames[name+"@"+string(c.revision)], renames[name], name)
 			c.lineageOf[definition], c.byLineage[lineage] = lineage, definition
+		}
+		// An inline object may be a definition elsewhere, and outlive its owner there.
+		for member, inline := range definition.Properties {
+			if lineage := facts.Types.Names["*."+member]; lineage != "" && inline.Properties != nil {
+				c.lineageOf[inline] = lineage
+			}
 		}
 	}
 	return nil

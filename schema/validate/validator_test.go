@@ -119,6 +119,7 @@ func TestForeign(t *testing.T) {
 		definition, data, want string
 	}{
 		{r2411, "Tool", `{"name":"a","title":7,"mine":1,"inputSchema":{"$schema":"","type":"object"}}`, "/title"},
+		{r2411, "Annotated", `{"annotations":{"lastModified":""}}`, "/annotations/lastModified"},
 		{r2607, "Tool", `{"name":"a","execution":{},"inputSchema":{"type":"object","properties":{}}}`, "/execution"},
 		{r2411, "CallToolResult", `{"content":[{"type":"text","text":"","_meta":{},"icons":[]}]}`, "/content/0/_meta"},
 		{r2506, "CallToolResult", `{"content":[{"type":"resource_link","name":"","uri":"","icons":[]}],"structuredContent":{"ttlMs":1}}`, "/content/0/icons"},
