@@ -25,7 +25,7 @@ type bench struct {
 }
 
 // Many short samples follow a machine's changes of pace better than a few long ones.
-const samplesPerRound = 3
+const samplesPerRound = 2
 
 func (b *bench) add(name string, run func() error) *trial {
 	t := &trial{name: name, run: run, repeats: 1}
@@ -49,9 +49,9 @@ func (b *bench) run(rounds int) error {
 	return nil
 }
 
-func (t *trial) time() (time.Duration, error) {
+func (t *trial) time(repeats int) (time.Duration, error) {
 	start := time.Now()
-	for range t.repeats {
+	for range repeats {
 		if err := t.run(); err != nil {
 			return 0, fmt.Errorf("%s: %w", t.name, err)
 		}
@@ -62,7 +62,7 @@ func (t *trial) time() (time.Duration, error) {
 // calibrate also warms up: the first run may compile a schema or a decoder.
 func (t *trial) calibrate(sample time.Duration) error {
 	for warm := false; ; warm = true {
-		took, err := t.time()
+		took, err := t.time(t.repeats)
 		switch {
 		case err != nil:
 			return err
@@ -76,14 +76,15 @@ func (t *trial) calibrate(sample time.Duration) error {
 }
 
 func (t *trial) measure() error {
-	// No trial pays for the garbage of the one before, or for its own cold pools.
+	// No trial pays for the garbage of the one before. Nor does it pay to fill its
+	// pools, or to get back the pages that were released while that one ran.
 	runtime.GC()
-	if err := t.run(); err != nil {
-		return fmt.Errorf("%s: %w", t.name, err)
+	if _, err := t.time(max(1, t.repeats/2)); err != nil {
+		return err
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	took, err := t.time()
+	took, err := t.time(t.repeats)
 	runtime.ReadMemStats(&after)
 	n := float64(t.repeats)
 	t.nanos = append(t.nanos, float64(took)/n)
