@@ -8,16 +8,17 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/schema"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )
 
-// The codec leaves out a member that only other revisions define, so the
-// reference must know of each. Every member's name is tried in every type, and
+// The codec leaves out a member that only other revisions define, and the
+// reference must name the same. Every member's name is tried in every type, and
 // in the objects directly within it.
-func TestTheReferenceKnowsEachForeignMember(t *testing.T) {
-	names, tried := memberNames(t), 0
+func TestBothFindTheSameForeignMembers(t *testing.T) {
+	names, foreign := memberNames(t), 0
 	for _, rev := range eras.All() {
 		c := newCorpus(t, rev)
 		for _, name := range c.doc.Definitions() {
@@ -28,51 +29,52 @@ func TestTheReferenceKnowsEachForeignMember(t *testing.T) {
 			done := map[string]bool{}
 			for range 4 { // for the optional members
 				root := asObject(c.valid(name))
-				for _, key := range append(jsonvalue.Names(root), "") {
-					object := asObject(root[key])
-					if key == "" {
-						object = root
-					}
-					if object != nil && !done[key] {
-						done[key] = true
-						tried += tryNames(t, d, root, object, names)
+				places := map[string]any{"": root}
+				for key, member := range root {
+					places[jsonptr.Step(key)] = member
+				}
+				for at, value := range places {
+					if asObject(value) != nil && !done[at] {
+						done[at] = true
+						foreign += tryNames(t, d, root, at, names)
 					}
 				}
 			}
 		}
 	}
-	if tried < 500 {
-		t.Errorf("only %d members were foreign", tried)
+	if foreign < 500 {
+		t.Errorf("only %d members were foreign", foreign)
 	}
 }
 
-// tryNames adds each name in turn to an object within root, and returns how many were foreign.
-func tryNames(t *testing.T, d definition, root, object map[string]any, names []string) (tried int) {
+// tryNames adds each name in turn to the object at a pointer, and returns how many were foreign.
+func tryNames(t *testing.T, d definition, root map[string]any, at string, names []string) (foreign int) {
+	object := asObject(jsonvalue.At(root, jsonptr.Split(at)...))
 	for _, name := range names {
 		if _, taken := object[name]; taken {
 			continue
 		}
 		object[name] = "x"
 		data, _ := json.Marshal(root)
+		pointer := at + jsonptr.Step(name)
+		isEnvelope := isEmbeddedEnvelope(root, jsonptr.Split(pointer))
 		delete(object, name)
 
-		var pointer string
+		byCodec := false
 		_, err := d.unmarshal(data, func(o *genrt.Options) {
-			o.Observe = func(s genrt.Stranger) {
-				if s.Foreign && s.Name == name {
-					pointer = s.Pointer(data)
-				}
-			}
+			o.Observe = func(s genrt.Stranger) { byCodec = byCodec || s.Foreign && s.Pointer(data) == pointer }
 		})
-		if err != nil || pointer == "" {
+		if err != nil || isEnvelope {
 			continue
 		}
-		tried++
-		if known, _ := d.foreign(data); !slices.ContainsFunc(known, func(f validate.Foreign) bool { return f.Pointer == pointer }) {
-			t.Errorf("%s: only the codec takes %s for another revision's", d, pointer)
+		known, _ := d.foreign(data)
+		if byReference := slices.ContainsFunc(known, func(f validate.Foreign) bool { return f.Pointer == pointer }); byReference != byCodec {
+			t.Errorf("%s: is %s another revision's? The codec says %t, the reference %t", d, pointer, byCodec, byReference)
+		} else if byCodec {
+			foreign++
 		}
 	}
-	return tried
+	return foreign
 }
 
 func memberNames(t *testing.T) []string {

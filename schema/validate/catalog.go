@@ -26,11 +26,13 @@ type catalog struct {
 	// errors holds, by the jsonvalue.Key of its code, each error object that the
 	// document describes.
 	errors map[string]*jsonschema.Schema
-	// opaque marks the members that hold a user's own JSON Schema.
+	// opaque marks the members that hold a user's own JSON Schema, and the definitions that stay raw.
 	opaque map[*jsonschema.Schema]bool
 	// A lineage is a name that follows a definition through its renames.
 	lineageOf map[*jsonschema.Schema]string
 	byLineage map[string]*jsonschema.Schema
+	// standsFor gives an inline member the lineage of the definition that is its Go type.
+	standsFor map[*jsonschema.Schema]string
 	// sole maps a union to the arm that older revisions have in its place.
 	sole map[*jsonschema.Schema]*jsonschema.Schema
 }
@@ -99,10 +101,21 @@ func newCatalog(rev eras.Revision, root any, compiler *jsonschema.Compiler) (*ca
 type typeFacts struct {
 	Subschemas []string          // each is "Definition.member"
 	Renames    map[string]string // from "Old" or "Old@revision"
-	Names      map[string]string // from a place, such as "*.member"
+	Names      map[string]string // from a place, or a pattern such as "*Result._meta"
+	Raw        []string
 	Unions     map[string]struct {
 		Sole string
 	}
+}
+
+// nameByPattern returns the name that the longest matching pattern gives a place, or "".
+func (f *typeFacts) nameByPattern(place string) string {
+	for i := range place {
+		if name := f.Names["*"+place[i:]]; name != "" {
+			return name
+		}
+	}
+	return ""
 }
 
 func (c *catalog) readFacts() error {
@@ -121,10 +134,14 @@ func (c *catalog) readFacts() error {
 			c.opaque[definition.Properties[member]] = true
 		}
 	}
+	for _, name := range facts.Types.Raw {
+		c.opaque[c.definitions[name]] = true
+	}
 	c.sole = map[*jsonschema.Schema]*jsonschema.Schema{}
 	for name, union := range facts.Types.Unions {
 		c.sole[c.definitions[name]] = c.definitions[union.Sole]
 	}
+	c.standsFor = map[*jsonschema.Schema]string{}
 	c.lineageOf, c.byLineage = map[*jsonschema.Schema]string{}, map[string]*jsonschema.Schema{}
 	for name, definition := range c.definitions {
 		if definition.AnyOf == nil || definition.Properties != nil { // a plain union has no members
@@ -132,10 +149,9 @@ func (c *catalog) readFacts() error {
 			lineage := cmp.Or(renames[name+"@"+string(c.revision)], renames[name], name)
 			c.lineageOf[definition], c.byLineage[lineage] = lineage, definition
 		}
-		// An inline object may be a definition elsewhere, and outlive its owner there.
 		for member, inline := range definition.Properties {
-			if lineage := facts.Types.Names["*."+member]; lineage != "" && inline.Properties != nil {
-				c.lineageOf[inline] = lineage
+			if inline.Ref == nil {
+				c.standsFor[inline] = facts.Types.nameByPattern(name + "." + member)
 			}
 		}
 	}

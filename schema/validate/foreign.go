@@ -46,7 +46,7 @@ func (c *comparison) walk(value any, path []string, shapes []shape) {
 	object, _ := value.(map[string]any)
 	array, _ := value.([]any)
 	isOpaque := func(s *jsonschema.Schema) bool { return c.catalogs[c.own].opaque[s] }
-	if len(object)+len(array) == 0 || slices.ContainsFunc(shapes[c.own], isOpaque) {
+	if len(object)+len(array) == 0 || slices.ContainsFunc(shape(nil).compose(shapes[c.own]...), isOpaque) {
 		return
 	}
 	own := shapes[c.own].expand(value)
@@ -81,8 +81,20 @@ func (c *catalog) counterpart(here, own shape, home *catalog) shape {
 			all = all.compose(c.sole[part])
 		}
 	}
+	// Where c has its own form of a definition, that says which bases it has.
+	var bases shape
 	for _, part := range own {
-		all = all.compose(c.byLineage[home.lineageOf[part]])
+		if c.byLineage[home.lineageOf[part]] != nil {
+			bases = bases.compose(part.AllOf...)
+		}
+	}
+	for _, part := range own {
+		if !slices.Contains(bases, part) {
+			all = all.compose(c.byLineage[home.lineageOf[part]])
+		}
+		if len(here) == 0 {
+			all = all.compose(c.byLineage[home.standsFor[part]])
+		}
 	}
 	return all
 }

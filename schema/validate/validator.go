@@ -67,7 +67,7 @@ type Foreign struct {
 
 // ForeignInValue lists the members of data that only another revision defines,
 // sorted. The data need not be valid. Members that no revision defines are not
-// listed, and neither is anything inside a tool's schemas.
+// listed, and neither is anything inside a tool's schemas or a task's payload.
 func (v *Validator) ForeignInValue(rev eras.Revision, definition string, data []byte) ([]Foreign, error) {
 	s, err := v.valueSubject(rev, definition, data)
 	if err != nil {

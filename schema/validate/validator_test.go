@@ -120,6 +120,8 @@ func TestForeign(t *testing.T) {
 	}{
 		{r2411, "Tool", `{"name":"a","title":7,"mine":1,"inputSchema":{"$schema":"","type":"object"}}`, "/title"},
 		{r2411, "Annotated", `{"annotations":{"lastModified":""}}`, "/annotations/lastModified"},
+		{r2511, "ListRootsResult", `{"resultType":"complete"}`, ""},
+		{r2511, "GetTaskPayloadResult", `{"resultType":"complete"}`, ""},
 		{r2607, "Tool", `{"name":"a","execution":{},"inputSchema":{"type":"object","properties":{}}}`, "/execution"},
 		{r2411, "CallToolResult", `{"content":[{"type":"text","text":"","_meta":{},"icons":[]}]}`, "/content/0/_meta"},
 		{r2506, "CallToolResult", `{"content":[{"type":"resource_link","name":"","uri":"","icons":[]}],"structuredContent":{"ttlMs":1}}`, "/content/0/icons"},
