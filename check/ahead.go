@@ -34,9 +34,12 @@ func (a *lookahead) start() {
 
 // parseMessage parses a frame that is no batch, and looks ahead if that is likely to pay.
 func (c *Conversation) parseMessage(frame Frame) (jsonrpc.Message, error) {
+	if c.current == "" {
+		return jsonrpc.Parse(frame.Data)
+	}
 	a := &c.ahead
 	a.rev, a.answered, a.strangers, a.passes = cmp.Or(frame.Revision, c.current), nil, a.strangers[:0], 0
-	if sender := c.likelySender(frame.Data, a.rev); sender != "" && c.current != "" {
+	if sender := c.likelySender(frame.Data, a.rev); sender != "" {
 		if m, value, err := c.table.Decode(a.rev, sender, frame.Data, c.soleRequest, a.watch...); err == nil {
 			if a.caller = sender; m.Kind.IsResponse() {
 				a.caller = sender.Peer()
@@ -103,10 +106,11 @@ func (c *Conversation) decodeBody(m *message, row *tables.Row, answered *request
 	if a.value == nil || a.rev != row.Revision || a.caller != row.Sender || a.answered != answered {
 		return c.decode(m, at, text, decode)
 	}
-	c.strangers = c.strangers[:0]
-	for _, s := range a.strangers {
-		s.Offset -= startOf(text, m.text)
-		c.strangers = append(c.strangers, s)
+	if c.strangers = append(c.strangers[:0], a.strangers...); len(c.strangers) > 0 {
+		start := startOf(text, m.text)
+		for i := range c.strangers {
+			c.strangers[i].Offset -= start
+		}
 	}
 	c.warnSuspect(m, at, text, a.value, decode)
 	return a.value, nil
