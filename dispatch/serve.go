@@ -39,9 +39,7 @@ func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
 	j := conn.newJob(in)
 	likely := conn.likelyRevision(in.Header)
 	m, params, err := conn.router.read(in.Frame, likely, nil)
-	if params != nil {
-		j.params, j.paramsAt = params, likely
-	}
+	j.params, j.paramsAt = params, likely
 	j.accept(ctx, &m, err)
 	return j
 }
