@@ -50,11 +50,11 @@ func TestAResultReadsAlikeInOnePassAndTwo(t *testing.T) {
 		// A client that reports repairs reads in two passes.
 		for _, options := range [][]codec.Option{nil, {codec.Lenient(func(codec.Repair) {})}} {
 			c, _ := forging(t, frame, options...)
-			got, err := callTool(t.Context(), c, "t")
-			if err != nil {
-				wantError(t, err, want)
+			if want == "ok" {
+				wantText(t, c, "t", want)
 			} else {
-				wantEqual(t, got, want)
+				_, err := callTool(t.Context(), c, "t")
+				wantError(t, err, want)
 			}
 		}
 	}
