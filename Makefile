@@ -26,7 +26,7 @@ FUZZ ?= FuzzScanner FuzzFrames FuzzDecoders
 fuzz:
 	@for target in $(FUZZ); do \
 		echo "$$target for $(FUZZTIME)"; \
-		go test ./internal/proof -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
+		go test ./internal/tests/proof -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
 	done
 
 lint: | bin/staticcheck-$(STATICCHECK_VERSION)
@@ -70,7 +70,7 @@ SERVER_EVERYTHING := @modelcontextprotocol/server-everything@2026.8.31
 
 # With MCPWIRE_NPM set, a test that lacks the server fails instead of being skipped.
 everything:
-	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./examples/gateway ./internal/probe
+	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./examples/gateway ./internal/cli/probe
 
 .PHONY: examples-test
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/mcpwire/mcpwire/check"
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 // BenchmarkRecorded checks other implementations' traffic, repeated to 100 MB:

@@ -7,9 +7,9 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
-	"github.com/mcpwire/mcpwire/internal/suggest"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -94,7 +94,7 @@ func (c *Conversation) checkMethod(m *message, row *tables.Row) bool {
 
 func (c *Conversation) warnVendor(method string) {
 	known := c.table.Methods()
-	c.warnf(RuleMethod, "/method", "%s is not a method of the protocol%s: send it only to a peer that is known to serve it", quote(method), suggest.Hint(method, known))
+	c.warnf(RuleMethod, "/method", "%s is not a method of the protocol%s: send it only to a peer that is known to serve it", quote(method), english.DidYouMean(method, known))
 	for _, name := range known {
 		if bytes.Equal(fold(nil, name), fold(nil, method)) {
 			c.warnf(RuleCase, "/method", "%s differs from %q only by case, and names match exactly: rename it", quote(method), name)

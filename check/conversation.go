@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/transcript"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/schema/validate"
 	"github.com/mcpwire/mcpwire/tables"

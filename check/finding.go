@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
-	"github.com/mcpwire/mcpwire/internal/transcript"
 )
 
 // A Severity says how bad a finding is.

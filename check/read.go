@@ -4,9 +4,9 @@ import (
 	"errors"
 	"io"
 
+	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/internal/textfile"
-	"github.com/mcpwire/mcpwire/internal/transcript"
 )
 
 // Read checks a transcript, calls report with each finding, and returns the

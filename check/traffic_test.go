@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/mcpwire/mcpwire/check"
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 // undeclared returns the recordings' only other errors: each uses a capability

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/gen/internal/emitrows"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/emitrows"
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 	"github.com/mcpwire/mcpwire/gen/internal/model"

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcpwire/mcpwire/gen/internal/output"
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema"
 )
 

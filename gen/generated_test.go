@@ -13,10 +13,10 @@ import (
 	"testing"
 	"text/template"
 
-	"github.com/mcpwire/mcpwire/gen/internal/gocode"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
-	"github.com/mcpwire/mcpwire/internal/schemagen"
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema"
 )
 

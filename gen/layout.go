@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/gen/internal/emit"
-	"github.com/mcpwire/mcpwire/gen/internal/emiteras"
-	"github.com/mcpwire/mcpwire/gen/internal/emitrows"
-	"github.com/mcpwire/mcpwire/gen/internal/gocode"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/emiteras"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/emitrows"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/emittypes"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 )
 
@@ -59,7 +59,7 @@ func (p *protocol) addCore(files output.Files) error {
 
 func (p *protocol) addTypes(files output.Files, dir, name string) error {
 	// The package never imports itself, so its path only has to differ from its imports'.
-	printed, err := emit.Types(p.types, emit.Package{Path: "./" + name, Name: name})
+	printed, err := emittypes.Types(p.types, emittypes.Package{Path: "./" + name, Name: name})
 	for _, file := range printed {
 		files[path.Join(dir, file.Name)] = file.Content
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
-	"github.com/mcpwire/mcpwire/internal/suggest"
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // pin returns the part of p about some revisions and methods. Nil means all.
@@ -56,7 +56,7 @@ func (p *protocol) checkPinned(i int, name string, pinned *matrix.Matrix) error 
 		for _, m := range p.table.Methods {
 			known = append(known, m.Method)
 		}
-		return badItem("methods", i, "unknown method %q%s", name, suggest.Hint(name, known))
+		return badItem("methods", i, "unknown method %q%s", name, english.DidYouMean(name, known))
 	}
 	at, revisions := slices.IndexFunc(pinned.Methods, is), strings.Join(pinned.Revisions, ", ")
 	if at < 0 {

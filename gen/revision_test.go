@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/suggest"
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // A command is one subcommand and its help.
@@ -68,7 +68,7 @@ func flagHint(flags *flag.FlagSet, err error) string {
 	}
 	var names []string
 	flags.VisitAll(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
-	return suggest.Hint(unknown, names)
+	return english.DidYouMean(unknown, names)
 }
 
 // atMost refuses more than n operands.

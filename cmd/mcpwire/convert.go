@@ -6,7 +6,7 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/mcpwire/mcpwire/internal/convert"
+	"github.com/mcpwire/mcpwire/internal/cli/convert"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 

@@ -12,7 +12,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/mcpwire/mcpwire/internal/suggest"
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // commands lists the commands in the order of the help text. Each has a file of its own.
@@ -84,5 +84,5 @@ func findCommand(name string) (command, error) {
 		}
 		names = append(names, cmd.name)
 	}
-	return command{}, usagef("unknown command %q%s", name, suggest.Hint(name, names))
+	return command{}, usagef("unknown command %q%s", name, english.DidYouMean(name, names))
 }

@@ -17,8 +17,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/cli/probe"
 	"github.com/mcpwire/mcpwire/internal/peertext"
-	"github.com/mcpwire/mcpwire/internal/probe"
 	"github.com/mcpwire/mcpwire/internal/textfile"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/probe"
+	"github.com/mcpwire/mcpwire/internal/cli/probe"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/streamable"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 // sameJSON reports whether two texts are one JSON value, numbers compared exactly.

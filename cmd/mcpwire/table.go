@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/cli/tableview"
 	"github.com/mcpwire/mcpwire/internal/shipped"
-	"github.com/mcpwire/mcpwire/internal/tableview"
 	"github.com/mcpwire/mcpwire/tables"
 )
 

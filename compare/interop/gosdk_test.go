@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/wiretest"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 )
 
 var goSDK = implementation{

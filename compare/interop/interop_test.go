@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/wiretest"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 )
 
 // An implementation can serve and call.

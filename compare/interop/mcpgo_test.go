@@ -13,7 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/wiretest"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 )
 
 var mcpGo = implementation{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/probe"
+	"github.com/mcpwire/mcpwire/internal/cli/probe"
 	"github.com/mcpwire/mcpwire/tables"
 )
 

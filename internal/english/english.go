@@ -1,4 +1,4 @@
-// Package english words the counts and lists in messages.
+// Package english words the counts, lists and suggestions in messages.
 package english
 
 import (

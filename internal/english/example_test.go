@@ -14,3 +14,13 @@ func Example() {
 	// 0 tools, 1 prompt and 2 roots
 	// 0 tools
 }
+
+func ExampleDidYouMean() {
+	for _, name := range []string{"tabel", "CONVERT", "validate"} {
+		fmt.Println("unknown command " + name + english.DidYouMean(name, []string{"convert", "gen", "table"}))
+	}
+	// Output:
+	// unknown command tabel (did you mean "table"?)
+	// unknown command CONVERT (did you mean "convert"?)
+	// unknown command validate
+}

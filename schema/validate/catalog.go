@@ -12,9 +12,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
-	"github.com/mcpwire/mcpwire/internal/suggest"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 	"github.com/mcpwire/mcpwire/schema"
 )
@@ -162,5 +162,5 @@ func (c *catalog) definition(name string) (*jsonschema.Schema, error) {
 	if definition := c.definitions[name]; definition != nil {
 		return definition, nil
 	}
-	return nil, fmt.Errorf("validate: %s has no definition %s%s", c.revision, quote(name), suggest.Hint(name, jsonvalue.Names(c.definitions)))
+	return nil, fmt.Errorf("validate: %s has no definition %s%s", c.revision, quote(name), english.DidYouMean(name, jsonvalue.Names(c.definitions)))
 }

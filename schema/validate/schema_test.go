@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )
 

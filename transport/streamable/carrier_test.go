@@ -14,7 +14,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/headers"
-	"github.com/mcpwire/mcpwire/internal/wiretest"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )

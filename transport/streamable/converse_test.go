@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/wiretest"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 )
 
 func TestEveryRevisionOnOneEndpoint(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/wiretest"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )

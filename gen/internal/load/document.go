@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/internal/suggest"
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // A parser turns one valid JSON Schema document into Schemas.
@@ -141,7 +141,7 @@ func (p *parser) keyword(s *Schema, n *node) (err error) {
 	default:
 		if s.Sealed = s.Sealed || p.seals(n); !p.seals(n) && !isAnnotation(n.name) && !allowsAll(n) {
 			err = n.pos.Errorf("the generator does not understand the keyword %q%s; remove it, and check the rule in your own code",
-				n.name, suggest.Hint(n.name, strings.Fields(keywords)))
+				n.name, english.DidYouMean(n.name, strings.Fields(keywords)))
 		}
 	}
 	return err
@@ -212,7 +212,7 @@ func (p *parser) ref(n *node) (string, error) {
 		for _, definition := range p.definitions.children {
 			names = append(names, definition.name)
 		}
-		return "", n.pos.Errorf("dangling reference: no definition is named %q%s", name, suggest.Hint(name, names))
+		return "", n.pos.Errorf("dangling reference: no definition is named %q%s", name, english.DidYouMean(name, names))
 	}
 	return name, nil
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/extid"
-	"github.com/mcpwire/mcpwire/internal/suggest"
 )
 
 // CorePrefix starts the name by which an extension refers to a definition of
@@ -135,7 +135,7 @@ func addMessages(own *Document, facts *Facts, core []*Document) error {
 				return err
 			}
 		case own.Definitions[fact.Params] == nil:
-			return pos.Errorf("no definition is named %q%s", fact.Params, suggest.Hint(fact.Params, slices.Sorted(maps.Keys(own.Definitions))))
+			return pos.Errorf("no definition is named %q%s", fact.Params, english.DidYouMean(fact.Params, slices.Sorted(maps.Keys(own.Definitions))))
 		}
 		name := cmp.Or(fact.Name, method) + facts.Messages.RequestSuffix
 		if fact.Kind == "notification" {
@@ -162,7 +162,7 @@ func checkCoreName(pos Pos, name string, core []*Document) error {
 	first := slices.IndexFunc(core, has)
 	if first < 0 {
 		known := slices.Sorted(maps.Keys(core[len(core)-1].Definitions))
-		return pos.Errorf("dangling reference: no revision from %s on defines %q%s", core[0].Revision, bare, suggest.Hint(bare, known))
+		return pos.Errorf("dangling reference: no revision from %s on defines %q%s", core[0].Revision, bare, english.DidYouMean(bare, known))
 	}
 	if first > 0 {
 		return pos.Errorf(`the core defines %s only from %s; set "since" in %s to that revision`, bare, core[first].Revision, factsKeyword)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/internal/suggest"
+	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // formatVersion is the version of the facts and errata formats.
@@ -91,7 +91,7 @@ func conformStruct(n *node, t reflect.Type) error {
 	for _, c := range n.children {
 		field, ok := fields[c.name]
 		if !ok {
-			return c.pos.Errorf("unknown key %q%s", c.name, suggest.Hint(c.name, slices.Collect(maps.Keys(fields))))
+			return c.pos.Errorf("unknown key %q%s", c.name, english.DidYouMean(c.name, slices.Collect(maps.Keys(fields))))
 		}
 		if err := conform(c, field); err != nil {
 			return err

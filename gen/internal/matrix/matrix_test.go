@@ -14,7 +14,7 @@ import (
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema"
 )
 

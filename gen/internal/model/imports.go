@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
-	"github.com/mcpwire/mcpwire/internal/suggest"
 )
 
 // Extend is [Build] for an extension. What it takes from the core stays the
@@ -115,7 +115,7 @@ func (b *builder) keys() {
 			for _, t := range b.model.Core.Types {
 				structs = append(structs, t.Name)
 			}
-			b.errorf(at("in"), "want a struct of the core, as %sName, found %q%s", load.CorePrefix, fact.In, suggest.Hint(fact.In, structs))
+			b.errorf(at("in"), "want a struct of the core, as %sName, found %q%s", load.CorePrefix, fact.In, english.DidYouMean(fact.In, structs))
 		case fact.Key == "":
 			b.errorf(at("key"), "missing; name the member")
 		case holder.Member(fact.Key) != nil:

@@ -14,11 +14,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpwire/mcpwire/gen/internal/gocode"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
-	"github.com/mcpwire/mcpwire/internal/schemagen"
-	"github.com/mcpwire/mcpwire/internal/testenv"
+	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 func must[T any](value T, err error) T {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/emit"
-	"github.com/mcpwire/mcpwire/gen/internal/gocode"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/emittypes"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 )
 
@@ -114,5 +114,5 @@ func comment(g *jen.Group, summary string, prose ...string) {
 			paragraphs = append(paragraphs, strings.ReplaceAll(line, "Deprecated:", "Deprecated -"))
 		}
 	}
-	emit.Comment(g, paragraphs...)
+	emittypes.Comment(g, paragraphs...)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/gocode"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 )
 
 // maxTracked is how many members of an object the decoder can tell to be

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/gocode"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 )
 
 func typeName(t *goType) *jen.Statement {

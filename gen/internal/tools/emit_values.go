@@ -3,7 +3,7 @@ package tools
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/gocode"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 )
 
 // The methods of the decoder and the encoder for the simplest forms.

@@ -1,0 +1,32 @@
+package transcript_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpwire/mcpwire/check/internal/transcript"
+)
+
+func ExampleReader() {
+	r := transcript.NewReader(strings.NewReader("event: message\ndata: {\"id\":1}\n\n"), 1<<20)
+	for piece, err := r.Next(); err == nil; piece, err = r.Next() {
+		fmt.Printf("%d: %s\n", piece.Line, piece.Text)
+	}
+	// Output: 2: {"id":1}
+}
+
+func TestTooLongSparesTheNext(t *testing.T) {
+	long := `{"a":"` + strings.Repeat("x", 1<<20)
+	for _, first := range []string{long + `"}`, long, "sent " + long, "data: " + long} {
+		r := transcript.NewReader(strings.NewReader(first+"\n{}"), 100)
+		var got []string
+		for piece, err := r.Next(); err == nil; piece, err = r.Next() {
+			got = append(got, fmt.Sprint(piece.Line, piece.Kind == transcript.TooLong, len(piece.Text)))
+		}
+		if want := []string{"1 true 0", "2 false 2"}; !slices.Equal(got, want) {
+			t.Errorf("%.12s: got %q, want %q", first, got, want)
+		}
+	}
+}

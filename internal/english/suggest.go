@@ -1,0 +1,44 @@
+package english
+
+import (
+	"fmt"
+	"strings"
+)
+
+// DidYouMean returns ` (did you mean "x"?)`, to append to a message about name, or
+// nothing if none of the known names is close. Ties go to the first in sort order.
+func DidYouMean(name string, known []string) string {
+	best, least := "", len(name)/3+2
+	for _, candidate := range known {
+		if len(name) > 2*len(candidate)+2 {
+			continue
+		}
+		d := distance(strings.ToLower(name), strings.ToLower(candidate))
+		if d < least || d == least && candidate < best {
+			best, least = candidate, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (did you mean %q?)", best)
+}
+
+// distance counts the insertions, deletions and changes of a byte that turn a into b.
+func distance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
