@@ -9,6 +9,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -94,10 +95,10 @@ func (c *Conversation) checkMethod(m *message, row *tables.Row) bool {
 
 func (c *Conversation) warnVendor(method string) {
 	known := c.table.Methods()
-	c.warnf(RuleMethod, "/method", "%s is not a method of the protocol%s: send it only to a peer that is known to serve it", quote(method), english.DidYouMean(method, known))
+	c.warnf(RuleMethod, "/method", "%s is not a method of the protocol%s: send it only to a peer that is known to serve it", peertext.Quote(method), english.DidYouMean(method, known))
 	for _, name := range known {
 		if bytes.Equal(fold(nil, name), fold(nil, method)) {
-			c.warnf(RuleCase, "/method", "%s differs from %q only by case, and names match exactly: rename it", quote(method), name)
+			c.warnf(RuleCase, "/method", "%s differs from %q only by case, and names match exactly: rename it", peertext.Quote(method), name)
 		}
 	}
 }

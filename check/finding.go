@@ -92,5 +92,3 @@ func remember[K comparable, V any](m map[K]V, key K, value V) {
 	}
 	m[key] = value
 }
-
-func quote(text string) string { return peertext.Quote(text, 80) }

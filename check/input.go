@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -50,7 +51,7 @@ func (c *Conversation) checkInputResponses(m *message, r *request) {
 func (c *Conversation) checkRoots(at string, result *mcptypes.ListRootsResult) {
 	for i, root := range result.Roots {
 		if !strings.HasPrefix(strings.ToLower(root.URI), "file://") {
-			c.errorf(RuleRootURI, at+"/roots/"+strconv.Itoa(i)+"/uri", "must start with file://, not be %s", quote(root.URI))
+			c.errorf(RuleRootURI, at+"/roots/"+strconv.Itoa(i)+"/uri", "must start with file://, not be %s", peertext.Quote(root.URI))
 		}
 	}
 }

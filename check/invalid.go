@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/schema/validate"
@@ -89,7 +90,7 @@ func (c *Conversation) refuseAlone(m *message, at string, err error) {
 func (c *Conversation) refuseShapeless(m *message, err error) {
 	for name, value := range rawjson.Members(m.text) {
 		if rawjson.Find(value, "jsonrpc") != nil {
-			c.errorf(RuleInvalid, "", "this is no frame, but holds one: check only the member %s of each such record", quote(string(name)))
+			c.errorf(RuleInvalid, "", "this is no frame, but holds one: check only the member %s of each such record", peertext.Quote(string(name)))
 			return
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/schema"
 )
@@ -76,7 +77,7 @@ func (c *Conversation) warnCase(at string, text []byte, decode decoder) {
 		}
 		for _, known := range spellings()[string(fold(buffer[:0], s.Name))] {
 			if known != s.Name && c.isNew(RuleCase, at+known, s.Name) && isMemberAs(known, s, text, decode) {
-				c.warnf(RuleCase, at+s.Pointer(text), "%s differs from %q only by case, so a peer ignores it: rename it (reported once)", quote(s.Name), known)
+				c.warnf(RuleCase, at+s.Pointer(text), "%s differs from %q only by case, so a peer ignores it: rename it (reported once)", peertext.Quote(s.Name), known)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -88,7 +89,7 @@ func (c *Conversation) unpaired(m *message) *request {
 		// An error without an id is how a peer refuses a frame that it cannot read.
 		refusal := m.Error != nil && m.Error.Code != tables.CodeMethodNotFound && m.Error.Code != tables.CodeInvalidParams
 		if c.lastNotification != "" && !refusal {
-			c.errorf(RuleAnswer, "", "this answers the notification %s: never answer one, even with an error", quote(c.lastNotification))
+			c.errorf(RuleAnswer, "", "this answers the notification %s: never answer one, even with an error", peertext.Quote(c.lastNotification))
 		}
 	case !c.sawClient && m.sender != tables.Client, c.clientOnly && m.sender == tables.Client:
 		return c.standIn(m)

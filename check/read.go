@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/textfile"
 )
 
@@ -62,7 +63,7 @@ func (c *Conversation) addPiece(piece transcript.Piece, pieces *transcript.Reade
 		}
 		return c.add(frame, p)
 	case transcript.Junk:
-		c.syntaxf(piece.Line, "", "%s is not a frame: on stdio, write everything else to standard error", quote(string(piece.Text)))
+		c.syntaxf(piece.Line, "", "%s is not a frame: on stdio, write everything else to standard error", peertext.Quote(string(piece.Text)))
 	case transcript.TooLong:
 		c.syntaxf(piece.Line, "", "the frame is longer than %d MiB and was not checked: page it, or link to the data", codec.DefaultMaxBytes>>20)
 		c.frames++

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -108,7 +109,7 @@ func (c *Conversation) settleHandshake(m *message) {
 }
 
 func (c *Conversation) warnUnknown(version, checkedAs eras.Revision, pointer string) {
-	if c.isNew(RuleRevision, "", quote(string(version))) {
-		c.warnf(RuleRevision, pointer, "%s is no known revision, so it is checked as %s: name one that the peer supports", quote(string(version)), checkedAs)
+	if c.isNew(RuleRevision, "", peertext.Quote(string(version))) {
+		c.warnf(RuleRevision, pointer, "%s is no known revision, so it is checked as %s: name one that the peer supports", peertext.Quote(string(version)), checkedAs)
 	}
 }

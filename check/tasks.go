@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/ext/tasks"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
@@ -33,6 +34,6 @@ func (c *Conversation) checkFollowed(r *request, id string) {
 		ids = append(ids, rawjson.Text(item))
 	}
 	if ids != nil && !slices.Contains(ids, id) {
-		c.errorf(RuleSubscription, "/params/taskId", "the subscription on line %d did not ask for task %s: send only what its filter names", r.line, quote(id))
+		c.errorf(RuleSubscription, "/params/taskId", "the subscription on line %d did not ask for task %s: send only what its filter names", r.line, peertext.Quote(id))
 	}
 }

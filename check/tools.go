@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema/validate"
@@ -87,7 +88,7 @@ func (c *Conversation) checkOutput(r *request, result *mcptypes.CallToolResult) 
 		return
 	}
 	if result.StructuredContent == nil {
-		c.errorf(RuleOutputSchema, pointer, "is missing, though tool %s lists an outputSchema: send it, or set isError", quote(output.tool))
+		c.errorf(RuleOutputSchema, pointer, "is missing, though tool %s lists an outputSchema: send it, or set isError", peertext.Quote(output.tool))
 		return
 	}
 	schema := c.compile(output.text)
@@ -96,9 +97,9 @@ func (c *Conversation) checkOutput(r *request, result *mcptypes.CallToolResult) 
 	}
 	err := schema.Validate(result.StructuredContent)
 	if invalid, ok := errors.AsType[*validate.Error](err); ok {
-		c.reportFaults(RuleOutputSchema, pointer, invalid, "by the outputSchema of tool "+quote(output.tool))
+		c.reportFaults(RuleOutputSchema, pointer, invalid, "by the outputSchema of tool "+peertext.Quote(output.tool))
 	} else if err != nil {
-		c.warnf(RuleOutputSchema, pointer, "was not checked (%v): simplify the outputSchema of tool %s", err, quote(output.tool))
+		c.warnf(RuleOutputSchema, pointer, "was not checked (%v): simplify the outputSchema of tool %s", err, peertext.Quote(output.tool))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -102,7 +103,7 @@ func (c *Client) negotiate(ctx context.Context, candidates []eras.Revision) (*li
 	}
 	candidates = slices.DeleteFunc(candidates, func(r eras.Revision) bool { return r == rev || !slices.Contains(supported, string(r)) })
 	if len(candidates) == 0 {
-		return nil, fmt.Errorf("the server speaks %s, and this client %s", quote(list(supported)), list(c.revisions))
+		return nil, fmt.Errorf("the server speaks %s, and this client %s", peertext.Quote(list(supported)), list(c.revisions))
 	}
 	return c.negotiate(ctx, candidates)
 }
@@ -170,7 +171,7 @@ func (c *Client) initialize(ctx context.Context, rev eras.Revision) (*link, erro
 	}
 	agreed := eras.Revision(result.ProtocolVersion)
 	if agreed.Era() != eras.Legacy || !slices.Contains(c.revisions, agreed) {
-		return nil, fmt.Errorf("the server offers %s, and this client speaks %s", quote(result.ProtocolVersion), list(c.revisions))
+		return nil, fmt.Errorf("the server offers %s, and this client speaks %s", peertext.Quote(result.ProtocolVersion), list(c.revisions))
 	}
 	l.Server = Server{agreed, Description{result.ServerInfo, result.Capabilities, result.GetInstructions()}}
 	c.offered.Store(&agreed)

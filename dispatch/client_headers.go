@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -49,7 +50,7 @@ func (c *Client) learnTools(ctx context.Context, result *mcptypes.ListToolsResul
 	result.Tools = slices.DeleteFunc(result.Tools, func(tool mcptypes.Tool) bool {
 		bindings, err := headers.Compile(tool.InputSchema)
 		if err != nil {
-			c.report(ctx, fmt.Errorf("dispatch: dropped the tool %s: %w", quote(tool.Name), err))
+			c.report(ctx, fmt.Errorf("dispatch: dropped the tool %s: %w", peertext.Quote(tool.Name), err))
 		}
 		if bindings == nil {
 			c.bindings.Delete(tool.Name)

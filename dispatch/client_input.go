@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -18,7 +19,7 @@ func (c *Client) AnswerInput(ctx context.Context, requests mcptypes.InputRequest
 			responses = mcptypes.InputResponses{}
 		}
 		if responses[key], err = c.answerOne(ctx, key, requests[key]); err != nil {
-			return nil, fmt.Errorf("dispatch: answering the input request %s: %w", quote(key), err)
+			return nil, fmt.Errorf("dispatch: answering the input request %s: %w", peertext.Quote(key), err)
 		}
 	}
 	return responses, nil

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -26,7 +27,7 @@ func Pages[P, R codec.Value](ctx context.Context, from Peer, m tables.Request[P,
 			}
 			cursor := **next
 			if params = shallowCopy(params).(P); !setField(params, fieldCursor, &cursor) || seen[cursor] {
-				yield(none, fmt.Errorf("dispatch: %s cannot go on from the cursor %s", m.Method(), quote(cursor)))
+				yield(none, fmt.Errorf("dispatch: %s cannot go on from the cursor %s", m.Method(), peertext.Quote(cursor)))
 				return
 			}
 			seen[cursor] = true

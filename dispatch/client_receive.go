@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -59,7 +60,7 @@ func (c *Client) receiveMessage(ctx context.Context, owner *waiter, m *incoming,
 		c.pending.resolve(&m.Message, m.body)
 	default:
 		if err := c.receiveNotification(ctx, m); err != nil && err != errPanicked {
-			c.report(ctx, fmt.Errorf("dispatch: the notification %s: %w", quote(m.Method), err))
+			c.report(ctx, fmt.Errorf("dispatch: the notification %s: %w", peertext.Quote(m.Method), err))
 		}
 	}
 }
@@ -125,7 +126,7 @@ func (c *Client) handler(row *tables.Row) ClientHandler {
 // receiveRequest answers on another goroutine, so that reading goes on meanwhile.
 func (c *Client) receiveRequest(ctx context.Context, m *incoming, malformed error) {
 	if m.rev.Era() == eras.Modern { // where a client sends no response
-		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s, for at %s a server sends none", quote(m.Method), m.rev))
+		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s, for at %s a server sends none", peertext.Quote(m.Method), m.rev))
 		return
 	}
 	id := m.ID
@@ -140,7 +141,7 @@ func (c *Client) receiveRequest(ctx context.Context, m *incoming, malformed erro
 	}
 	t, err := c.running.start(ctx, id, defaultCalls)
 	if err != nil {
-		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s: %w", quote(m.Method), err))
+		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s: %w", peertext.Quote(m.Method), err))
 		return
 	}
 	go func() {
@@ -149,7 +150,7 @@ func (c *Client) receiveRequest(ctx context.Context, m *incoming, malformed erro
 			return
 		}
 		if err := c.sender(row.Revision, "", id)(c.ctx, frame); err != nil && c.ctx.Err() == nil {
-			c.report(ctx, fmt.Errorf("dispatch: answering %s: %w", quote(row.Method), err))
+			c.report(ctx, fmt.Errorf("dispatch: answering %s: %w", peertext.Quote(row.Method), err))
 		}
 	}()
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -144,7 +145,7 @@ func (c *Client) await(ctx context.Context, out Outbound, w *waiter) (abandoned 
 	case err != nil:
 		c.pending.settle(w.id, outcome{err: err})
 	case c.carrier.HTTP() && !w.settled():
-		c.pending.settle(w.id, outcome{err: fmt.Errorf("dispatch: the stream of %s ended without a response", quote(out.Method))})
+		c.pending.settle(w.id, outcome{err: fmt.Errorf("dispatch: the stream of %s ended without a response", peertext.Quote(out.Method))})
 	}
 	return c.pending.wait(ctx, w)
 }

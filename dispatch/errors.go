@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"strconv"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/internal/peertext"
@@ -58,21 +57,19 @@ func headerMismatch(err error) *jsonrpc.Error {
 func notServed(method string, row tables.Row) *jsonrpc.Error {
 	switch row.Status {
 	case tables.Removed:
-		return Errorf(jsonrpc.CodeMethodNotFound, "method %s was removed in %s: %s; in its place: %s", quote(method), row.Since, row.Reason, row.Replacement)
+		return Errorf(jsonrpc.CodeMethodNotFound, "method %s was removed in %s: %s; in its place: %s", peertext.Quote(method), row.Since, row.Reason, row.Replacement)
 	case tables.NotYet:
-		return Errorf(jsonrpc.CodeMethodNotFound, "method %s is not available at %s: %s", quote(method), row.Revision, row.Reason)
+		return Errorf(jsonrpc.CodeMethodNotFound, "method %s is not available at %s: %s", peertext.Quote(method), row.Revision, row.Reason)
 	}
-	return Errorf(jsonrpc.CodeMethodNotFound, "method %s is not served", quote(method))
+	return Errorf(jsonrpc.CodeMethodNotFound, "method %s is not served", peertext.Quote(method))
 }
 
 // panicked describes a recovered panic for the log. The peer gets only errPanicked.
 func panicked(method string, value any) error {
-	return fmt.Errorf("dispatch: panic while handling %s: %v\n%s", quote(method), value, debug.Stack())
+	return fmt.Errorf("dispatch: panic while handling %s: %v\n%s", peertext.Quote(method), value, debug.Stack())
 }
 
 const errPanicked constantError = "internal error"
-
-func quote(text string) string { return strconv.Quote(peertext.Shorten(text, 100, "…")) }
 
 func list[S ~string](items []S) string {
 	return strings.Join(texts(items), ", ")

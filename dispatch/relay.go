@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -98,7 +99,7 @@ func (c *Client) relayNotification(ctx context.Context, to Notifier, method stri
 	ctx, cancel := context.WithTimeout(ctx, relayTimeout)
 	defer cancel()
 	if err := to.Notify(ctx, method, params); err != nil && !errors.Is(err, ErrClosed) {
-		c.report(ctx, fmt.Errorf("dispatch: relaying %s: %w", quote(method), err))
+		c.report(ctx, fmt.Errorf("dispatch: relaying %s: %w", peertext.Quote(method), err))
 	}
 }
 

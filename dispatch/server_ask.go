@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -31,5 +32,5 @@ func (c *Call) Ask(key, method string, params codec.Value) (codec.Value, error) 
 			return Ask(c, key, tables.ListRoots, p)
 		}
 	}
-	return nil, Errorf(jsonrpc.CodeMethodNotFound, "%s with these params is no input request at %s", quote(method), c.Revision())
+	return nil, Errorf(jsonrpc.CodeMethodNotFound, "%s with these params is no input request at %s", peertext.Quote(method), c.Revision())
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -72,7 +73,7 @@ func (r *Router) unsupportedVersion(requested string) *jsonrpc.Error {
 	if !r.serves(eras.Modern) {
 		code = jsonrpc.CodeInvalidRequest // a modern code would stop a client from falling back
 	}
-	err := Errorf(code, "protocol version %s is not served: use one of %s", quote(requested), list(r.supported()))
+	err := Errorf(code, "protocol version %s is not served: use one of %s", peertext.Quote(requested), list(r.supported()))
 	err.Data, _ = (&mcptypes.UnsupportedProtocolVersionErrorData{Requested: requested, Supported: r.supported()}).MarshalJSON() // strings always encode
 	return err
 }

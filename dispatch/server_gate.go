@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -98,7 +99,7 @@ func (r *Router) modernRevision(h map[string][]string, method, version string, e
 	case !env.hasVersion && version != "" && !eras.Revision(version).Known():
 		// Most likely a legacy client has sent a version that it was not given.
 		return "", Errorf(jsonrpc.CodeInvalidParams, "params._meta must have %s, as the header %s is %s, which is no legacy revision",
-			keyProtocolVersion, headers.ProtocolVersion, quote(version))
+			keyProtocolVersion, headers.ProtocolVersion, peertext.Quote(version))
 	case !env.hasVersion:
 		return "", missingMeta(keyProtocolVersion)
 	case !env.hasCapabilities:

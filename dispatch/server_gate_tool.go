@@ -8,6 +8,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -31,7 +32,7 @@ func (r *Router) checkParamHeaders(ctx context.Context, c *Call, params codec.Va
 	if known == nil || !bytes.Equal(known.schema, tool.InputSchema) {
 		known = &toolBindings{schema: bytes.Clone(tool.InputSchema)}
 		if known.bindings, err = headers.Compile(tool.InputSchema); err != nil {
-			return fmt.Errorf("the tool %s: %w", quote(tool.Name), err)
+			return fmt.Errorf("the tool %s: %w", peertext.Quote(tool.Name), err)
 		}
 		if known.bindings != nil { // the others cost nothing, and may be countless
 			r.bindings.Store(tool.Name, known)

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -66,7 +67,7 @@ func Input[P, R codec.Value](c *Call, key string, m tables.Request[P, R]) (R, er
 	r := c.conn.router
 	answer, err := m.DecodeResult(r.row(m.Method(), c.Revision(), tables.Server), params, text, r.Options...)
 	if err != nil {
-		return none, Errorf(jsonrpc.CodeInvalidParams, "the input response %s is not valid: %v", quote(key), err)
+		return none, Errorf(jsonrpc.CodeInvalidParams, "the input response %s is not valid: %v", peertext.Quote(key), err)
 	}
 	return answer, nil
 }
@@ -126,5 +127,5 @@ func unembed(key string, request mcptypes.InputRequest) (method string, params c
 			return tables.MethodListRoots, shallowCopy(r.Params), nil
 		}
 	}
-	return "", nil, fmt.Errorf("the input request %s is of no known kind", quote(key))
+	return "", nil, fmt.Errorf("the input request %s is of no known kind", peertext.Quote(key))
 }

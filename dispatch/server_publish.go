@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -127,7 +128,7 @@ func Publish[P codec.Value](ctx context.Context, r *Router, m tables.Notificatio
 // Publish is the function [Publish] without static types.
 func (r *Router) Publish(ctx context.Context, method string, params codec.Value) error {
 	if !isChange(method) {
-		return fmt.Errorf("dispatch: no filter selects %s: send it with Subscription.Notify", quote(method))
+		return fmt.Errorf("dispatch: no filter selects %s: send it with Subscription.Notify", peertext.Quote(method))
 	}
 	t, params, err := r.change(r.newest(), method, params)
 	if err != nil {

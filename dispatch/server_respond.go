@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -31,7 +32,7 @@ func (c *Call) respond(ctx context.Context, dst []byte, params, result codec.Val
 
 // unsendable reports a result that cannot be sent, which is the server's fault.
 func (c *Call) unsendable(ctx context.Context, cause error) error {
-	err := fmt.Errorf("the result of %s cannot be sent: %w", quote(c.Method()), cause)
+	err := fmt.Errorf("the result of %s cannot be sent: %w", peertext.Quote(c.Method()), cause)
 	c.conn.router.report(ctx, fmt.Errorf("dispatch: %w", err))
 	return err
 }
@@ -85,7 +86,7 @@ func translateResult(text []byte, rev eras.Revision) ([]byte, error) {
 	case tag == nil:
 		return text, nil
 	case string(tag) != complete:
-		return nil, fmt.Errorf("%s has no %s %s", rev, keyResultType, quote(string(tag)))
+		return nil, fmt.Errorf("%s has no %s %s", rev, keyResultType, peertext.Quote(string(tag)))
 	}
 	for _, path := range [][]string{{keyResultType}, {keyTTL}, {keyCacheScope}, {keyMeta, keyServerInfo}} {
 		text = withMember(text, nil, path...)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -131,7 +132,7 @@ func (c *Call) nextRound(ctx context.Context, need *mcptypes.InputRequiredResult
 		method, params, _ := unembed(key, need.InputRequests[key]) // checkNeed has tried it
 		answer, err := c.request(ctx, &request{method: method, params: params, reader: textReader{}})
 		if err != nil {
-			return nil, fmt.Errorf("asking the client for %s: %w", quote(key), err)
+			return nil, fmt.Errorf("asking the client for %s: %w", peertext.Quote(key), err)
 		}
 		if responses == nil {
 			responses = mcptypes.InputResponses{}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -118,7 +119,7 @@ func (j *Job) turnAway(ctx context.Context, m *jsonrpc.Message, err error, statu
 		return
 	}
 	if errorObject(err).Code != jsonrpc.CodeMethodNotFound && err != ErrClosed {
-		j.call.conn.router.report(ctx, fmt.Errorf("dispatch: dropped the notification %s: %w", quote(m.Method), err))
+		j.call.conn.router.report(ctx, fmt.Errorf("dispatch: dropped the notification %s: %w", peertext.Quote(m.Method), err))
 	}
 	j.settle(Reply{Status: statusAccepted})
 }
@@ -155,7 +156,7 @@ func (j *Job) run() {
 	switch {
 	case c.id.IsZero():
 		if err != nil && err != errPanicked {
-			c.conn.router.report(ctx, fmt.Errorf("dispatch: handling %s: %w", quote(c.Method()), err))
+			c.conn.router.report(ctx, fmt.Errorf("dispatch: handling %s: %w", peertext.Quote(c.Method()), err))
 		}
 		j.settle(Reply{Status: statusAccepted})
 	case !wanted:

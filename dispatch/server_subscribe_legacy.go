@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
@@ -107,7 +108,7 @@ func (r *Router) subscribe(ctx context.Context, c *Call, p *mcptypes.SubscribeRe
 	}
 	if len(s.Granted.ResourceSubscriptions) == 0 { // there is no acknowledgement to say so
 		s.End()
-		return nil, Errorf(jsonrpc.CodeInvalidParams, "the URI %s cannot be subscribed to", quote(p.URI))
+		return nil, Errorf(jsonrpc.CodeInvalidParams, "the URI %s cannot be subscribed to", peertext.Quote(p.URI))
 	}
 	l.uris = append(l.uris, s)
 	return nil, nil

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -172,7 +173,7 @@ func (l *Limits) checkURIs(uris []string, held int) error {
 	}
 	for _, uri := range uris {
 		if len(uri) > l.URIBytes {
-			return Errorf(jsonrpc.CodeInvalidParams, "the URI %s is too long: the limit is %d bytes", quote(uri), l.URIBytes)
+			return Errorf(jsonrpc.CodeInvalidParams, "the URI %s is too long: the limit is %d bytes", peertext.Quote(uri), l.URIBytes)
 		}
 	}
 	return nil

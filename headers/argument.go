@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
@@ -43,7 +43,7 @@ func mirror(value []byte) (mirrored, error) {
 	}
 	text, ok := safeInteger(string(value))
 	if !ok {
-		return mirrored{}, fmt.Errorf("%s is not an integer within ±(2^53-1)", quote(string(value)))
+		return mirrored{}, fmt.Errorf("%s is not an integer within ±(2^53-1)", peertext.Quote(string(value)))
 	}
 	return mirrored{text: text, integer: true}, nil
 }
@@ -52,30 +52,12 @@ func mirror(value []byte) (mirrored, error) {
 // integer in JavaScript's safe range. It works on the digits, because a float64
 // would round 1.00000000000000001 to an integer.
 func safeInteger(number string) (string, bool) {
-	const most, mostDigits = 1<<53 - 1, 16
+	const most = 1<<53 - 1
 	if n, err := strconv.ParseInt(number, 10, 64); err == nil && n != 0 {
 		return number, -most <= n && n <= most
 	}
-	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(mantissa, "-"), ".")
-	digits := strings.TrimRight(whole+fraction, "0")
-	if digits == "" {
-		return "0", true
-	}
-	// An absent exponent parses as 0, and a huge one as the nearest int32.
-	power, _ := strconv.ParseInt(exponent, 10, 32)
-	zeros := power + int64(len(whole)-len(digits))
-	if zeros < 0 || zeros > mostDigits {
-		return "", false
-	}
-	n, err := strconv.ParseInt(digits+strings.Repeat("0", int(zeros)), 10, 64)
-	if err != nil || n > most {
-		return "", false
-	}
-	if number[0] == '-' {
-		n = -n
-	}
-	return strconv.FormatInt(n, 10), true
+	n, fits := rawjson.ParseDecimal(number).Int64()
+	return strconv.FormatInt(n, 10), fits && -most <= n && n <= most
 }
 
 // nextMember splits the next member off a valid JSON object, or off the rest

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // A Binding ties one argument of a tool to the header that mirrors it.
@@ -136,7 +137,7 @@ func (b *Bindings) Verify(h map[string][]string, arguments []byte) error {
 		if values[i].present {
 			err = verify(h, binding.Header, values[i].mirrored)
 		} else if _, sent, _ := Get(h, binding.Header); sent {
-			err = mismatch(binding.Header, "is sent but the argument %s is null or absent", quote(jsonptr.Join(binding.Path)))
+			err = mismatch(binding.Header, "is sent but the argument %s is null or absent", peertext.Quote(jsonptr.Join(binding.Path)))
 		}
 		if err != nil {
 			return err
@@ -184,7 +185,7 @@ func (b *Bindings) descend(at *step, value []byte, values []argument) error {
 		// Parsers disagree on which of two members counts, so the header could
 		// vouch for one while the tool reads the other.
 		if seen[next] {
-			return b.refuse(next.index, fmt.Errorf("the member %s is repeated", quote(string(unquote(name)))))
+			return b.refuse(next.index, fmt.Errorf("the member %s is repeated", peertext.Quote(string(unquote(name)))))
 		}
 		seen[next] = true
 		if err := b.descend(next, member, values); err != nil {
@@ -196,5 +197,5 @@ func (b *Bindings) descend(at *step, value []byte, values []argument) error {
 
 func (b *Bindings) refuse(index int, cause error) error {
 	binding := b.list[index]
-	return mismatch(binding.Header, "cannot mirror the argument %s: %v", quote(jsonptr.Join(binding.Path)), cause)
+	return mismatch(binding.Header, "cannot mirror the argument %s: %v", peertext.Quote(jsonptr.Join(binding.Path)), cause)
 }

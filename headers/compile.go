@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 const annotation = "x-mcp-header"
@@ -32,7 +33,7 @@ const maxFaults = 100
 func (e *AnnotationError) Error() string {
 	parts := make([]string, len(e.Faults))
 	for i, fault := range e.Faults {
-		parts[i] = quote(fault.Pointer) + " " + fault.Message
+		parts[i] = peertext.Quote(fault.Pointer) + " " + fault.Message
 	}
 	return "headers: " + strings.Join(parts, "; ")
 }
@@ -109,7 +110,7 @@ func (c *compiler) annotation(schema map[string]any, path []string, detour strin
 	case name == "":
 		c.fault(path, "must not be empty")
 	case !isToken(name):
-		c.fault(path, "must be an HTTP token (ASCII letters, digits and !#$%%&'*+-.^_`|~), not %s", quote(name))
+		c.fault(path, "must be an HTTP token (ASCII letters, digits and !#$%%&'*+-.^_`|~), not %s", peertext.Quote(name))
 	case !isMirrorable(schema["type"]):
 		c.fault(path, "needs a property whose \"type\" is string, integer or boolean")
 	default:
@@ -120,13 +121,13 @@ func (c *compiler) annotation(schema map[string]any, path []string, detour strin
 func (c *compiler) bind(name string, path []string) {
 	binding := Binding{Header: canonical(ParamPrefix + name)}
 	if owner, taken := c.owners[binding.Header]; taken {
-		c.fault(path, "is %s, which is already taken, ignoring case, by the argument %s", quote(name), owner)
+		c.fault(path, "is %s, which is already taken, ignoring case, by the argument %s", peertext.Quote(name), owner)
 		return
 	}
 	for i := 1; i < len(path); i += 2 {
 		binding.Path = append(binding.Path, path[i])
 	}
-	c.owners[binding.Header] = quote(jsonptr.Join(binding.Path))
+	c.owners[binding.Header] = peertext.Quote(jsonptr.Join(binding.Path))
 	c.found = append(c.found, binding)
 }
 

@@ -17,6 +17,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // The protocol's header names, spelled as net/http keys them.
@@ -67,7 +69,7 @@ func Get(h map[string][]string, name string) (value string, present bool, err er
 	}
 	value = trimSpace(value)
 	if !isFieldValue(value) {
-		return "", true, mismatch(name, "holds a character that is not visible ASCII: %s", quote(value))
+		return "", true, mismatch(name, "holds a character that is not visible ASCII: %s", peertext.Quote(value))
 	}
 	if allowsBase64(name) {
 		if value, err = decode(value); err != nil {
@@ -89,9 +91,9 @@ func verify(h map[string][]string, name string, body mirrored) error {
 	case err != nil:
 		return err
 	case !present:
-		return mismatch(name, "is missing; the body has %s", quote(body.text))
+		return mismatch(name, "is missing; the body has %s", peertext.Quote(body.text))
 	case !body.matches(value):
-		return mismatch(name, "is %s but the body has %s", quote(value), quote(body.text))
+		return mismatch(name, "is %s but the body has %s", peertext.Quote(value), peertext.Quote(body.text))
 	}
 	return nil
 }
@@ -104,9 +106,9 @@ func Set(h map[string][]string, name, value string) error {
 	case h == nil:
 		return errNilMap
 	case !isToken(name):
-		return fmt.Errorf("headers: %s is not a header name", quote(name))
+		return fmt.Errorf("headers: %s is not a header name", peertext.Quote(name))
 	case !allowsBase64(name) && !isPlain(value):
-		return fmt.Errorf("headers: %s cannot carry %s: it takes only visible ASCII, with no space at either end", name, quote(value))
+		return fmt.Errorf("headers: %s cannot carry %s: it takes only visible ASCII, with no space at either end", name, peertext.Quote(value))
 	}
 	if allowsBase64(name) {
 		value = encode(value)

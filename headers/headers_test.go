@@ -76,7 +76,7 @@ func TestVerify(t *testing.T) {
 		{http.Header{"Mcp-Name": {"=?base64?Y\nQ==?="}}, headers.Name, "a", "not visible ASCII"},
 		{http.Header{"Mcp-Name": {"=?base64?/w==?="}}, headers.Name, "\xff", "UTF-8"},
 		{http.Header{"Mcp-Name": {"=?base64?YQ=="}}, headers.Name, "=?base64?YQ==", ""},
-		{http.Header{"Mcp-Name": {strings.Repeat("x", 500)}}, headers.Name, "a", `x"... but`},
+		{http.Header{"Mcp-Name": {strings.Repeat("x", 500)}}, headers.Name, "a", `x…" but`},
 	} {
 		wantMismatch(t, headers.Verify(c.h, c.name, c.body), c.want)
 	}

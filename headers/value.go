@@ -36,10 +36,10 @@ func decode(value string) (string, error) {
 	}
 	text, err := base64.StdEncoding.Strict().DecodeString(payload)
 	if err != nil {
-		return "", fmt.Errorf("is not padded standard base64: %s", quote(value))
+		return "", fmt.Errorf("is not padded standard base64: %s", peertext.Quote(value))
 	}
 	if !utf8.Valid(text) {
-		return "", fmt.Errorf("is not the base64 of UTF-8 text: %s", quote(value))
+		return "", fmt.Errorf("is not the base64 of UTF-8 text: %s", peertext.Quote(value))
 	}
 	return string(text), nil
 }
@@ -78,5 +78,3 @@ func trimSpace(value string) string {
 	}
 	return value
 }
-
-func quote(text string) string { return peertext.Quote(text, 100) }

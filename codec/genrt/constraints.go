@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/internal/english"
+	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // A scalarCheck judges a string, number or boolean, given as JSON. It returns
@@ -28,7 +30,7 @@ func lastScalar(text []byte) (start, end int) {
 func (check scalarCheck) run(text []byte, base int) (f fault, ok bool) {
 	start, end := lastScalar(text)
 	if f.expected = check(text[start:end]); f.expected != "" {
-		f.offset, f.found = base+start, shorten(string(text[start:end]), 60)
+		f.offset, f.found = base+start, peertext.Shorten(string(text[start:end]), 60)
 	}
 	return f, f.expected == ""
 }
@@ -81,7 +83,7 @@ func (e *Encoder) Length(least, most float64) {
 func among(text []byte, values []string) string {
 	isNumber := text[0] == '-' || isDigit(text[0])
 	if slices.ContainsFunc(values, func(v string) bool {
-		return v == string(text) || isNumber && parseDecimal(v).compare(parseDecimal(string(text))) == 0
+		return v == string(text) || isNumber && rawjson.ParseDecimal(v).Compare(rawjson.ParseDecimal(string(text))) == 0
 	}) {
 		return ""
 	}
@@ -113,7 +115,7 @@ func (p *Pattern) check(text []byte) string {
 	if p.match(unquoted(text)) {
 		return ""
 	}
-	return "a string that matches " + quote(p.Source)
+	return "a string that matches " + peertext.Quote(p.Source)
 }
 
 // Match demands that the string that was just read has a match for p.
@@ -127,7 +129,7 @@ const onlyKnown = "only the members that the schema lists"
 // Closed fails for the current member, which the object may not have.
 func (d *Decoder) Closed(o *Object) {
 	if !d.opts.Stored {
-		d.Fail(Invalid, d.pos, onlyKnown, "the member "+quote(string(o.Key)))
+		d.Fail(Invalid, d.pos, onlyKnown, "the member "+peertext.Quote(string(o.Key)))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // A Decoder reads one JSON text. Between calls it rests on the first byte of
@@ -168,9 +169,9 @@ func (d *Decoder) mismatch(cause Cause, offset int, expected string) {
 	case '[':
 		found = "an array"
 	case '"':
-		found = quote(string(unescape(nil, text[1:len(text)-1])))
+		found = peertext.Quote(string(unescape(nil, text[1:len(text)-1])))
 	default:
-		found = shorten(string(text), 60)
+		found = peertext.Shorten(string(text), 60)
 	}
 	d.Fail(cause, offset, expected, found)
 }

@@ -3,6 +3,8 @@ package genrt
 import (
 	"math"
 	"strconv"
+
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // Null writes null.
@@ -17,7 +19,7 @@ func (e *Encoder) Text(s string) { e.buf = append(AppendText(e.buf, s), ',') }
 // Const writes a string that must be want.
 func (e *Encoder) Const(s, want string) {
 	if s != want {
-		e.Fail(Invalid, quote(want), quote(s))
+		e.Fail(Invalid, peertext.Quote(want), peertext.Quote(s))
 	}
 	e.Text(s)
 }
@@ -25,7 +27,7 @@ func (e *Encoder) Const(s, want string) {
 // Enum writes a string that must be one of t's names.
 func (e *Encoder) Enum(s string, t *Type) {
 	if here, _ := e.has(t.Names, s); !here && !e.opts.Stored {
-		e.Fail(Invalid, e.choices(t.Names), quote(s))
+		e.Fail(Invalid, e.choices(t.Names), peertext.Quote(s))
 	}
 	e.Text(s)
 }

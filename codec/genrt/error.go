@@ -3,10 +3,10 @@ package genrt
 import (
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/english"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // A Cause is the kind of an Error.
@@ -84,29 +84,15 @@ func place(pointer string) string {
 	if pointer == "" {
 		return "the top level"
 	}
-	quoted := strconv.Quote(shorten(pointer, 200))
+	quoted := strconv.Quote(peertext.Shorten(pointer, 200))
 	return quoted[1 : len(quoted)-1]
-}
-
-func quote(s string) string { return strconv.Quote(shorten(s, 60)) }
-
-// shorten keeps bytes that are not UTF-8, as peertext.Shorten does not: here
-// they may be the very fault.
-func shorten(s string, most int) string {
-	if len(s) <= most {
-		return s
-	}
-	for most > 0 && !utf8.RuneStart(s[most]) {
-		most--
-	}
-	return s[:most] + "…"
 }
 
 // anyOf prints `"a", "b" or "c"`.
 func anyOf(texts []string) string {
 	var quoted []string
 	for _, text := range texts {
-		if q := quote(text); !slices.Contains(quoted, q) {
+		if q := peertext.Quote(text); !slices.Contains(quoted, q) {
 			quoted = append(quoted, q)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // SupportsVersion1 is named by every generated package, so that one made by a
@@ -60,7 +61,7 @@ func (t *Type) admit(s *scope, opts *Options) (f fault, ok bool) {
 		return fault{
 			cause:    Unsupported,
 			expected: "one of the revisions " + strings.Join(known, ", "),
-			found:    "the unknown revision " + quote(string(s.rev)),
+			found:    "the unknown revision " + peertext.Quote(string(s.rev)),
 		}, false
 	case t.Known != nil && !t.Window.holds(s.date) && (!opts.Kept || s.date < t.Window.Since):
 		return fault{

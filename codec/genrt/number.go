@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // scanNumber checks the number at i and returns its end.
@@ -98,5 +100,5 @@ func isExact(f float64, text []byte) bool {
 	if len(text) <= 15 && !bytes.ContainsAny(text, "eE") {
 		return true
 	}
-	return !math.IsInf(f, 0) && decimalOf(f) == parseDecimal(string(text))
+	return !math.IsInf(f, 0) && decimalOf(f) == rawjson.ParseDecimal(string(text))
 }

@@ -3,6 +3,9 @@ package genrt
 import (
 	"math"
 	"strconv"
+
+	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // Unbounded, or its negative, is the open end of a range.
@@ -25,7 +28,7 @@ func (v lastValue) check(text []byte, least, most float64) (f fault, ok bool) {
 			return (v.size > bound) == (side > 0)
 		}
 		// Rounding may have moved the number onto the bound.
-		return isNumber && len(text) > 1 && parseDecimal(string(text)).compare(decimalOf(bound)) == side
+		return isNumber && len(text) > 1 && rawjson.ParseDecimal(string(text)).Compare(decimalOf(bound)) == side
 	}
 	switch {
 	case beyond(least, -1):
@@ -35,7 +38,7 @@ func (v lastValue) check(text []byte, least, most float64) (f fault, ok bool) {
 	default:
 		return f, true
 	}
-	f.offset, f.found = v.offset, shorten(string(text), 60)
+	f.offset, f.found = v.offset, peertext.Shorten(string(text), 60)
 	if !isNumber {
 		f.expected, f.found = f.expected+" items", strconv.Itoa(int(v.size))
 	}
@@ -65,10 +68,10 @@ func (e *Encoder) Within(least, most float64) {
 func formatLimit(limit float64) string { return strconv.FormatFloat(limit, 'f', -1, 64) }
 
 func between(text []byte, above, below float64) string {
-	switch n := parseDecimal(string(text)); {
-	case math.Abs(above) != Unbounded && n.compare(decimalOf(above)) <= 0:
+	switch n := rawjson.ParseDecimal(string(text)); {
+	case math.Abs(above) != Unbounded && n.Compare(decimalOf(above)) <= 0:
 		return "more than " + formatLimit(above)
-	case math.Abs(below) != Unbounded && n.compare(decimalOf(below)) >= 0:
+	case math.Abs(below) != Unbounded && n.Compare(decimalOf(below)) >= 0:
 		return "less than " + formatLimit(below)
 	}
 	return ""

@@ -3,6 +3,8 @@ package genrt
 import (
 	"encoding/binary"
 	"unicode/utf8"
+
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // scanString checks the string whose opening quote is at start, and returns
@@ -133,7 +135,7 @@ func (d *Decoder) Text() string { return d.keep(d.TextBytes()) }
 // Const reads a string that must be want.
 func (d *Decoder) Const(want string) string {
 	if start := d.pos; d.Peek() != '"' || string(d.TextBytes()) != want {
-		d.mismatch(Invalid, start, quote(want))
+		d.mismatch(Invalid, start, peertext.Quote(want))
 	}
 	return want
 }

@@ -1,6 +1,10 @@
 package genrt
 
-import "math"
+import (
+	"math"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+)
 
 // These serve types that are generated from a tool's schema.
 
@@ -12,7 +16,7 @@ func (d *Decoder) ExactFloat() float64 {
 		return 0
 	}
 	text := d.buf[d.last.offset:d.pos]
-	if !isExact(f, text) && (math.IsInf(f, 0) || parseDecimal(string(text)).isInteger()) {
+	if !isExact(f, text) && (math.IsInf(f, 0) || rawjson.ParseDecimal(string(text)).IsInteger()) {
 		d.mismatch(Invalid, d.last.offset, "a number that a 64-bit float holds exactly")
 	}
 	return f

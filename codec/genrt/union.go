@@ -1,5 +1,7 @@
 package genrt
 
+import "github.com/mcpwire/mcpwire/internal/peertext"
+
 // NoArm fails for a value that no arm of a union takes. The union's names are
 // the values of its tag, or, without a tag, the members that decide. It reports
 // true instead if the value may be kept as an unknown arm.
@@ -38,9 +40,9 @@ func (d *Decoder) refuseTag(t *Type, tag string, offset int) {
 	text := string(d.Tag(tag))
 	switch here, elsewhere := d.has(t.Names, text); {
 	case here:
-		d.Fail(Invalid, d.pos, "a form of "+t.Name, "an object with "+tag+" "+quote(text)+" and the members of none")
+		d.Fail(Invalid, d.pos, "a form of "+t.Name, "an object with "+tag+" "+peertext.Quote(text)+" and the members of none")
 	case elsewhere:
-		d.Fail(Unsupported, offset, d.choices(t.Names), quote(text)+", which only another revision has")
+		d.Fail(Unsupported, offset, d.choices(t.Names), peertext.Quote(text)+", which only another revision has")
 	default:
 		d.mismatch(Invalid, offset, d.choices(t.Names))
 	}

@@ -5,7 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // At returns the part of value at path, or nil.
@@ -40,7 +41,7 @@ func appendKey(key []byte, value any) []byte {
 	case string:
 		return strconv.AppendQuote(key, value)
 	case json.Number:
-		return appendNumber(key, string(value))
+		return rawjson.ParseDecimal(string(value)).Append(key)
 	case []any:
 		key = append(key, '[')
 		for _, item := range value {
@@ -56,20 +57,4 @@ func appendKey(key []byte, value any) []byte {
 		return append(key, '}')
 	}
 	return append(key, "null"...)
-}
-
-// appendNumber writes the significant digits and their power of ten.
-func appendNumber(key []byte, number string) []byte {
-	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(mantissa, "-"), ".")
-	digits := strings.TrimRight(whole+fraction, "0")
-	if digits == "" {
-		return append(key, '0')
-	}
-	if number[0] == '-' {
-		key = append(key, '-')
-	}
-	power, _ := strconv.Atoi(exponent) // 0 if there is none
-	key = append(append(key, strings.TrimLeft(digits, "0")...), 'e')
-	return strconv.AppendInt(key, int64(power+len(whole)-len(digits)), 10)
 }

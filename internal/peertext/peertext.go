@@ -6,26 +6,25 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-// Shorten cuts text of more than most bytes, and ends it with mark. What it
-// keeps of such text is valid UTF-8.
-func Shorten(text string, most int, mark string) string {
+// Shorten cuts text of more than most bytes between two characters, and ends
+// it with an ellipsis. It keeps bytes that are not UTF-8, for they may be the very
+// fault that a message is about.
+func Shorten(text string, most int) string {
 	if len(text) <= most {
 		return text
 	}
-	return strings.ToValidUTF8(text[:most], "") + mark
+	end := most
+	for end > max(0, most-utf8.UTFMax) && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + "…"
 }
 
-// Quote quotes at most the first most bytes of text. The dots that show a cut
-// follow the closing quote.
-func Quote(text string, most int) string {
-	quoted := strconv.Quote(Shorten(text, most, ""))
-	if len(text) > most {
-		quoted += "..."
-	}
-	return quoted
-}
+// Quote shortens text to 80 bytes and quotes it.
+func Quote(text string) string { return strconv.Quote(Shorten(text, 80)) }
 
 // Printable escapes the characters of text that are not graphic.
 func Printable(text string) string { return Escape(text, unicode.IsGraphic) }

@@ -15,6 +15,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 	"github.com/mcpwire/mcpwire/schema"
 )
@@ -162,5 +163,5 @@ func (c *catalog) definition(name string) (*jsonschema.Schema, error) {
 	if definition := c.definitions[name]; definition != nil {
 		return definition, nil
 	}
-	return nil, fmt.Errorf("validate: %s has no definition %s%s", c.revision, quote(name), english.DidYouMean(name, jsonvalue.Names(c.definitions)))
+	return nil, fmt.Errorf("validate: %s has no definition %s%s", c.revision, peertext.Quote(name), english.DidYouMean(name, jsonvalue.Names(c.definitions)))
 }

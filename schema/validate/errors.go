@@ -22,7 +22,7 @@ type Fault struct {
 
 // String is safe to print: a pointer with control characters is quoted.
 func (f Fault) String() string {
-	place := shorten(f.Pointer, 200)
+	place := peertext.Shorten(f.Pointer, 200)
 	if place == "" {
 		place = "the value"
 	} else if strings.ContainsFunc(place, func(r rune) bool { return !strconv.IsPrint(r) }) {
@@ -80,11 +80,7 @@ func parse(data []byte, limit string, depth int) (jsonvalue.Document, error) {
 	case errors.Is(err, jsonvalue.ErrDepth):
 		return doc, pastLimit(limit, "the JSON is nested more than %d deep", depth)
 	case errors.Is(err, jsonvalue.ErrNumber):
-		return doc, pastLimit("Number", "the length or exponent of the number at %s is beyond %d", quote(failure.Pointer), jsonvalue.MaxNumber)
+		return doc, pastLimit("Number", "the length or exponent of the number at %s is beyond %d", peertext.Quote(failure.Pointer), jsonvalue.MaxNumber)
 	}
 	return doc, invalid(failure.Pointer, "%v", failure.Cause)
 }
-
-func quote(text string) string { return strconv.Quote(shorten(text, 80)) }
-
-func shorten(text string, most int) string { return peertext.Shorten(text, most, "...") }

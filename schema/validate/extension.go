@@ -14,6 +14,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/textfile"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 	"github.com/mcpwire/mcpwire/schema"
@@ -170,7 +171,7 @@ func (v *Validator) definition(core *catalog, name string) (*jsonschema.Schema, 
 	if definition := core.definitions[strings.TrimPrefix(name, corePrefix)]; definition != nil {
 		return definition, nil
 	}
-	return nil, fmt.Errorf("validate: %s has no definition %s%s", core.revision, quote(name), english.DidYouMean(name, known))
+	return nil, fmt.Errorf("validate: %s has no definition %s%s", core.revision, peertext.Quote(name), english.DidYouMean(name, known))
 }
 
 // definition finds a name that the extension's file or rows use.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -185,7 +186,7 @@ func (f *framer) row(method string, sender tables.Sender) (row tables.Row, refus
 	row, known := f.table.Lookup(method, rev, sender)
 	switch {
 	case !known:
-		return row, fmt.Sprintf("%s, which is not a method at %s", quote(method), rev)
+		return row, fmt.Sprintf("%s, which is not a method at %s", peertext.Quote(method), rev)
 	case !row.Live():
 		refusal = fmt.Sprintf("%s, which the %s may not send at %s: %s", method, sender, rev, row.Reason)
 		if row.Replacement != "" {

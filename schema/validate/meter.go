@@ -9,6 +9,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
@@ -163,9 +164,9 @@ func (p *pattern) MatchString(text string) bool {
 	matched, err := p.Regexp.MatchString(text)
 	switch {
 	case errors.Is(err, regexp2.ErrMatchTimeout):
-		panic(pastLimit("Time", "the pattern %s needs more than %v", quote(p.String()), p.meter.limits.Time))
+		panic(pastLimit("Time", "the pattern %s needs more than %v", peertext.Quote(p.String()), p.meter.limits.Time))
 	case err != nil:
-		panic(pastLimit("Steps", "the pattern %s backtracks too far", quote(p.String())))
+		panic(pastLimit("Steps", "the pattern %s backtracks too far", peertext.Quote(p.String())))
 	}
 	return matched
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
@@ -107,12 +108,12 @@ func (s *Schema) newMeter() (*meter, error) {
 func explainSchema(err error, document any) error {
 	switch err := err.(type) {
 	case *toolschema.DialectError:
-		return invalid(err.Pointer, "must declare %s, not %s", toolschema.Dialects, quote(err.Dialect))
+		return invalid(err.Pointer, "must declare %s, not %s", toolschema.Dialects, peertext.Quote(err.Dialect))
 	case *toolschema.DivisorError:
 		return invalid(err.Pointer, "%v", err)
 	case *toolschema.OutsideError:
 		target := strings.TrimPrefix(err.Target, "mcpwire:///")
-		return invalid("", `refers to %s, outside the document, which is never loaded: copy it into "$defs"`, quote(target))
+		return invalid("", `refers to %s, outside the document, which is never loaded: copy it into "$defs"`, peertext.Quote(target))
 	case *jsonschema.JSONPointerNotFoundError:
 		return danglingReference(err.URL)
 	case *jsonschema.AnchorNotFoundError:
@@ -136,5 +137,5 @@ func reportAt(location string, tree *jsonschema.ValidationError, document any) *
 }
 
 func danglingReference(target string) error {
-	return invalid("", "refers to %s, which is not in the document", quote(strings.TrimPrefix(target, toolschema.URL)))
+	return invalid("", "refers to %s, which is not in the document", peertext.Quote(strings.TrimPrefix(target, toolschema.URL)))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // A ToolRule names one rule for tool definitions.
@@ -128,7 +129,7 @@ func (c *toolChecker) checkName(name string) {
 		}
 	}
 	if first, taken := c.named[name]; taken {
-		c.fault(RuleDuplicateName, "/name", fmt.Sprintf("should be unique, but tool %d is also named %s", first, quote(name)))
+		c.fault(RuleDuplicateName, "/name", fmt.Sprintf("should be unique, but tool %d is also named %s", first, peertext.Quote(name)))
 	} else {
 		c.named[name] = c.index
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // mostListed is how many alternatives a message spells out.
@@ -24,7 +25,7 @@ func (f finding) words(root any) string {
 	case len(f.missing) == 1:
 		return "is required but missing"
 	case f.missing != nil:
-		return "must have the member " + list(phrases(f.missing, quote), "or")
+		return "must have the member " + list(phrases(f.missing, peertext.Quote), "or")
 	case f.isMismatch():
 		wanted := append(phrases(f.values, literal), phrases(f.types, withArticle)...)
 		return "must be " + list(wanted, "or") + ", not " + describe(jsonvalue.At(root, f.path...))
@@ -75,17 +76,17 @@ func keywordWords(k jsonschema.ErrorKind) string {
 	case *kind.UniqueItems:
 		return fmt.Sprintf("must not repeat an item, but items %d and %d are equal", k.Duplicates[0], k.Duplicates[1])
 	case *kind.Pattern:
-		return fmt.Sprintf("must match the pattern %s, which %s does not", quote(k.Want), quote(k.Got))
+		return fmt.Sprintf("must match the pattern %s, which %s does not", peertext.Quote(k.Want), peertext.Quote(k.Got))
 	case *kind.Format:
-		return fmt.Sprintf("must be a valid %s: %s", k.Want, quote(k.Err.Error()))
+		return fmt.Sprintf("must be a valid %s: %s", k.Want, peertext.Quote(k.Err.Error()))
 	case *kind.PropertyNames:
-		return "must not have a member named " + quote(k.Property)
+		return "must not have a member named " + peertext.Quote(k.Property)
 	case *kind.Dependency:
 		return dependency(k.Prop, k.Missing)
 	case *kind.DependentRequired:
 		return dependency(k.Prop, k.Missing)
 	}
-	return "breaks the schema's " + quote(strings.Join(k.KeywordPath(), "/"))
+	return "breaks the schema's " + peertext.Quote(strings.Join(k.KeywordPath(), "/"))
 }
 
 func bound(relation string, want, got *big.Rat) string {
@@ -94,7 +95,7 @@ func bound(relation string, want, got *big.Rat) string {
 
 func decimal(n *big.Rat) string {
 	digits, _ := n.FloatPrec()
-	return shorten(n.FloatString(digits), 40)
+	return peertext.Shorten(n.FloatString(digits), 40)
 }
 
 func count(relation string, want int, noun string, got int) string {
@@ -102,7 +103,7 @@ func count(relation string, want int, noun string, got int) string {
 }
 
 func dependency(present string, missing []string) string {
-	return fmt.Sprintf("has %s, so it must also have %s", quote(present), list(phrases(missing, quote), "and"))
+	return fmt.Sprintf("has %s, so it must also have %s", peertext.Quote(present), list(phrases(missing, peertext.Quote), "and"))
 }
 
 func phrases[T any](items []T, phrase func(T) string) []string {
@@ -136,10 +137,10 @@ func withArticle(jsonType string) string {
 // literal writes a value that a schema asks for.
 func literal(value any) string {
 	if text, ok := value.(string); ok {
-		return quote(text)
+		return peertext.Quote(text)
 	}
 	data, _ := json.Marshal(value) // it was parsed from JSON
-	return shorten(string(data), 80)
+	return peertext.Shorten(string(data), 80)
 }
 
 // describe names a value that was found.

@@ -3,6 +3,7 @@ package stdio
 import (
 	"fmt"
 
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 )
 
@@ -12,9 +13,7 @@ import (
 type oversized struct {
 	limit   int
 	outline []byte
-
-	depth           int
-	quoted, escaped bool
+	nesting rawjson.Nesting
 }
 
 const maxOutline = 4 << 10
@@ -25,20 +24,9 @@ func (o *oversized) Error() string {
 
 func (o *oversized) add(text []byte) {
 	for _, b := range text {
-		before := o.depth
-		switch {
-		case o.escaped:
-			o.escaped = false
-		case o.quoted:
-			o.quoted, o.escaped = b != '"', b == '\\'
-		case b == '"':
-			o.quoted = true
-		case b == '{' || b == '[':
-			o.depth++
-		case b == '}' || b == ']':
-			o.depth--
-		}
-		if min(before, o.depth) <= 1 && len(o.outline) < maxOutline {
+		before := o.nesting.Depth
+		o.nesting.Step(b)
+		if min(before, o.nesting.Depth) <= 1 && len(o.outline) < maxOutline {
 			o.outline = append(o.outline, b)
 		}
 	}

@@ -85,9 +85,9 @@ func (r *Reader) frameStart(line []byte) int {
 			i++
 			continue
 		}
-		var object nesting
+		var object layout
 		end := i + object.advance(line[i:])
-		if !r.bare && object.depth <= 0 && !mentionsEnvelope(line[i:end]) {
+		if !r.bare && object.Depth <= 0 && !mentionsEnvelope(line[i:end]) {
 			i = end
 			continue
 		}
@@ -108,7 +108,7 @@ func mentionsEnvelope(text []byte) bool {
 func (r *Reader) eventData() (Piece, bool) {
 	const field = "data:"
 	piece, data := Piece{Line: r.line}, r.event.data[:0]
-	var value nesting
+	var value layout
 	for {
 		line, whole := r.lineAt(len(field))
 		if !whole || len(data)+len(line) > r.limit {
@@ -118,7 +118,7 @@ func (r *Reader) eventData() (Piece, bool) {
 		value.advance(line)
 		data = append(append(data, line...), '\n')
 		r.pos += len(field) + len(line)
-		if value.depth <= 0 || !r.dataGoesOn(field) {
+		if value.Depth <= 0 || !r.dataGoesOn(field) {
 			break
 		}
 		r.passBreak()

@@ -1,46 +1,36 @@
 package transcript
 
-import "bytes"
+import (
+	"bytes"
 
-// A nesting follows the brackets of a value.
-type nesting struct {
-	depth             int
-	inString, escaped bool
-	last              byte // outside strings, and not blank
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+)
+
+// A layout is what a value that spans lines has shown of itself.
+type layout struct {
+	rawjson.Nesting
+	last     byte // outside strings, and not blank
+	isArray  bool
+	indent   int  // of its first line
+	indented bool // it indents its contents
 }
 
 // advance follows text up to the end of the value or of the line, and returns
 // how much of it that was.
-func (n *nesting) advance(text []byte) int {
+func (l *layout) advance(text []byte) int {
 	for i, c := range text {
-		switch {
-		case c == '\n' || c == '\r':
-			n.inString, n.escaped = false, false
+		if c == '\n' || c == '\r' {
+			l.EndLine()
 			return i
-		case n.escaped:
-			n.escaped = false
-		case n.inString:
-			n.inString, n.escaped = c != '"', c == '\\'
-		case c > ' ':
-			n.last, n.inString = c, c == '"'
-			if c == '{' || c == '[' {
-				n.depth++
-			} else if c == '}' || c == ']' {
-				if n.depth--; n.depth <= 0 {
-					return i + 1
-				}
+		}
+		if l.Step(c) && c > ' ' {
+			l.last = c
+			if l.Depth <= 0 && (c == '}' || c == ']') {
+				return i + 1
 			}
 		}
 	}
 	return len(text)
-}
-
-// A layout is what a value that spans lines has shown of itself.
-type layout struct {
-	nesting
-	isArray  bool
-	indent   int  // of its first line
-	indented bool // it indents its contents
 }
 
 // value consumes the object or array at pos. One that is cut short ends before
@@ -54,7 +44,7 @@ func (r *Reader) value() Piece {
 		if end > r.limit {
 			piece.Kind, r.pos, end = TooLong, r.pos+end, 0
 		}
-		if shape.depth <= 0 {
+		if shape.Depth <= 0 {
 			break
 		}
 		if atBreak {

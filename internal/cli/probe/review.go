@@ -30,7 +30,7 @@ func (v *visit) add(f Finding) {
 // excerpt quotes the start of a server's text.
 func (v *visit) excerpt(text []byte) string {
 	hidden := v.target.secrets.hide(string(bytes.TrimSpace(text)))
-	return strconv.Quote(peertext.Shorten(hidden, 200, "…"))
+	return strconv.Quote(peertext.Shorten(hidden, 200))
 }
 
 // noteStatus notes an HTTP status that is no success, and reports whether it is
