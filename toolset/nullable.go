@@ -37,9 +37,9 @@ func (n Nullable[T]) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads null or a value.
 func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
-	if *n = Null[T](); string(data) == "null" {
+	*n = Nullable[T]{present: true, null: string(data) == "null"}
+	if n.null {
 		return nil
 	}
-	n.null = false
 	return decode(data, &n.value)
 }

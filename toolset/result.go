@@ -13,9 +13,7 @@ func Text(text string) *mcptypes.CallToolResult {
 }
 
 func errorResult(message string) *mcptypes.CallToolResult {
-	result := Text(message)
-	result.IsError = new(true)
-	return result
+	return &mcptypes.CallToolResult{Content: Text(message).Content, IsError: new(true)}
 }
 
 // An Error is a result with isError: the tool ran and failed, or refused its arguments.

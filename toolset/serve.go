@@ -22,7 +22,7 @@ type Entry struct {
 	run  handler
 }
 
-// A handler has read fill in its arguments, and returns a pointer to its output.
+// A handler calls read to fill in its arguments, and returns a pointer to its output.
 type handler func(ctx context.Context, c *dispatch.Call, read func(args any) error) (out any, err error)
 
 // Handle returns the tool with a handler, which sees only valid arguments.
@@ -74,16 +74,16 @@ func (e Entry) serve(ctx context.Context, c *dispatch.Call, arguments []byte) (*
 	var result *mcptypes.CallToolResult
 	switch {
 	case invalid != nil:
-		return refusal(c.Revision(), e.tool.badArguments(invalid).Error())
+		return rejectArguments(c.Revision(), e.tool.badArguments(invalid).Error())
 	case err != nil:
-		result, err = failure(ctx, err)
+		result, err = resultForError(ctx, err)
 	default:
 		result, err = e.tool.result(out)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return e.tool.finish(c.Revision(), result)
+	return e.tool.checkAndDowngrade(c.Revision(), result)
 }
 
 // result returns the result for the output that out points to.
@@ -103,16 +103,16 @@ func (c *compiled) result(out any) (*mcptypes.CallToolResult, error) {
 	return &mcptypes.CallToolResult{StructuredContent: structured}, nil
 }
 
-// refusal reports bad arguments. Since 2025-11-25 the model is to read of them,
-// so that it can correct itself.
-func refusal(rev eras.Revision, message string) (*mcptypes.CallToolResult, error) {
+// rejectArguments reports bad arguments. Since 2025-11-25 they are a tool error,
+// which the model sees and can correct.
+func rejectArguments(rev eras.Revision, message string) (*mcptypes.CallToolResult, error) {
 	if rev < eras.V20251125 {
 		return nil, dispatch.Errorf(tables.CodeInvalidParams, "%s", message)
 	}
 	return errorResult(message), nil
 }
 
-func failure(ctx context.Context, err error) (*mcptypes.CallToolResult, error) {
+func resultForError(ctx context.Context, err error) (*mcptypes.CallToolResult, error) {
 	_, protocol := errors.AsType[*jsonrpc.Error](err)
 	_, interim := errors.AsType[*tables.Interim](err)
 	if protocol || interim || ctx.Err() != nil {
@@ -126,8 +126,8 @@ func failure(ctx context.Context, err error) (*mcptypes.CallToolResult, error) {
 	return errorResult(err.Error()), nil
 }
 
-// finish returns a copy of a handler's result that is valid, and that rev can carry.
-func (c *compiled) finish(rev eras.Revision, given *mcptypes.CallToolResult) (*mcptypes.CallToolResult, error) {
+// checkAndDowngrade returns a copy of a handler's result that is valid, and that rev can carry.
+func (c *compiled) checkAndDowngrade(rev eras.Revision, given *mcptypes.CallToolResult) (*mcptypes.CallToolResult, error) {
 	var result mcptypes.CallToolResult
 	if given != nil {
 		result = *given
@@ -138,15 +138,15 @@ func (c *compiled) finish(rev eras.Revision, given *mcptypes.CallToolResult) (*m
 		}
 	}
 	var text bytes.Buffer
-	if json.Compact(&text, result.StructuredContent) == nil && !slices.ContainsFunc(result.Content, says(text.String())) {
+	if json.Compact(&text, result.StructuredContent) == nil && !slices.ContainsFunc(result.Content, holdsJSON(text.String())) {
 		result.Content = append(slices.Clip(result.Content), &mcptypes.TextContent{Text: text.String()})
 	}
-	fitted, _ := mcptypes.Downgrade(rev, &result)
-	return fitted, nil
+	downgraded, _ := mcptypes.Downgrade(rev, &result)
+	return downgraded, nil
 }
 
-// says returns a test for a block that holds the compact JSON, however it is spaced.
-func says(compact string) func(mcptypes.ContentBlock) bool {
+// holdsJSON returns a test for a block that holds the compact JSON, however it is spaced.
+func holdsJSON(compact string) func(mcptypes.ContentBlock) bool {
 	return func(block mcptypes.ContentBlock) bool {
 		var text bytes.Buffer
 		t, _ := block.(*mcptypes.TextContent)

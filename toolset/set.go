@@ -77,11 +77,10 @@ func (s *Set) Call(ctx context.Context, c *dispatch.Call, params *mcptypes.CallT
 	if !ok {
 		return nil, dispatch.Errorf(tables.CodeInvalidParams, "unknown tool %.128q", params.Name)
 	}
-	arguments := params.Arguments
-	if len(arguments) == 0 {
-		arguments = []byte("{}")
+	if len(params.Arguments) == 0 {
+		return e.serve(ctx, c, []byte("{}"))
 	}
-	return e.serve(ctx, c, arguments)
+	return e.serve(ctx, c, params.Arguments)
 }
 
 // Find is for [dispatch.Config.FindTool]. It returns nil for an unknown tool.

@@ -61,10 +61,8 @@ type compiled struct {
 	bindings      *headers.Bindings
 }
 
-// The schemas are the program's own, so only the values are bounded as a stranger's.
-func ownSchemas() validate.Limits {
-	return validate.Limits{SchemaBytes: codec.DefaultMaxBytes, SchemaDepth: codec.DefaultMaxDepth, Subschemas: 1 << 20}
-}
+// The schemas are the program's own, so only the values get the limits for untrusted input.
+var trustedSchemaLimits = validate.Limits{SchemaBytes: codec.DefaultMaxBytes, SchemaDepth: codec.DefaultMaxDepth, Subschemas: 1 << 20}
 
 func compile(source string) (*compiled, error) {
 	c := new(compiled)
@@ -75,16 +73,18 @@ func compile(source string) (*compiled, error) {
 		return nil, fmt.Errorf("toolset: the %s of the tool %q: %w", member, c.definition.Name, err)
 	}
 	var err error
-	if c.input, err = ownSchemas().Compile(c.definition.InputSchema); err != nil {
-		return fail("inputSchema", err)
+	c.input, err = trustedSchemaLimits.Compile(c.definition.InputSchema)
+	if err == nil {
+		c.bindings, err = headers.Compile(c.definition.InputSchema)
 	}
-	if c.bindings, err = headers.Compile(c.definition.InputSchema); err != nil {
+	if err != nil {
 		return fail("inputSchema", err)
 	}
 	if c.definition.OutputSchema != nil {
-		if c.output, err = ownSchemas().Compile(c.definition.OutputSchema); err != nil {
-			return fail("outputSchema", err)
-		}
+		c.output, err = trustedSchemaLimits.Compile(c.definition.OutputSchema)
+	}
+	if err != nil {
+		return fail("outputSchema", err)
 	}
 	return c, nil
 }

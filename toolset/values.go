@@ -14,15 +14,15 @@ import (
 	"github.com/mcpwire/mcpwire/codec/genrt"
 )
 
-// generated returns the value at pointer if it was generated from a tool's
-// schema. The protocol's own types need a revision, so they go the other way.
-func generated(pointer any) (codec.Value, bool) {
+// asGenerated returns the value at pointer if it was generated from a tool's
+// schema. The protocol's own types need a revision, so they use encoding/json.
+func asGenerated(pointer any) (codec.Value, bool) {
 	v, ok := pointer.(codec.Value)
 	return v, ok && v.WireType().Known == nil
 }
 
 func encode(pointer any) ([]byte, error) {
-	if v, ok := generated(pointer); ok {
+	if v, ok := asGenerated(pointer); ok {
 		return genrt.Marshal("", genrt.Options{}, v)
 	}
 	var text bytes.Buffer
@@ -35,11 +35,11 @@ func encode(pointer any) ([]byte, error) {
 // decode reads JSON that has been validated, and so has no repeated member.
 func decode(data []byte, pointer any) error {
 	opts := genrt.Options{MaxBytes: len(data)}
-	if v, ok := generated(pointer); ok {
+	if v, ok := asGenerated(pointer); ok {
 		return genrt.Decode("", data, opts, v.DecodeWire)
 	}
 	var exact []byte
-	err := genrt.Decode("", data, opts, func(d *genrt.Decoder) { exact = respell(nil, d, reflect.TypeOf(pointer)) })
+	err := genrt.Decode("", data, opts, func(d *genrt.Decoder) { exact = normalize(nil, d, reflect.TypeOf(pointer)) })
 	if err != nil {
 		return err
 	}
@@ -52,10 +52,10 @@ func decode(data []byte, pointer any) error {
 	return err
 }
 
-// respell appends the next value in a form that encoding/json reads into t as
+// normalize appends the next value in a form that encoding/json reads into t as
 // the validator read it. It drops the members that t lacks, since "NAME" would
 // otherwise overwrite the validated "name", and writes integers as plain digits.
-func respell(dst []byte, d *genrt.Decoder, t reflect.Type) []byte {
+func normalize(dst []byte, d *genrt.Decoder, t reflect.Type) []byte {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -64,11 +64,11 @@ func respell(dst []byte, d *genrt.Decoder, t reflect.Type) []byte {
 	switch kind := t.Kind(); {
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
 	case next == '{' && (kind == reflect.Struct || kind == reflect.Map):
-		return respellObject(dst, d, t)
+		return normalizeObject(dst, d, t)
 	case next == '[' && (kind == reflect.Slice || kind == reflect.Array):
 		dst = append(dst, '[')
 		for a := d.Array(); d.Item(&a); {
-			dst = append(respell(dst, d, t.Elem()), ',')
+			dst = append(normalize(dst, d, t.Elem()), ',')
 		}
 		return append(bytes.TrimSuffix(dst, []byte(",")), ']')
 	case isNumber && zero.CanFloat():
@@ -83,12 +83,12 @@ func respell(dst []byte, d *genrt.Decoder, t reflect.Type) []byte {
 	return append(dst, d.Skip()...)
 }
 
-func respellObject(dst []byte, d *genrt.Decoder, t reflect.Type) []byte {
+func normalizeObject(dst []byte, d *genrt.Decoder, t reflect.Type) []byte {
 	dst = append(dst, '{')
 	for o := d.Object(); d.Next(&o); {
 		name := string(o.Key)
 		if member := memberType(t, name); member != nil {
-			dst = append(respell(append(genrt.AppendText(dst, name), ':'), d, member), ',')
+			dst = append(normalize(append(genrt.AppendText(dst, name), ':'), d, member), ',')
 		} else {
 			d.Skip()
 		}
