@@ -140,7 +140,8 @@ func (p *parser) array() []any {
 
 func (p *parser) open() {
 	p.take(1)
-	if p.deepest = max(p.deepest, len(p.path)+1); p.deepest > p.maxDepth {
+	p.deepest = max(p.deepest, len(p.path)+1)
+	if p.deepest > p.maxDepth {
 		p.fail(ErrDepth)
 	}
 }

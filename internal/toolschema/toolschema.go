@@ -60,11 +60,11 @@ func Compile(document any, patterns jsonschema.RegexpEngine) (root *jsonschema.S
 		// A vocabulary is shown every subschema, even one that only "$dynamicRef" can reach.
 		c.AssertVocabs()
 		c.RegisterVocabulary(&jsonschema.Vocabulary{
-			URL: "mcpwire:///admit",
+			URL: "mcpwire:///subschemas",
 			Compile: func(ctx *jsonschema.CompilerContext, object map[string]any) (jsonschema.SchemaExt, error) {
 				subschema := ctx.Enqueue(nil)
 				subschemas = append(subschemas, subschema)
-				return nil, admit(subschema, object)
+				return nil, checkSubschema(subschema, object)
 			},
 		})
 		root, err = c.Compile(URL)
@@ -85,8 +85,8 @@ func checkMetaschema(c *jsonschema.Compiler) error {
 	return err
 }
 
-// admit refuses a subschema that the validator would compile but we must not run.
-func admit(s *jsonschema.Schema, object map[string]any) error {
+// checkSubschema refuses a subschema that the validator would compile but we must not run.
+func checkSubschema(s *jsonschema.Schema, object map[string]any) error {
 	pointer, inside := Pointer(s.Location)
 	if !inside {
 		return &OutsideError{s.Location} // the compiler has the metaschemas built in

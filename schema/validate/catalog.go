@@ -29,10 +29,10 @@ type catalog struct {
 	errors map[string]*jsonschema.Schema
 	// opaque marks the members that hold a user's own JSON Schema, and the definitions that stay raw.
 	opaque map[*jsonschema.Schema]bool
-	// A lineage is a name that follows a definition through its renames.
-	lineageOf map[*jsonschema.Schema]string
-	byLineage map[string]*jsonschema.Schema
-	// standsFor gives an inline member the lineage of the definition that is its Go type.
+	// A stable name follows a definition through its renames.
+	stableNameOf map[*jsonschema.Schema]string
+	byStableName map[string]*jsonschema.Schema
+	// standsFor gives an inline member the stable name of the definition that is its Go type.
 	standsFor map[*jsonschema.Schema]string
 	// sole maps a union to the arm that older revisions have in its place.
 	sole map[*jsonschema.Schema]*jsonschema.Schema
@@ -104,9 +104,7 @@ type typeFacts struct {
 	Renames    map[string]string // from "Old" or "Old@revision"
 	Names      map[string]string // from a place, or a pattern such as "*Result._meta"
 	Raw        []string
-	Unions     map[string]struct {
-		Sole string
-	}
+	Unions     map[string]struct{ Sole string }
 }
 
 // nameByPattern returns the name that the longest matching pattern gives a place, or "".
@@ -143,12 +141,12 @@ func (c *catalog) readFacts() error {
 		c.sole[c.definitions[name]] = c.definitions[union.Sole]
 	}
 	c.standsFor = map[*jsonschema.Schema]string{}
-	c.lineageOf, c.byLineage = map[*jsonschema.Schema]string{}, map[string]*jsonschema.Schema{}
+	c.stableNameOf, c.byStableName = map[*jsonschema.Schema]string{}, map[string]*jsonschema.Schema{}
 	for name, definition := range c.definitions {
 		if definition.AnyOf == nil || definition.Properties != nil { // a plain union has no members
 			renames := facts.Types.Renames
-			lineage := cmp.Or(renames[name+"@"+string(c.revision)], renames[name], name)
-			c.lineageOf[definition], c.byLineage[lineage] = lineage, definition
+			stableName := cmp.Or(renames[name+"@"+string(c.revision)], renames[name], name)
+			c.stableNameOf[definition], c.byStableName[stableName] = stableName, definition
 		}
 		for member, inline := range definition.Properties {
 			if inline.Ref == nil {

@@ -204,27 +204,27 @@ func (v *Validator) ownerOf(row tables.Row, result string) *extension {
 	return nil
 }
 
-// requireCall adds one of the extension's messages to a plan. Its file may
+// requireCall adds one of the extension's messages to a schema. Its file may
 // define only the params.
-func (x *extension) requireCall(p *plan, core *catalog, row tables.Row) error {
+func (x *extension) requireCall(p *jsonschema.Schema, core *catalog, row tables.Row) error {
 	name := row.Definition
 	if params := x.Methods[row.Method].Params; params != "" {
-		p, name = memberPlan(p, "params"), params
+		p, name = memberSchema(p, "params"), params
 	}
 	return x.require(p, core, name)
 }
 
-// requireResult adds one of the extension's results to a plan. Its file need
+// requireResult adds one of the extension's results to a schema. Its file need
 // not give an ordinary one its tag.
-func (x *extension) requireResult(p *plan, core *catalog, result tables.Result) error {
+func (x *extension) requireResult(p *jsonschema.Schema, core *catalog, result tables.Result) error {
 	if result.Tag != "" {
-		memberPlan(p, result.ShownBy).Const = new(any(result.Tag))
+		memberSchema(p, result.ShownBy).Const = new(any(result.Tag))
 	}
 	name, _ := x.own(result.Type.String())
 	return x.require(p, core, name)
 }
 
-func (x *extension) require(p *plan, core *catalog, name string) error {
+func (x *extension) require(p *jsonschema.Schema, core *catalog, name string) error {
 	definition, err := x.definition(core, name)
 	if err == nil {
 		p.AllOf = append(p.AllOf, definition)

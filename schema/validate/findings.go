@@ -20,7 +20,7 @@ type finding struct {
 	types   []string // the value must have one of these types
 	values  []any    // the value must be one of these, or have one of the types
 	other   jsonschema.ErrorKind
-	said    string // the message itself
+	message string // the message itself
 
 	tag bool // values came from "const"
 }
@@ -88,7 +88,7 @@ func report(found []finding, root any) *Error {
 			e.Omitted = len(found) - i
 			break
 		}
-		fault := Fault{Pointer: jsonptr.Join(f.path), Message: f.words(root)}
+		fault := Fault{Pointer: jsonptr.Join(f.path), Message: f.text(root)}
 		if len(f.missing) == 1 {
 			fault.Pointer += jsonptr.Join(f.missing)
 		}

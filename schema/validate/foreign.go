@@ -37,7 +37,7 @@ func (s *subject) foreign() ([]Foreign, error) {
 		c.catalogs = append(c.catalogs, catalog)
 	}
 	shapes := make([]shape, len(c.catalogs))
-	shapes[c.own] = shape{s.plan}
+	shapes[c.own] = shape{s.schema}
 	c.walk(s.root, nil, shapes)
 	return c.found, nil
 }
@@ -84,16 +84,16 @@ func (c *catalog) counterpart(here, own shape, home *catalog) shape {
 	// Where c has its own form of a definition, that says which bases it has.
 	var bases shape
 	for _, part := range own {
-		if c.byLineage[home.lineageOf[part]] != nil {
+		if c.byStableName[home.stableNameOf[part]] != nil {
 			bases = bases.compose(part.AllOf...)
 		}
 	}
 	for _, part := range own {
 		if !slices.Contains(bases, part) {
-			all = all.compose(c.byLineage[home.lineageOf[part]])
+			all = all.compose(c.byStableName[home.stableNameOf[part]])
 		}
 		if len(here) == 0 {
-			all = all.compose(c.byLineage[home.standsFor[part]])
+			all = all.compose(c.byStableName[home.standsFor[part]])
 		}
 	}
 	return all

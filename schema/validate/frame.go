@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/peertext"
@@ -30,8 +32,8 @@ const (
 	emptyResult   = "EmptyResult"
 )
 
-// A framer works out a frame's plan from the table.
-type framer struct {
+// A frameReader works out a frame's schema from the table.
+type frameReader struct {
 	*subject
 	*Validator
 	sender   tables.Sender
@@ -46,18 +48,18 @@ func (v *Validator) frameSubject(frame Frame) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := framer{subject: s, Validator: v, sender: frame.Sender, requests: indexRequests(frame.Request)}
+	f := frameReader{subject: s, Validator: v, sender: frame.Sender, requests: indexRequests(frame.Request)}
 	batch, isBatch := s.root.([]any)
 	if !isBatch {
-		return s, f.message(s.plan, nil, s.root)
+		return s, f.message(s.schema, nil, s.root)
 	}
 	for i, message := range batch {
-		s.plan.PrefixItems = append(s.plan.PrefixItems, newPlan())
-		if err := f.message(s.plan.PrefixItems[i], []string{strconv.Itoa(i)}, message); err != nil {
+		s.schema.PrefixItems = append(s.schema.PrefixItems, newSchema())
+		if err := f.message(s.schema.PrefixItems[i], []string{strconv.Itoa(i)}, message); err != nil {
 			return nil, err
 		}
 	}
-	return s, s.catalog.require(s.plan, anyMessage)
+	return s, s.catalog.require(s.schema, anyMessage)
 }
 
 // indexRequests returns a way to find the request with an id. Text that is no
@@ -77,11 +79,11 @@ func indexRequests(data []byte) func(id any) map[string]any {
 	return func(id any) map[string]any { return byID[jsonvalue.Key(id)] }
 }
 
-func (f *framer) fault(path []string, member, format string, args ...any) {
-	f.found = append(f.found, finding{path: append(slices.Clip(path), member), said: fmt.Sprintf(format, args...)})
+func (f *frameReader) fault(path []string, member, format string, args ...any) {
+	f.found = append(f.found, finding{path: append(slices.Clip(path), member), message: fmt.Sprintf(format, args...)})
 }
 
-func (f *framer) message(p *plan, path []string, value any) error {
+func (f *frameReader) message(p *jsonschema.Schema, path []string, value any) error {
 	message, _ := value.(map[string]any)
 	method, isCall := message["method"].(string)
 	_, hasResult := message["result"]
@@ -97,7 +99,7 @@ func (f *framer) message(p *plan, path []string, value any) error {
 	case isCall:
 		return f.call(p, path, method, message)
 	case hasResult:
-		return f.result(memberPlan(p, "result"), path, message)
+		return f.result(memberSchema(p, "result"), path, message)
 	case hasError:
 		if described := f.errorOf(f.catalog, jsonvalue.At(message, "error", "code")); described != nil {
 			p.Properties["error"] = described
@@ -106,7 +108,7 @@ func (f *framer) message(p *plan, path []string, value any) error {
 	return nil
 }
 
-func (f *framer) call(p *plan, path []string, method string, message map[string]any) error {
+func (f *frameReader) call(p *jsonschema.Schema, path []string, method string, message map[string]any) error {
 	row, refusal := f.row(method, f.sender)
 	if refusal != "" {
 		f.fault(path, "method", "names %s", refusal)
@@ -122,7 +124,7 @@ func (f *framer) call(p *plan, path []string, method string, message map[string]
 		p.Required = append(p.Required, "params")
 	}
 	if row.Kept && row.Kind == tables.KindRequest { // it takes the later revision's _meta
-		if err := f.catalog.require(memberPlan(p, "params"), requestParams); err != nil {
+		if err := f.catalog.require(memberSchema(p, "params"), requestParams); err != nil {
 			return err
 		}
 	}
@@ -132,7 +134,7 @@ func (f *framer) call(p *plan, path []string, method string, message map[string]
 	return f.requireOf(p, row, row.Definition)
 }
 
-func (f *framer) result(p *plan, path []string, response map[string]any) error {
+func (f *frameReader) result(p *jsonschema.Schema, path []string, response map[string]any) error {
 	request := f.requests(response["id"])
 	method, known := request["method"].(string)
 	if !known {
@@ -154,7 +156,7 @@ func (f *framer) result(p *plan, path []string, response map[string]any) error {
 	}
 	chosen := results[0]
 	for _, other := range results[1:] {
-		if isShown(other, response["result"]) && isAsked(other, row, request["params"]) {
+		if hasMarker(other, response["result"]) && wasRequested(other, row, request["params"]) {
 			chosen = other
 		}
 	}
@@ -164,13 +166,13 @@ func (f *framer) result(p *plan, path []string, response map[string]any) error {
 	return f.requireOf(p, row, chosen.Type.String())
 }
 
-func isShown(result tables.Result, value any) bool {
+func hasMarker(result tables.Result, value any) bool {
 	object, _ := value.(map[string]any)
 	mark, present := object[result.ShownBy]
 	return present && (result.Tag == "" || mark == result.Tag)
 }
 
-func isAsked(result tables.Result, row tables.Row, params any) bool {
+func wasRequested(result tables.Result, row tables.Row, params any) bool {
 	if result.Asked == nil {
 		return true
 	}
@@ -181,7 +183,7 @@ func isAsked(result tables.Result, row tables.Row, params any) bool {
 
 // row returns the row of a method that travels in frames, or else a phrase that
 // names the method and says why it may not.
-func (f *framer) row(method string, sender tables.Sender) (row tables.Row, refusal string) {
+func (f *frameReader) row(method string, sender tables.Sender) (row tables.Row, refusal string) {
 	rev := f.catalog.revision
 	row, known := f.table.Lookup(method, rev, sender)
 	switch {
@@ -198,9 +200,9 @@ func (f *framer) row(method string, sender tables.Sender) (row tables.Row, refus
 	return row, refusal
 }
 
-// requireOf adds one of a row's definitions to a plan. Those of a kept row are
+// requireOf adds one of a row's definitions to a schema. Those of a kept row are
 // in the last revision before its removal.
-func (f *framer) requireOf(p *plan, row tables.Row, name string) error {
+func (f *frameReader) requireOf(p *jsonschema.Schema, row tables.Row, name string) error {
 	revisions := eras.All()
 	removal := slices.Index(revisions, row.Since)
 	if !row.Kept || removal < 1 {

@@ -43,7 +43,8 @@ func (m *meter) run(doc jsonvalue.Document) (err error) {
 
 // spend accounts for work, and returns the time that is left.
 func (m *meter) spend(work int) time.Duration {
-	if m.left -= work * m.rate; m.left < 0 {
+	m.left -= work * m.rate
+	if m.left < 0 {
 		panic(pastLimit("Steps", "validation needs more than %d steps", m.limits.Steps))
 	}
 	remaining := time.Until(m.deadline)
@@ -60,14 +61,14 @@ func (m *meter) attach(s *jsonschema.Schema) {
 	if s.DraftVersion < 2019 && s.Ref != nil {
 		s.Const = nil // draft-07 ignores all that is beside "$ref"
 	}
-	weight := weigh(s)
+	cost := fixedCost(s)
 	var deferred *jsonschema.Schema
 	if s.Const != nil || s.Enum != nil {
 		deferred = &jsonschema.Schema{Const: s.Const, Enum: s.Enum}
 		s.Const, s.Enum = nil, nil
 	}
 	s.Format = &jsonschema.Format{Validate: func(value any) error {
-		m.spend(weight + breadth(value))
+		m.spend(cost + sizeCost(value))
 		if deferred == nil {
 			return nil
 		}
@@ -83,26 +84,26 @@ func (m *meter) attach(s *jsonschema.Schema) {
 	}
 }
 
-// weigh is the work of applying s to any value. It includes a step for each
+// fixedCost is the work of applying s to any value. It includes a step for each
 // subschema, since one that fails on "type" never reaches its own hook.
-func weigh(s *jsonschema.Schema) int {
-	weight := 1 + len(s.Required) + len(s.AllOf) + len(s.AnyOf) + len(s.OneOf) + len(s.DependentSchemas)
+func fixedCost(s *jsonschema.Schema) int {
+	cost := 1 + len(s.Required) + len(s.AllOf) + len(s.AnyOf) + len(s.OneOf) + len(s.DependentSchemas)
 	if s.Enum != nil {
-		weight += len(s.Enum.Values) / 16 // a comparison is far cheaper than a subschema
+		cost += len(s.Enum.Values) / 16 // a comparison is far cheaper than a subschema
 	}
 	for _, names := range s.DependentRequired {
-		weight += 1 + len(names)
+		cost += 1 + len(names)
 	}
 	for _, dependency := range s.Dependencies {
 		names, _ := dependency.([]string)
-		weight += 1 + len(names)
+		cost += 1 + len(names)
 	}
-	return weight
+	return cost
 }
 
 const bytesPerStep = 256
 
-func breadth(value any) int {
+func sizeCost(value any) int {
 	switch value := value.(type) {
 	case map[string]any:
 		return len(value)
@@ -160,7 +161,7 @@ func (m *meter) compilePattern(source string) (jsonschema.Regexp, error) {
 }
 
 func (p *pattern) MatchString(text string) bool {
-	p.MatchTimeout = p.meter.spend(1 + breadth(text))
+	p.MatchTimeout = p.meter.spend(1 + sizeCost(text))
 	matched, err := p.Regexp.MatchString(text)
 	switch {
 	case errors.Is(err, regexp2.ErrMatchTimeout):

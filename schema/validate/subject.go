@@ -12,26 +12,23 @@ import (
 type subject struct {
 	catalog *catalog
 	root    any
-	plan    *plan
+	schema  *jsonschema.Schema
 	found   []finding // what is wrong by the table rather than by a schema
 }
 
-// A plan is a schema made for one subject, out of the definitions that hold for
-// it and for its parts.
-type plan = jsonschema.Schema
-
-func newPlan() *plan {
-	return &plan{DraftVersion: 2020, Properties: map[string]*plan{}}
+// newSchema starts a schema for one subject, to be made of the definitions that apply to it.
+func newSchema() *jsonschema.Schema {
+	return &jsonschema.Schema{DraftVersion: 2020, Properties: map[string]*jsonschema.Schema{}}
 }
 
-// memberPlan adds a plan for one member.
-func memberPlan(p *plan, name string) *plan {
-	p.Properties[name] = newPlan()
+// memberSchema adds a schema for one member.
+func memberSchema(p *jsonschema.Schema, name string) *jsonschema.Schema {
+	p.Properties[name] = newSchema()
 	return p.Properties[name]
 }
 
-// require adds a definition to a plan. A row that a user added may name none.
-func (c *catalog) require(p *plan, name string) error {
+// require adds a definition to a schema. A row that a user added may name none.
+func (c *catalog) require(p *jsonschema.Schema, name string) error {
 	if name == "" {
 		return nil
 	}
@@ -51,11 +48,11 @@ func newSubject(rev eras.Revision, data []byte) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &subject{catalog: c, root: doc.Root, plan: newPlan()}, nil
+	return &subject{catalog: c, root: doc.Root, schema: newSchema()}, nil
 }
 
 func (s *subject) validate() error {
-	if tree, failed := errors.AsType[*jsonschema.ValidationError](s.plan.Validate(s.root)); failed {
+	if tree, failed := errors.AsType[*jsonschema.ValidationError](s.schema.Validate(s.root)); failed {
 		s.found = collect(s.found, tree)
 	}
 	if len(s.found) == 0 {

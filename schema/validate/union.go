@@ -19,7 +19,7 @@ func chooseArm(path []string, failures []*jsonschema.ValidationError) []finding 
 	for i, failure := range failures {
 		arms[i] = collect(nil, failure)
 	}
-	for _, place := range deciders(path, arms) {
+	for _, place := range discriminators(path, arms) {
 		fitting := slices.DeleteFunc(slices.Clone(arms), func(a arm) bool { return a.mismatchAt(place) >= 0 })
 		if len(fitting) > 0 {
 			arms = fitting
@@ -37,9 +37,9 @@ func chooseArm(path []string, failures []*jsonschema.ValidationError) []finding 
 	return best
 }
 
-// deciders lists the places that tell arms apart: the value itself, then each
+// discriminators lists the places that tell arms apart: the value itself, then each
 // member that some arm holds to a constant.
-func deciders(path []string, arms []arm) [][]string {
+func discriminators(path []string, arms []arm) [][]string {
 	const most = 8 // real unions have one or two tags; each costs a pass over the arms
 	tags := map[string]bool{}
 	for _, a := range arms {
@@ -63,7 +63,7 @@ func (a arm) mismatchAt(place []string) int {
 }
 
 // countAt counts the findings about the union's value as a whole, such as a
-// missing member. They suggest another arm; deeper ones suggest a slip.
+// missing member. They suggest another arm; deeper ones suggest a mistake within it.
 func (a arm) countAt(path []string) (n int) {
 	for _, f := range a {
 		if len(f.path) == len(path) {
@@ -103,7 +103,7 @@ func mergeMismatches(place []string, arms []arm) (merged finding, differ bool) {
 func mergeMissing(path []string, arms []arm) finding {
 	merged := finding{path: path}
 	for _, a := range arms {
-		if a.lacksOnly(path) && len(merged.missing) <= mostListed {
+		if a.lacksOnly(path) && len(merged.missing) <= maxListed {
 			merged.missing = appendNew(merged.missing, a[0].missing)
 		}
 	}

@@ -18,6 +18,7 @@ package validate
 
 import (
 	"cmp"
+
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -90,6 +91,6 @@ func (v *Validator) valueSubject(rev eras.Revision, definition string, data []by
 	if err != nil {
 		return nil, err
 	}
-	s.plan, err = v.definition(s.catalog, definition)
+	s.schema, err = v.definition(s.catalog, definition)
 	return s, err
 }

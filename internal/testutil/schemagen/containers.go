@@ -27,12 +27,12 @@ func (g *Generator) object(parts conjunction, depth int) (any, bool) {
 	}
 	slices.Sort(declared)
 	for _, name := range slices.Compact(declared) {
-		if g.chance(2) && (depth < lushDepth || slices.ContainsFunc(memberOf(parts, name), g.isNew)) {
+		if g.chance(2) && (depth < fullDepth || slices.ContainsFunc(memberOf(parts, name), g.isNew)) {
 			g.addMember(object, parts, name, depth)
 		}
 	}
-	for g.chance(2) && (isMap && depth < lushDepth || g.chance(4)) {
-		g.addMember(object, parts, pick(g, unknownNames), max(depth, lushDepth-2))
+	for g.chance(2) && (isMap && depth < fullDepth || g.chance(4)) {
+		g.addMember(object, parts, pick(g, unknownNames), max(depth, fullDepth-2))
 	}
 	for i := 0; len(object) < least && i < least; i++ {
 		g.addMember(object, parts, "x-"+strconv.Itoa(i), depth)
@@ -45,12 +45,12 @@ func (g *Generator) addMember(object map[string]any, parts conjunction, name str
 	if _, has := object[name]; has {
 		return true
 	}
-	mark := len(g.trail)
+	mark := len(g.used)
 	value, ok := g.value(memberOf(parts, name), depth+1)
 	if ok {
 		object[name] = value
 	} else {
-		g.trail = g.trail[:mark]
+		g.used = g.used[:mark]
 	}
 	return ok
 }
@@ -76,7 +76,7 @@ func (g *Generator) array(parts conjunction, depth int) (any, bool) {
 		least, most = max(least, valueOr(s.MinItems, 0)), min(most, valueOr(s.MaxItems, most))
 	}
 	length := least
-	if depth < lushDepth || g.chance(3) {
+	if depth < fullDepth || g.chance(3) {
 		length = min(least+g.rand.IntN(3), most)
 	}
 	if most <= 128 && g.chance(8) {
@@ -84,10 +84,10 @@ func (g *Generator) array(parts conjunction, depth int) (any, bool) {
 	}
 	array := []any{}
 	for i := range length {
-		mark := len(g.trail)
+		mark := len(g.used)
 		item, ok := g.value(itemOf(parts, i), depth+1)
 		if !ok {
-			g.trail = g.trail[:mark]
+			g.used = g.used[:mark]
 			break
 		}
 		array = append(array, item)

@@ -66,7 +66,7 @@ func Load(source []byte) (*Document, error) {
 			return nil, fmt.Errorf("schemagen: %w", err)
 		}
 		d.definitions[name] = s
-		d.survey(s)
+		d.index(s)
 		if name != Root {
 			d.features[s] = Definition
 		}
@@ -89,8 +89,8 @@ func fragments(root any) map[string]string {
 	return places
 }
 
-// survey notes the features and tags that can be reached from s.
-func (d *Document) survey(s *jsonschema.Schema) {
+// index notes the features and tags that can be reached from s.
+func (d *Document) index(s *jsonschema.Schema) {
 	if _, seen := d.members[s]; seen || s == nil {
 		return
 	}
@@ -105,16 +105,16 @@ func (d *Document) survey(s *jsonschema.Schema) {
 		if member.Bool == nil || *member.Bool {
 			d.features[member] = Member
 		}
-		d.survey(member)
+		d.index(member)
 	}
 	for _, arm := range slices.Concat(s.AnyOf, s.OneOf) {
 		d.features[arm] = Arm
-		d.survey(arm)
+		d.index(arm)
 	}
 	prefix, rest := itemsOf(s)
 	additional, _ := s.AdditionalProperties.(*jsonschema.Schema)
 	for _, part := range slices.Concat(s.AllOf, prefix, []*jsonschema.Schema{s.Ref, rest, additional}) {
-		d.survey(part)
+		d.index(part)
 	}
 }
 

@@ -10,11 +10,10 @@ import (
 
 const (
 	attempts = 60
-	// Past lushDepth a value gets only what it must have or has never had, and
-	// past maxDepth the attempt is given up. So recursion ends.
-	lushDepth, maxDepth = 6, 32
-	// maxEffort bounds the subschemas visited in one attempt at a value.
-	maxEffort = 20_000
+	// So that recursion ends: past fullDepth a value gets only required or uncovered parts, and past maxDepth it is given up.
+	fullDepth, maxDepth = 6, 32
+	// maxVisits bounds the subschemas visited in one attempt at a value.
+	maxVisits = 20_000
 )
 
 // A Generator makes values for one document. It is not safe for concurrent use.
@@ -22,8 +21,8 @@ type Generator struct {
 	doc     *Document
 	rand    *rand.Rand
 	covered map[*jsonschema.Schema]bool
-	trail   []*jsonschema.Schema // what the value under construction has used
-	effort  int
+	used    []*jsonschema.Schema // what the value under construction has used
+	visits  int
 }
 
 // Generator returns a generator with the given seed.
@@ -39,10 +38,10 @@ func (g *Generator) Value(definition string) (any, error) {
 		return nil, fmt.Errorf("schemagen: no definition %q", definition)
 	}
 	for range attempts {
-		g.trail, g.effort = g.trail[:0], 0
+		g.used, g.visits = g.used[:0], 0
 		if value, ok := g.value(conjunction{s}, 0); ok && s.Validate(value) == nil {
-			for _, used := range g.trail {
-				g.covered[used] = true
+			for _, s := range g.used {
+				g.covered[s] = true
 			}
 			return value, nil
 		}
@@ -73,21 +72,21 @@ func (c conjunction) accepts(value any) bool {
 	return !slices.ContainsFunc(c, func(s *jsonschema.Schema) bool { return s.Validate(value) != nil })
 }
 
-// isSubtle reports whether a value built from the shape may still be refused.
-func isSubtle(s *jsonschema.Schema) bool {
+// mayRefuse reports whether a value built from the shape may still be refused.
+func mayRefuse(s *jsonschema.Schema) bool {
 	return s.Not != nil || s.If != nil || s.OneOf != nil || s.AnyOf != nil || s.Pattern != nil || s.MultipleOf != nil ||
 		s.UniqueItems || s.Contains != nil || s.DependentRequired != nil || s.Dependencies != nil || s.PropertyNames != nil
 }
 
 func (g *Generator) value(schemas conjunction, depth int) (any, bool) {
-	mark := len(g.trail)
-	for try := 0; try < attempts && depth < maxDepth && g.effort < maxEffort; try++ {
-		g.trail = g.trail[:mark]
+	mark := len(g.used)
+	for try := 0; try < attempts && depth < maxDepth && g.visits < maxVisits; try++ {
+		g.used = g.used[:mark]
 		parts := g.expand(nil, schemas)
-		g.trail = append(g.trail, parts...)
-		g.effort += 1 + len(parts)
+		g.used = append(g.used, parts...)
+		g.visits += 1 + len(parts)
 		value, ok := g.build(parts, depth)
-		if !slices.ContainsFunc(parts, isSubtle) {
+		if !slices.ContainsFunc(parts, mayRefuse) {
 			return value, ok
 		}
 		if ok && parts.accepts(value) {

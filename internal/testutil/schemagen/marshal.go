@@ -60,17 +60,17 @@ func (g *Generator) appendSpace(data []byte) []byte {
 }
 
 func (g *Generator) appendString(data []byte, text string) []byte {
-	ornate := g.chance(16)
+	escapeMore := g.chance(16)
 	data = append(data, '"')
 	for _, r := range text {
 		switch {
 		case r == '\n':
 			data = append(data, `\n`...)
-		case r < ' ' || ornate && g.chance(3):
+		case r < ' ' || escapeMore && g.chance(3):
 			for _, unit := range utf16.AppendRune(nil, r) {
 				data = fmt.Appendf(data, `\u%04x`, unit)
 			}
-		case r == '"' || r == '\\' || r == '/' && ornate:
+		case r == '"' || r == '\\' || r == '/' && escapeMore:
 			data = append(data, '\\', byte(r))
 		default:
 			data = utf8.AppendRune(data, r)

@@ -31,7 +31,7 @@ func Mutations() []Mutation {
 var (
 	extremes = []json.Number{"-1", "-1e-400", "2", "1.5", "1.00000000000000000001", "0.99999999999999999999", "1e400",
 		"9223372036854775807", "9223372036854775808", "-9223372036854775808", "-9223372036854775809", "1e30"}
-	strangers = []any{true, json.Number("1"), json.Number("0.5"), "", "1", []any{}, []any{"a"}, map[string]any{}}
+	ofEachKind = []any{true, json.Number("1"), json.Number("0.5"), "", "1", []any{}, []any{"a"}, map[string]any{}}
 )
 
 // Mutate returns a copy of value with one mutation, and reports whether value
@@ -43,17 +43,17 @@ func (g *Generator) Mutate(m Mutation, value, donor any) (mutant any, ok bool) {
 	if m == Graft {
 		return g.graft(mutant, donor), true
 	}
-	spots := spotsIn(nil, spot{value: mutant, set: func(v any) { mutant = v }})
-	for _, i := range g.rand.Perm(len(spots)) {
-		if g.mutate(m, spots[i]) {
+	places := placesIn(nil, place{value: mutant, set: func(v any) { mutant = v }})
+	for _, i := range g.rand.Perm(len(places)) {
+		if g.mutate(m, places[i]) {
 			return mutant, true
 		}
 	}
 	return nil, false
 }
 
-// A spot is a place in a value.
-type spot struct {
+// A place is one part of a value, with the means to change it.
+type place struct {
 	value  any
 	set    func(any)
 	remove func()         // nil at the root
@@ -61,23 +61,23 @@ type spot struct {
 	name   string
 }
 
-func spotsIn(spots []spot, at spot) []spot {
-	spots = append(spots, at)
+func placesIn(places []place, at place) []place {
+	places = append(places, at)
 	switch value := at.value.(type) {
 	case []any:
 		for i, item := range value {
-			spots = spotsIn(spots, spot{value: item, set: func(v any) { value[i] = v }, remove: func() { at.set(slices.Delete(value, i, i+1)) }})
+			places = placesIn(places, place{value: item, set: func(v any) { value[i] = v }, remove: func() { at.set(slices.Delete(value, i, i+1)) }})
 		}
 	case map[string]any:
 		for _, name := range jsonvalue.Names(value) {
-			spots = spotsIn(spots, spot{value[name], func(v any) { value[name] = v }, func() { delete(value, name) }, value, name})
+			places = placesIn(places, place{value[name], func(v any) { value[name] = v }, func() { delete(value, name) }, value, name})
 		}
 	}
-	return spots
+	return places
 }
 
-// mutate reports whether the mutation suits the spot, and if so makes it.
-func (g *Generator) mutate(m Mutation, at spot) bool {
+// mutate reports whether the mutation suits the place, and if so makes it.
+func (g *Generator) mutate(m Mutation, at place) bool {
 	_, isNumber := at.value.(json.Number)
 	array, _ := at.value.([]any)
 	text, isText := at.value.(string)
@@ -88,7 +88,7 @@ func (g *Generator) mutate(m Mutation, at spot) bool {
 	case m == Null && at.value != nil:
 		at.set(nil)
 	case m == Retype:
-		at.set(clone(g.other(strangers, func(v any) bool { return reflect.TypeOf(v) == reflect.TypeOf(at.value) })))
+		at.set(clone(g.other(ofEachKind, func(v any) bool { return reflect.TypeOf(v) == reflect.TypeOf(at.value) })))
 	case m == OutOfRange && isNumber:
 		at.set(pick(g, extremes))
 	case m == OutOfRange && len(array) > 0:

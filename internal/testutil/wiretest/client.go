@@ -32,7 +32,7 @@ func NewClient(t testing.TB, carrier dispatch.Carrier, revisions ...eras.Revisio
 	return client
 }
 
-// Context returns a context that is done once the test or its patience has ended.
+// Context returns a context that is done once the test ends or times out.
 func Context(t testing.TB) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), Patience)
 	t.Cleanup(cancel)

@@ -78,7 +78,7 @@ func (s *Server) call(ctx context.Context, c *dispatch.Call, p *mcptypes.CallToo
 }
 
 func ask(c *dispatch.Call) (string, error) {
-	c.SetState("asked") // so that the retry has a seal to open
+	c.SetState("asked") // so that the retry has sealed state to open
 	var question mcptypes.ElicitRequestParams = &mcptypes.ElicitRequestFormParams{Message: "Go on?"}
 	answer, err := dispatch.Ask(c, "confirm", tables.Elicit, question)
 	if err != nil {

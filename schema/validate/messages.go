@@ -14,14 +14,14 @@ import (
 	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
-// mostListed is how many alternatives a message spells out.
-const mostListed = 20
+// maxListed is how many alternatives a message spells out.
+const maxListed = 20
 
-// words says what is wrong, and what would be right.
-func (f finding) words(root any) string {
+// text says what is wrong, and what would be right.
+func (f finding) text(root any) string {
 	switch {
-	case f.said != "":
-		return f.said
+	case f.message != "":
+		return f.message
 	case len(f.missing) == 1:
 		return "is required but missing"
 	case f.missing != nil:
@@ -30,10 +30,10 @@ func (f finding) words(root any) string {
 		wanted := append(phrases(f.values, literal), phrases(f.types, withArticle)...)
 		return "must be " + list(wanted, "or") + ", not " + describe(jsonvalue.At(root, f.path...))
 	}
-	return keywordWords(f.other)
+	return keywordText(f.other)
 }
 
-func keywordWords(k jsonschema.ErrorKind) string {
+func keywordText(k jsonschema.ErrorKind) string {
 	switch k := k.(type) {
 	case *kind.FalseSchema:
 		return "is not allowed here"
@@ -109,7 +109,7 @@ func dependency(present string, missing []string) string {
 func phrases[T any](items []T, phrase func(T) string) []string {
 	var words []string
 	for i, item := range items {
-		if i == mostListed {
+		if i == maxListed {
 			return append(words, fmt.Sprintf("%d more", len(items)-i))
 		}
 		words = append(words, phrase(item))
