@@ -79,6 +79,14 @@ func atMost(n int, args []string) error {
 	return nil
 }
 
+// exactly wants n operands, and says missing if there are fewer.
+func exactly(n int, args []string, missing string) error {
+	if len(args) < n {
+		return usagef("%s", missing)
+	}
+	return atMost(n, args)
+}
+
 // revisionFlag declares a flag that takes a known revision, and is empty until set.
 func revisionFlag(flags *flag.FlagSet, name, usage string) *eras.Revision {
 	rev := new(eras.Revision)

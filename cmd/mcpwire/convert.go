@@ -39,13 +39,11 @@ func setupConvert(flags *flag.FlagSet) action {
 	flags.BoolVar(&opts.Lenient, "lenient", false, "repair common faults in the input, and report each")
 	flags.BoolVar(&opts.Lossy, "lossy", false, "replace or drop what -to cannot carry, and report each change")
 	return func(args []string, con console) error {
-		if opts.From, opts.To = *from, *to; opts.From == "" || opts.To == "" {
+		opts.From, opts.To = *from, *to
+		if opts.From == "" || opts.To == "" {
 			return usagef("both -from and -to are required")
 		}
-		if len(args) == 0 {
-			return usagef("name a file, or - for standard input")
-		}
-		if err := atMost(1, args); err != nil {
+		if err := exactly(1, args, "name a file, or - for standard input"); err != nil {
 			return err
 		}
 		opts.Type = cmp.Or(opts.Type, convert.AnyMessage)
@@ -64,8 +62,8 @@ func convertFile(converter *convert.Converter, arg string, con console) error {
 	}
 	defer file.Close()
 	out, notes, err := converter.Convert(file)
-	if placed, ok := errors.AsType[*convert.SyntaxError](err); ok {
-		return fmt.Errorf("%s:%w", name, placed)
+	if syntax, ok := errors.AsType[*convert.SyntaxError](err); ok {
+		return fmt.Errorf("%s:%w", name, syntax)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

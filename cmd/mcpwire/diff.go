@@ -30,10 +30,7 @@ func setupDiff(flags *flag.FlagSet) action {
 	sourceFlags(flags, &config)
 	format := choiceFlag(flags, "format", "print as `FORMAT`", "text", "json")
 	return func(args []string, con console) error {
-		if len(args) < 2 {
-			return usagef("name two revisions")
-		}
-		if err := atMost(2, args); err != nil {
+		if err := exactly(2, args, "name two revisions"); err != nil {
 			return err
 		}
 		differences, err := gen.Diff(config, args[0], args[1])

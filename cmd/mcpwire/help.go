@@ -51,7 +51,8 @@ func (c command) help() string {
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(&flagText)
 	c.setup(flags)
-	if flags.PrintDefaults(); flagText.Len() > 0 {
+	flags.PrintDefaults()
+	if flagText.Len() > 0 {
 		fmt.Fprintf(&text, "\nFlags:\n%s", &flagText)
 	}
 	fmt.Fprintf(&text, "\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))

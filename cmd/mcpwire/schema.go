@@ -20,10 +20,7 @@ are generated. It is self-contained, and works with any validator.`,
 }
 
 func printSchema(args []string, con console) error {
-	if len(args) == 0 {
-		return usagef("name a revision, such as %s", eras.Latest())
-	}
-	if err := atMost(1, args); err != nil {
+	if err := exactly(1, args, "name a revision, such as "+string(eras.Latest())); err != nil {
 		return err
 	}
 	source, err := schema.Source(args[0])

@@ -50,17 +50,17 @@ func encoding(l library, w *workload) (func() error, error) {
 	}, err
 }
 
-// speedups compares one of our ways with the faster SDK on each workload.
-func (c *comparison) speedups(way library) (ratios []float64) {
-	column := slices.IndexFunc(c.libraries, func(l library) bool { return l.name == way.name })
+// speedups compares one of our variants with the faster SDK on each workload.
+func (c *comparison) speedups(variant library) (ratios []float64) {
+	column := slices.IndexFunc(c.libraries, func(l library) bool { return l.name == variant.name })
 	for _, row := range c.trials {
 		ratios = append(ratios, min(row[1].median(), row[2].median())/row[column].median())
 	}
 	return ratios
 }
 
-func (c *comparison) summary(way library) string {
-	ratios, logs := c.speedups(way), 0.0
+func (c *comparison) summary(variant library) string {
+	ratios, logs := c.speedups(variant), 0.0
 	for _, ratio := range ratios {
 		logs += math.Log(ratio)
 	}
@@ -78,7 +78,8 @@ func (c *comparison) print(out io.Writer) {
 		row := []string{w.name + ": " + w.what, fmt.Sprint(len(w.frame))}
 		var allocs []string
 		for j, t := range c.trials[i] {
-			if row = append(row, t.micros()); j == 0 || c.libraries[j].name == oursReusing.name {
+			row = append(row, t.micros())
+			if j == 0 || c.libraries[j].name == oursReusing.name {
 				allocs = append(allocs, fmt.Sprintf("%.0f", t.allocs))
 			}
 		}

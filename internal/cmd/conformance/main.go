@@ -106,7 +106,11 @@ func (t target) run(ctx context.Context, suite, url, folder string) error {
 	if err != nil {
 		return err
 	}
-	log, err := freshLog(folder)
+	// No earlier run's report may count.
+	if err := errors.Join(os.RemoveAll(folder), os.MkdirAll(folder, 0o777)); err != nil {
+		return err
+	}
+	log, err := os.Create(filepath.Join(folder, "suite.log"))
 	if err != nil {
 		return err
 	}
@@ -121,12 +125,4 @@ func (t target) run(ctx context.Context, suite, url, folder string) error {
 		return fmt.Errorf("%s: %w; see %s", t.revision, err, log.Name())
 	}
 	return nil
-}
-
-// freshLog empties the folder, so that no earlier run's report can count.
-func freshLog(folder string) (*os.File, error) {
-	if err := errors.Join(os.RemoveAll(folder), os.MkdirAll(folder, 0o777)); err != nil {
-		return nil, err
-	}
-	return os.Create(filepath.Join(folder, "suite.log"))
 }

@@ -46,8 +46,8 @@ func (t target) score(out io.Writer, r requirements, reports fs.FS) error {
 		return fmt.Errorf("the suite lists %d required and %d unscored scenarios, not %d and %d",
 			len(r.required), len(r.unscored), t.required, t.unscored)
 	}
-	required := judgeAll(reports, r.required, nil)
-	unscored := judgeAll(reports, r.unscored, excused)
+	required := scoreAll(reports, r.required, nil)
+	unscored := scoreAll(reports, r.unscored, excused)
 	fmt.Fprintf(out, "%s: required %d/%d (%d checks), unscored %d/%d (%d checks)\n", t.revision,
 		required.passed, t.required, required.checks, unscored.passed, t.unscored, unscored.checks)
 	for _, note := range append(required.notes, unscored.notes...) {
@@ -65,7 +65,7 @@ type tally struct {
 	notes          []string
 }
 
-func judgeAll(reports fs.FS, scenarios []string, excuses map[string]string) (t tally) {
+func scoreAll(reports fs.FS, scenarios []string, excuses map[string]string) (t tally) {
 	for _, scenario := range scenarios {
 		checks, err := readChecks(reports, scenario)
 		t.checks += len(checks[success])

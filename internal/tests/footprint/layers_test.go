@@ -44,8 +44,8 @@ var layers = []layer{
 	{folders: []string{"internal/tests"}},
 }
 
-// place returns the index of a package's layer, and the longest listed folder that holds it.
-func place(pkg string) (index int, folder string) {
+// layerOf returns the index of a package's layer, and the longest listed folder that holds it.
+func layerOf(pkg string) (index int, folder string) {
 	for i, l := range layers {
 		for _, f := range l.folders {
 			if strings.HasPrefix(pkg+"/", module+"/"+f+"/") && len(f) > len(folder) {
@@ -56,15 +56,15 @@ func place(pkg string) (index int, folder string) {
 	return index, folder
 }
 
-// breaches returns what is wrong with a package that depends on deps.
-func breaches(pkg string, deps []string) (faults []string) {
-	index, folder := place(pkg)
+// violations returns what is wrong with a package that depends on deps.
+func violations(pkg string, deps []string) (faults []string) {
+	index, folder := layerOf(pkg)
 	if folder == "" {
 		return []string{"is in no layer"}
 	}
 	for _, dep := range deps {
 		host, _, _ := strings.Cut(dep, "/")
-		switch depIndex, depFolder := place(dep); {
+		switch depIndex, depFolder := layerOf(dep); {
 		case depFolder != "":
 			if depIndex >= index && depFolder != folder {
 				faults = append(faults, "depends on "+depFolder+", which is not below it")
@@ -96,10 +96,10 @@ func TestImportsRunOneWay(t *testing.T) {
 			continue // a remark of the go command
 		}
 		watch(t, names[0])
-		for _, fault := range breaches(names[0], names[1:]) {
+		for _, fault := range violations(names[0], names[1:]) {
 			t.Errorf("%s %s", names[0], fault)
 		}
-		_, folder := place(names[0])
+		_, folder := layerOf(names[0])
 		used[folder] = true
 	}
 	for _, l := range layers {
@@ -111,7 +111,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 }
 
-func TestBreachesAreFound(t *testing.T) {
+func TestViolationsAreFound(t *testing.T) {
 	for _, c := range []struct{ pkg, dep, want string }{
 		{"codec/genrt", module + "/tables", "depends on tables, which is not below it"},
 		{"gen/internal/emit/emittypes", module + "/mcptypes", "depends on mcptypes, which is not below it"},
@@ -121,7 +121,7 @@ func TestBreachesAreFound(t *testing.T) {
 		{"dispatch", "example.com/x", "depends on example.com/x"},
 		{"general", "fmt", "is in no layer"},
 	} {
-		if got := breaches(module+"/"+c.pkg, []string{c.dep}); !slices.Equal(got, []string{c.want}) {
+		if got := violations(module+"/"+c.pkg, []string{c.dep}); !slices.Equal(got, []string{c.want}) {
 			t.Errorf("%s importing %s: got %q, want %q", c.pkg, c.dep, got, c.want)
 		}
 	}

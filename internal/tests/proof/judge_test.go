@@ -25,7 +25,7 @@ const (
 	beyondInt64 verdict = "beyond int64"
 )
 
-// judge returns the verdict on data. It fails if the judges differ, or if valid
+// judge returns the verdict on data. It fails if the two differ, or if valid
 // data does not survive decoding and encoding.
 func judge(s subject, data []byte, tree any) (verdict, error) {
 	want := s.validate(data)

@@ -118,8 +118,8 @@ func isExcused(err error) bool {
 // checkEncoding wants valid JSON, or an error that says where.
 func checkEncoding(rev eras.Revision, v codec.Value, written []byte, failure error) error {
 	to, exists := definitionsByType()[rev][v.WireType().Name]
-	if host, inlined := hosts[v.WireType().Name]; failure == nil && !exists && inlined {
-		return checkWritten(definition{rev, host.definition}, fmt.Appendf(nil, host.format, written))
+	if parent, inlined := inlinedIn[v.WireType().Name]; failure == nil && !exists && inlined {
+		return checkWritten(definition{rev, parent.definition}, fmt.Appendf(nil, parent.format, written))
 	}
 	if failure == nil && !exists {
 		return fmt.Errorf("%s is written though the revision has no %s", written, v.WireType().Name)
@@ -135,8 +135,8 @@ func checkEncoding(rev eras.Revision, v codec.Value, written []byte, failure err
 	return nil
 }
 
-// hosts places the types that some revision has without a name of their own.
-var hosts = map[string]struct{ definition, format string }{
+// inlinedIn gives the enclosing definition of each type that some revision leaves unnamed.
+var inlinedIn = map[string]struct{ definition, format string }{
 	"Annotations":                 {"TextContent", `{"type":"text","text":"","annotations":%s}`},
 	"ElicitRequestFormParams":     {"ElicitRequest", `{"method":"elicitation/create","params":%s}`},
 	"ElicitRequestParams":         {"ElicitRequest", `{"method":"elicitation/create","params":%s}`},

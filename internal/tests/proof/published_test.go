@@ -54,8 +54,8 @@ func corrected(t *testing.T, extension string, errata []erratum) map[string]any 
 	return definitions
 }
 
-// A writing is what the codec wrote for a generated value of a definition.
-type writing struct {
+// An encoding is what the codec wrote for a generated value of a definition.
+type encoding struct {
 	name string
 	text []byte
 	tree any
@@ -64,8 +64,8 @@ type writing struct {
 // rareRequests has a fraction at a depth that generated values seldom reach.
 const rareRequests = `{"k":{"method":"sampling/createMessage","params":{"messages":[],"maxTokens":1,"metadata":{"p":0.9}}}}`
 
-// writings passes generated values through the Go types.
-func writings(t *testing.T, c *corpus, names []string) (all []writing) {
+// encodings passes generated values through the Go types.
+func encodings(t *testing.T, c *corpus, names []string) (all []encoding) {
 	for _, name := range names {
 		for i := range 150 {
 			s := c.addedSamples(name)[0]
@@ -83,15 +83,15 @@ func writings(t *testing.T, c *corpus, names []string) (all []writing) {
 				t.Fatal(err)
 			}
 			doc, _ := jsonvalue.Parse(text, codec.DefaultMaxDepth) // the codec wrote it
-			all = append(all, writing{name, text, doc.Root})
+			all = append(all, encoding{name, text, doc.Root})
 		}
 	}
 	return all
 }
 
-// disagreement returns a writing that the published schema refuses, or else a
+// disagreement returns an encoding that the published schema refuses, or else a
 // request that it takes without _meta.
-func disagreement(published *schemagen.Document, all []writing) error {
+func disagreement(published *schemagen.Document, all []encoding) error {
 	for _, w := range all {
 		if !published.Accepts(w.name, w.tree) {
 			return fmt.Errorf("its %s refuses %s", w.name, w.text)
@@ -114,7 +114,7 @@ func TestExtensionsAreValidAsPublished(t *testing.T) {
 		published := corrected(t, extension, errata)
 		c, names := extensionCorpus(t, extension)
 		names = slices.DeleteFunc(names, func(name string) bool { return published[name] == nil })
-		all := writings(t, c, names)
+		all := encodings(t, c, names)
 		t.Logf("%s: %d values of %d definitions", extension, len(all), len(names))
 		if err := disagreement(withCore(t, published), all); err != nil || len(all) < 1000 {
 			t.Errorf("%s, on %d values: %v", extension, len(all), err)

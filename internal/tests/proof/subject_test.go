@@ -16,7 +16,7 @@ import (
 
 var reference = validate.New(tables.Core())
 
-// A subject is a way to read JSON at one revision, by both judges.
+// A subject is a way to read JSON at one revision, by the codec and by the reference.
 type subject interface {
 	fmt.Stringer
 	validate(data []byte) error
@@ -153,13 +153,15 @@ func (f frame) body(m jsonrpc.Message, opts ...codec.Option) (b body, err error)
 		}
 	case jsonrpc.KindResult:
 		request, _ := jsonrpc.Parse(f.request)
-		if b.row, _ = f.table().Lookup(request.Method, f.rev, f.sender.Peer()); b.row.Kind != tables.KindRequest {
+		b.row, _ = f.table().Lookup(request.Method, f.rev, f.sender.Peer())
+		if b.row.Kind != tables.KindRequest {
 			return b, errNoPlace
 		}
 		params, _ := b.row.DecodeParams(request.Params)
 		b.value, err = b.row.DecodeResult(params, m.Result, opts...)
 	default:
-		if b.row, _ = f.table().Lookup(m.Method, f.rev, f.sender); string(b.row.Kind) != m.Kind.String() {
+		b.row, _ = f.table().Lookup(m.Method, f.rev, f.sender)
+		if string(b.row.Kind) != m.Kind.String() {
 			return b, errNoPlace
 		}
 		b.value, err = b.row.DecodeParams(m.Params, opts...)

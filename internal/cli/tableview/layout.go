@@ -13,26 +13,26 @@ import (
 // Text returns v in aligned columns, followed by the reason for each removal
 // and deprecation.
 func (v View) Text() string {
-	s := v.sheet()
+	l := v.layout()
 	var out strings.Builder
 	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(columns, strings.ToUpper(strings.Join(s.header, "\t")))
-	for _, line := range s.lines {
+	fmt.Fprintln(columns, strings.ToUpper(strings.Join(l.header, "\t")))
+	for _, line := range l.lines {
 		fmt.Fprintln(columns, strings.Join(line, "\t"))
 	}
 	columns.Flush()
-	return out.String() + list("", s.notes)
+	return out.String() + list("", l.notes)
 }
 
 // Markdown returns what [View.Text] does, as a table and a list.
 func (v View) Markdown() string {
-	s := v.sheet()
+	l := v.layout()
 	var out strings.Builder
-	rule := slices.Repeat([]string{"---"}, len(s.header))
-	for _, line := range slices.Concat([][]string{s.header, rule}, s.lines) {
+	rule := slices.Repeat([]string{"---"}, len(l.header))
+	for _, line := range slices.Concat([][]string{l.header, rule}, l.lines) {
 		fmt.Fprintf(&out, "| %s |\n", strings.Join(line, " | "))
 	}
-	return out.String() + list("- ", s.notes)
+	return out.String() + list("- ", l.notes)
 }
 
 func list(bullet string, items []string) string {
@@ -42,16 +42,16 @@ func list(bullet string, items []string) string {
 	return "\n" + bullet + strings.Join(items, "\n"+bullet) + "\n"
 }
 
-// A sheet is a view laid out for people.
-type sheet struct {
+// A layout is a view as a header, lines of cells and notes.
+type layout struct {
 	header []string
 	lines  [][]string
 	notes  []string
 }
 
-// sheet gives a line to each row if v is about one method or one revision.
+// layout gives a line to each row if v is about one method or one revision.
 // Otherwise that would be too long to read, so the revisions become columns.
-func (v View) sheet() sheet {
+func (v View) layout() layout {
 	// A sender that never sends a method is only noise here.
 	rows := slices.DeleteFunc(slices.Clone(v.rows), func(row tables.Row) bool {
 		return row.Status == tables.NotYet && row.Since == ""
@@ -61,39 +61,37 @@ func (v View) sheet() sheet {
 	})
 	revisions := distinct(rows, func(row tables.Row) string { return string(row.Revision) })
 	methods := distinct(rows, func(row tables.Row) string { return row.Method })
-	var s sheet
+	l := details(rows)
 	if len(revisions) > 1 && len(methods) > 1 {
-		s = grid(rows, revisions)
-	} else {
-		s = details(rows)
+		l = grid(rows, revisions)
 	}
-	s.notes = distinct(rows, note)
-	return s
+	l.notes = distinct(rows, note)
+	return l
 }
 
 // grid relies on the table being total: each sender has a row per revision.
-func grid(rows []tables.Row, revisions []string) sheet {
-	s := sheet{header: append([]string{"Method", "Sender", "Kind"}, revisions...)}
+func grid(rows []tables.Row, revisions []string) layout {
+	l := layout{header: append([]string{"Method", "Sender", "Kind"}, revisions...)}
 	for history := range slices.Chunk(rows, len(revisions)) {
 		kinds := distinct(history, func(row tables.Row) string { return string(row.Kind) })
 		line := []string{history[0].Method, string(history[0].Sender), strings.Join(kinds, ", ")}
 		for _, row := range history {
 			line = append(line, string(row.Status))
 		}
-		s.lines = append(s.lines, line)
+		l.lines = append(l.lines, line)
 	}
-	return s
+	return l
 }
 
-func details(rows []tables.Row) sheet {
-	s := sheet{header: []string{"Method", "Revision", "Sender", "Kind", "Status", "Params", "Results"}}
+func details(rows []tables.Row) layout {
+	l := layout{header: []string{"Method", "Revision", "Sender", "Kind", "Status", "Params", "Results"}}
 	for _, row := range rows {
-		s.lines = append(s.lines, []string{
+		l.lines = append(l.lines, []string{
 			row.Method, string(row.Revision), string(row.Sender), string(row.Kind), string(row.Status),
 			cmp.Or(row.Params.String(), "-"), cmp.Or(strings.Join(resultNames(row), ", "), "-"),
 		})
 	}
-	return s
+	return l
 }
 
 func note(row tables.Row) string {
