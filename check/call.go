@@ -19,7 +19,7 @@ import (
 // checkCall checks a request or notification. fault is what is wrong with its envelope.
 func (c *Conversation) checkCall(m *message, fault error) {
 	meta := new(metaOf(m.Params))
-	c.settleCall(m, meta)
+	c.setCallRevision(m, meta)
 	if m.Method == tables.MethodInitialize && (c.agreed != "" || c.clientOnly) {
 		c.session, c.agreed = newSession(), ""
 	}
@@ -34,28 +34,28 @@ func (c *Conversation) checkCall(m *message, fault error) {
 		r.params = c.checkParams(m, row, fault)
 		c.checkUse(r, row, "", m.Params)
 	} else if fault != nil {
-		c.refuseAlone(m, "", fault)
+		c.reportCodecFault(m, "", fault)
 	}
 	c.lastNotification = ""
 	switch {
 	case !m.ID.IsZero():
 		c.noteRequest(m, r)
 		c.openRequest(r)
-		c.lastCaller = row.Sender
 	case fault == nil:
 		c.lastNotification = m.Method
 		c.checkNotification(m, r.params, meta)
-		c.spare = r
+		c.reusable = r
 	}
 }
 
 // findRow fills in a call's row, and sets its sender if only one side fits.
 func (c *Conversation) findRow(m *message, row *tables.Row) {
-	if *row, _ = c.table.Lookup(m.Method, m.rev, cmp.Or(m.sender, tables.Client)); m.sender != "" {
+	*row, _ = c.table.Lookup(m.Method, m.rev, cmp.Or(m.sender, tables.Client))
+	if m.sender != "" {
 		return
 	}
 	server, _ := c.table.Lookup(m.Method, m.rev, tables.Server)
-	switch byClient, byServer := standing(row), standing(&server); {
+	switch byClient, byServer := senderRank(row), senderRank(&server); {
 	case byServer > byClient:
 		m.sender, *row = tables.Server, server
 	case byClient > byServer || m.rev.Era() == eras.Modern && m.Kind == jsonrpc.KindRequest:
@@ -63,8 +63,8 @@ func (c *Conversation) findRow(m *message, row *tables.Row) {
 	}
 }
 
-// standing ranks a row by how likely its sender is to be the real one.
-func standing(row *tables.Row) int {
+// senderRank ranks a row by how likely its sender is to be the real one.
+func senderRank(row *tables.Row) int {
 	switch {
 	case row.Live():
 		return 2
@@ -105,14 +105,14 @@ func (c *Conversation) warnVendor(method string) {
 
 // checkParams returns a call's params, or nil if they are refused.
 func (c *Conversation) checkParams(m *message, row *tables.Row, fault error) codec.Value {
-	params, err := c.decodeBody(m, row, nil, row.DecodeParams)
+	params, err := c.decode(m, "/params", m.Params, row.DecodeParams)
 	switch isRequest := m.Kind == jsonrpc.KindRequest; {
 	case fault != nil:
-		c.refuse(m, row.Sender, nil, fault)
+		c.reportInvalid(m, row.Sender, nil, fault)
 	case isRequest != (row.Kind == tables.KindRequest):
-		c.refuse(m, row.Sender, nil, &codec.Error{Pointer: "/id", Expected: "an id in a request and none in a notification", Found: "a " + m.Kind.String()})
+		c.reportInvalid(m, row.Sender, nil, &codec.Error{Pointer: "/id", Expected: "an id in a request and none in a notification", Found: "a " + m.Kind.String()})
 	case err != nil:
-		c.refuse(m, row.Sender, nil, err)
+		c.reportInvalid(m, row.Sender, nil, err)
 	}
 	return params
 }
@@ -128,7 +128,8 @@ func (c *Conversation) readMeta(r *request, meta *meta) {
 		c.declared.latest = bytes.Clone(meta.capabilities)
 	}
 	r.capabilities = c.declared.latest
-	if r.wantsLogs = meta.logLevel != nil; r.wantsLogs {
+	r.wantsLogs = meta.logLevel != nil
+	if r.wantsLogs {
 		c.warnFeature("logging", r.rev, "/params/_meta"+jsonptr.Step(keyLogLevel))
 	}
 }

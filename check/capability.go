@@ -63,15 +63,15 @@ func (c *Conversation) checkCapabilities(r *request, row *tables.Row, at string,
 		}
 		c.reportUndeclared(r, row.Capability, at+"/method", row.Method)
 	} else if r.rev >= eras.V20251125 {
-		member, path := c.finerCapability(r, row.Method, params)
+		member, path := c.subCapability(r, row.Method, params)
 		if need := (tables.Capability{Owner: tables.Client, Path: path}); c.lacks(need, r) {
 			c.reportUndeclared(r, need, at+"/params/"+member, "this form of "+row.Method)
 		}
 	}
 }
 
-// finerCapability returns the client's capability that a member of the params needs, if any.
-func (c *Conversation) finerCapability(r *request, method string, params []byte) (member, path string) {
+// subCapability returns the client's capability that a member of the params needs, if any.
+func (c *Conversation) subCapability(r *request, method string, params []byte) (member, path string) {
 	switch method {
 	case tables.MethodElicit:
 		if rawjson.Text(rawjson.Find(params, "mode")) == "url" {

@@ -61,8 +61,7 @@ type Conversation struct {
 
 	revisions
 	session
-	watcher
-	ahead lookahead
+	memberObserver
 
 	frame      Frame  // being checked
 	spansLines bool   // it is pretty-printed
@@ -81,8 +80,7 @@ func New(opts Options, report func(Finding)) (*Conversation, error) {
 		c.table = Table()
 	}
 	c.validator, c.current = validate.New(c.table), opts.Revision
-	c.watch = []codec.Option{c.watcher.option()}
-	c.ahead.start()
+	c.observe = []codec.Option{c.memberObserver.option()}
 	if err := checkRevision(opts.Revision); err != nil {
 		return nil, err
 	}
@@ -121,55 +119,56 @@ func (c *Conversation) End() error {
 	return nil
 }
 
-// A parsed is a frame's messages, or why it has none.
-type parsed struct {
+// A parsedFrame is a frame's messages, or why it has none.
+type parsedFrame struct {
 	single jsonrpc.BatchItem
 	batch  []jsonrpc.BatchItem
 }
 
-func (c *Conversation) parse(frame Frame) (p parsed) {
+func (c *Conversation) parse(frame Frame) (p parsedFrame) {
 	data := frame.Data
-	c.ahead.value = nil
-	switch p.single.Text = data; {
+	p.single.Text = data
+	switch {
 	case c.opts.Type != "":
 		p.single.Err = checkSyntax(data)
 	case jsonrpc.IsBatch(data):
 		p.batch, p.single.Err = jsonrpc.ParseBatch(data)
 	default:
-		p.single.Message, p.single.Err = c.parseMessage(frame)
+		p.single.Message, p.single.Err = jsonrpc.Parse(data)
 	}
 	return p
 }
 
 // unreadable returns the fault of a frame that is no JSON, or too much of it.
-func (p *parsed) unreadable() *codec.Error {
+func (p *parsedFrame) unreadable() *codec.Error {
 	if fault, ok := errors.AsType[*codec.Error](p.single.Err); ok && (fault.Cause == codec.CauseSyntax || fault.Cause == codec.CauseLimit) {
 		return fault
 	}
 	return nil
 }
 
-func (c *Conversation) add(frame Frame, p parsed) error {
+func (c *Conversation) add(frame Frame, p parsedFrame) error {
 	c.frames++
 	frame.Line = cmp.Or(frame.Line, c.frames)
 	if fault := p.unreadable(); fault != nil {
-		c.refuseText(frame, fault)
+		c.reportSyntax(frame, fault)
 		return nil
 	}
 	if c.current == "" {
-		if c.current = cmp.Or(frame.Revision, p.revision()); c.current == "" {
+		c.current = cmp.Or(frame.Revision, p.revision())
+		if c.current == "" {
 			return c.hold(frame)
 		}
 		for _, earlier := range c.waiting {
 			c.check(earlier, c.parse(earlier))
 		}
-		c.waiting, c.ahead.value = nil, nil
+		c.waiting = nil
 	}
 	c.check(frame, p)
 	return nil
 }
 
-func (c *Conversation) refuseText(frame Frame, fault *codec.Error) {
+func (c *Conversation) reportSyntax(frame Frame, fault *codec.Error) {
 	line := frame.Line + transcript.Breaks(frame.Data[:min(max(fault.Offset, 0), len(frame.Data))])
 	c.syntaxf(line, fault.Pointer, "cannot be read as JSON: expected %s, found %s", fault.Expected, fault.Found)
 	c.frame = frame
@@ -181,7 +180,7 @@ func (c *Conversation) syntaxf(line int, pointer, format string, args ...any) {
 	c.report(Finding{c.opts.File, line, SeverityError, RuleSyntax, pointer, fmt.Sprintf(format, args...)})
 }
 
-func (c *Conversation) check(frame Frame, p parsed) {
+func (c *Conversation) check(frame Frame, p parsedFrame) {
 	c.frame, c.spansLines = frame, bytes.IndexByte(frame.Data, '\n') >= 0 || bytes.IndexByte(frame.Data, '\r') >= 0
 	switch {
 	case c.opts.Type != "":
@@ -208,10 +207,10 @@ func (c *Conversation) checkBatchAllowed() {
 // A message is one request, notification or response under check.
 type message struct {
 	jsonrpc.Message
-	text    []byte
-	rev     eras.Revision
-	sender  tables.Sender // empty if either side may have sent it
-	refused bool          // the schema's faults in it have been reported
+	text     []byte
+	rev      eras.Revision
+	sender   tables.Sender // empty if either side may have sent it
+	reported bool          // the schema's faults in it have been reported
 }
 
 func (c *Conversation) checkMessage(item jsonrpc.BatchItem) {
@@ -228,7 +227,7 @@ func (c *Conversation) checkMessage(item jsonrpc.BatchItem) {
 	case m.Kind != 0 && (item.Err == nil || m.Method != ""):
 		c.checkCall(m, item.Err)
 	default:
-		c.refuseShapeless(m, item.Err)
+		c.reportNonMessage(m, item.Err)
 		c.pairBroken(m.text)
 	}
 }

@@ -79,15 +79,15 @@ func (c *Conversation) isNew(rule Rule, scope, detail string) bool {
 	if c.causes[key] {
 		return false
 	}
-	remember(c.causes, cause{rule, strings.Clone(scope), strings.Clone(detail)}, true)
+	putBounded(c.causes, cause{rule, strings.Clone(scope), strings.Clone(detail)}, true)
 	return true
 }
 
-// remember adds to a map that no request's end empties. To bound memory, it
+// putBounded adds to a map that no request's end empties. To bound memory, it
 // starts afresh when the map is full.
-func remember[K comparable, V any](m map[K]V, key K, value V) {
-	const most = 1 << 14
-	if len(m) >= most {
+func putBounded[K comparable, V any](m map[K]V, key K, value V) {
+	const limit = 1 << 14
+	if len(m) >= limit {
 		clear(m)
 	}
 	m[key] = value

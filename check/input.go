@@ -24,7 +24,7 @@ func (c *Conversation) checkInputRequests(m *message, r *request) {
 	for key, embedded := range rawjson.Members(rawjson.Find(m.Result, "inputRequests")) {
 		row, _ := c.table.Lookup(rawjson.Text(rawjson.Find(embedded, "method")), m.rev, tables.Server)
 		c.checkUse(r, &row, "/result/inputRequests"+jsonptr.Step(string(key)), rawjson.Find(embedded, "params"))
-		remember(c.inputs, inputOf(r, state, key), row)
+		putBounded(c.inputs, inputOf(r, state, key), row)
 	}
 }
 
@@ -41,7 +41,7 @@ func (c *Conversation) checkInputResponses(m *message, r *request) {
 		at, embedded := "/params/inputResponses"+jsonptr.Step(string(key)), request{row: row}
 		result, err := c.decode(m, at, text, embedded.decodeResult)
 		if err != nil {
-			c.refuseValue(m, at, row.Results()[0].Type.String(), text, "/result", err)
+			c.reportInvalidValue(m, at, row.Results()[0].Type.String(), text, "/result", err)
 		} else if roots, ok := result.(*mcptypes.ListRootsResult); ok {
 			c.checkRoots(at, roots)
 		}

@@ -27,10 +27,10 @@ func objectOrNil(value []byte) []byte {
 	return nil
 }
 
-// refuse reports a message in which the codec met a fault. The codec stops at
+// reportInvalid reports a message in which the codec met a fault. The codec stops at
 // the first, so the schema is asked for all. r is the request that it answers.
-func (c *Conversation) refuse(m *message, sender tables.Sender, r *request, fault error) {
-	if m.refused {
+func (c *Conversation) reportInvalid(m *message, sender tables.Sender, r *request, fault error) {
+	if m.reported {
 		return
 	}
 	frame := validate.Frame{Revision: m.rev, Sender: sender, Data: m.text}
@@ -38,7 +38,7 @@ func (c *Conversation) refuse(m *message, sender tables.Sender, r *request, faul
 		frame.Request = r.frame()
 	}
 	if !c.listFaults(m, "", c.validator.Frame(frame)) {
-		c.refuseAlone(m, "", fault)
+		c.reportCodecFault(m, "", fault)
 	}
 }
 
@@ -58,7 +58,7 @@ func (r *request) frame() []byte {
 func (c *Conversation) listFaults(m *message, at string, verdict error) bool {
 	invalid, ok := errors.AsType[*validate.Error](verdict)
 	if ok {
-		m.refused = true
+		m.reported = true
 		c.reportFaults(RuleInvalid, at, invalid, "in "+string(m.rev))
 	}
 	return ok
@@ -66,8 +66,8 @@ func (c *Conversation) listFaults(m *message, at string, verdict error) bool {
 
 // reportFaults reports each fault, with whose rule it breaks.
 func (c *Conversation) reportFaults(rule Rule, at string, invalid *validate.Error, whose string) {
-	const most = 100
-	shown := invalid.Faults[:min(len(invalid.Faults), most)]
+	const limit = 100
+	shown := invalid.Faults[:min(len(invalid.Faults), limit)]
 	for _, fault := range shown {
 		c.errorf(rule, at+fault.Pointer, "%s (%s)", fault.Message, whose)
 	}
@@ -76,9 +76,9 @@ func (c *Conversation) reportFaults(rule Rule, at string, invalid *validate.Erro
 	}
 }
 
-// refuseAlone reports the codec's fault, in the value at a pointer.
-func (c *Conversation) refuseAlone(m *message, at string, err error) {
-	m.refused = true
+// reportCodecFault reports the codec's fault, in the value at a pointer.
+func (c *Conversation) reportCodecFault(m *message, at string, err error) {
+	m.reported = true
 	if fault, ok := errors.AsType[*codec.Error](err); ok {
 		c.errorf(RuleInvalid, at+fault.Pointer, "expected %s, found %s (in %s)", fault.Expected, fault.Found, m.rev)
 	} else {
@@ -86,25 +86,25 @@ func (c *Conversation) refuseAlone(m *message, at string, err error) {
 	}
 }
 
-// refuseShapeless reports JSON that is no kind of message, such as a logger's record around one.
-func (c *Conversation) refuseShapeless(m *message, err error) {
+// reportNonMessage reports JSON that is no kind of message, such as a logger's record around one.
+func (c *Conversation) reportNonMessage(m *message, err error) {
 	for name, value := range rawjson.Members(m.text) {
 		if rawjson.Find(value, "jsonrpc") != nil {
 			c.errorf(RuleInvalid, "", "this is no frame, but holds one: check only the member %s of each such record", peertext.Quote(string(name)))
 			return
 		}
 	}
-	c.refuseAlone(m, "", err)
+	c.reportCodecFault(m, "", err)
 }
 
-// refuseValue is refuse for a value of a definition, at a pointer. The codec's
+// reportInvalidValue is reportInvalid for a value of a definition, at a pointer. The codec's
 // fault has a pointer that starts with root.
-func (c *Conversation) refuseValue(m *message, at, definition string, text []byte, root string, err error) {
+func (c *Conversation) reportInvalidValue(m *message, at, definition string, text []byte, root string, err error) {
 	if c.listFaults(m, at, c.validator.Value(m.rev, definition, text)) {
 		return
 	}
 	if fault, ok := errors.AsType[*codec.Error](err); ok {
 		fault.Pointer = strings.TrimPrefix(fault.Pointer, root)
 	}
-	c.refuseAlone(m, at, err)
+	c.reportCodecFault(m, at, err)
 }

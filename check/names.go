@@ -15,14 +15,14 @@ import (
 	"github.com/mcpwire/mcpwire/schema"
 )
 
-// A watcher collects the members that a decoder's revision does not define.
-type watcher struct {
-	watch     []codec.Option
-	strangers []genrt.Stranger
+// A memberObserver collects the members that a decoder's revision does not define.
+type memberObserver struct {
+	observe []codec.Option
+	unknown []genrt.Stranger
 }
 
-func (w *watcher) option() codec.Option {
-	observe := func(s genrt.Stranger) { w.strangers = append(w.strangers, s) }
+func (w *memberObserver) option() codec.Option {
+	observe := func(s genrt.Stranger) { w.unknown = append(w.unknown, s) }
 	return func(o *genrt.Options) { o.Observe = observe }
 }
 
@@ -32,22 +32,17 @@ type decoder func(text []byte, opts ...codec.Option) (codec.Value, error)
 // decode decodes the part of a message at a pointer, and warns of what is legal
 // in it but suspect. The value is nil if there is an error.
 func (c *Conversation) decode(m *message, at string, text []byte, decode decoder) (codec.Value, error) {
-	c.strangers = c.strangers[:0]
-	value, err := decode(text, c.watch...)
+	c.unknown = c.unknown[:0]
+	value, err := decode(text, c.observe...)
 	if err != nil {
 		value = nil
 	}
-	c.warnSuspect(m, at, text, value, decode)
-	return value, err
-}
-
-// warnSuspect warns of the strangers, and of bad data in the value, which may be nil.
-func (c *Conversation) warnSuspect(m *message, at string, text []byte, value codec.Value, decode decoder) {
-	if len(c.strangers) > 0 {
+	if len(c.unknown) > 0 {
 		c.warnForeign(m, at, text)
 		c.warnCase(at, text, decode)
 	}
 	c.warnBase64(at, text, value)
+	return value, err
 }
 
 // warnForeign gives one warning for all the members of other revisions that the
@@ -56,7 +51,7 @@ func (c *Conversation) warnForeign(m *message, at string, text []byte) {
 	var names []string
 	var pointer string
 	scope := string(m.rev) + string(m.sender)
-	for _, s := range c.strangers {
+	for _, s := range c.unknown {
 		if s.Foreign && c.isNew(RuleOtherRevision, scope, s.Name) {
 			if names = append(names, s.Name); pointer == "" {
 				pointer = at + s.Pointer(text)
@@ -71,7 +66,7 @@ func (c *Conversation) warnForeign(m *message, at string, text []byte) {
 // warnCase warns of the unknown members that would be known if spelled otherwise.
 func (c *Conversation) warnCase(at string, text []byte, decode decoder) {
 	var buffer [64]byte
-	for _, s := range c.strangers {
+	for _, s := range c.unknown {
 		if s.Foreign {
 			continue
 		}
@@ -91,10 +86,10 @@ func isMemberAs(name string, s genrt.Stranger, text []byte, decode decoder) bool
 		return false // it is written with escapes
 	}
 	respelled := slices.Concat(text[:start+1], []byte(name), text[start+1+len(s.Name):])
-	var w watcher
+	var w memberObserver
 	_, _ = decode(respelled, w.option()) // the value need not suit the name
 	offset := s.Offset + len(name) - len(s.Name)
-	return !slices.ContainsFunc(w.strangers, func(other genrt.Stranger) bool { return other.Offset == offset && !other.Foreign })
+	return !slices.ContainsFunc(w.unknown, func(other genrt.Stranger) bool { return other.Offset == offset && !other.Foreign })
 }
 
 // fold appends a name without what camel, snake and kebab case disagree on.

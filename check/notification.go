@@ -27,7 +27,7 @@ func (c *Conversation) checkNotification(m *message, params codec.Value, meta *m
 	}
 	switch params := params.(type) {
 	case nil:
-		if r := c.listener(meta); r != nil && m.Method == tables.MethodSubscriptionsAcknowledged {
+		if r := c.subscriptionOf(meta); r != nil && m.Method == tables.MethodSubscriptionsAcknowledged {
 			r.subscription.acknowledged = true
 		}
 		return
@@ -38,7 +38,7 @@ func (c *Conversation) checkNotification(m *message, params codec.Value, meta *m
 		c.checkProgress(m, params)
 	case *tasks.TaskStatusNotificationParams:
 		c.checkTask(m, "/params", params.Task())
-		c.checkFollowed(c.listener(meta), params.TaskID)
+		c.checkFollowed(c.subscriptionOf(meta), params.TaskID)
 	case *mcptypes.LoggingMessageNotificationParams:
 		if m.rev.Era() == eras.Modern && c.logging == 0 && c.seesRequests() {
 			c.errorf(RuleLogLevel, "/method", "no open request has %s in its _meta: log only for one that does", keyLogLevel)
@@ -51,7 +51,7 @@ func (c *Conversation) checkNotification(m *message, params codec.Value, meta *m
 
 // seesRequests reports whether every request so far is known, so that it is a
 // fault to refer to another.
-func (c *Conversation) seesRequests() bool { return c.sawClient && c.unread == 0 }
+func (c *Conversation) seesRequests() bool { return c.sawClient && c.unreadable == 0 }
 
 func (c *Conversation) checkCancellation(m *message, params *mcptypes.CancelledNotificationParams) {
 	if params.RequestID == nil {
@@ -77,8 +77,8 @@ func (c *Conversation) checkProgress(m *message, params *mcptypes.ProgressNotifi
 	}
 }
 
-// listener returns the open subscription that a notification's _meta names, or nil.
-func (c *Conversation) listener(meta *meta) *request {
+// subscriptionOf returns the open subscription that a notification's _meta names, or nil.
+func (c *Conversation) subscriptionOf(meta *meta) *request {
 	for _, r := range c.open[idOf(meta.subscription)] {
 		if r.subscription != nil {
 			return r
@@ -107,7 +107,7 @@ func filterFor(method string) string {
 
 func (c *Conversation) checkSubscription(m *message, meta *meta) {
 	const pointer = "/params" + subscriptionPointer
-	id, r, filter := idOf(meta.subscription), c.listener(meta), filterFor(m.Method)
+	id, r, filter := idOf(meta.subscription), c.subscriptionOf(meta), filterFor(m.Method)
 	isAck := m.Method == tables.MethodSubscriptionsAcknowledged
 	switch {
 	case id.IsZero():

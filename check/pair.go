@@ -25,15 +25,15 @@ func (c *Conversation) pair(m *message) *request {
 	if len(candidates) > 1 {
 		candidates = slices.Clone(candidates)
 		r = c.likeliest(m, candidates)
-		if m.Kind == jsonrpc.KindError && !r.contested {
+		if m.Kind == jsonrpc.KindError && !r.maybeAnswered {
 			// An error fits any request. The next answer will show which this was for.
 			for _, other := range candidates {
-				other.contested = true
+				other.maybeAnswered = true
 			}
 			return r
 		}
 		for _, other := range candidates {
-			if other != r && other.contested && r.contested {
+			if other != r && other.maybeAnswered && r.maybeAnswered {
 				c.closeRequest(other)
 				break
 			}
@@ -56,7 +56,7 @@ func (c *Conversation) pairBroken(text []byte) {
 		r.token = idOf(rawjson.Find(text, "params", "_meta", keyProgressToken))
 		c.openRequest(r)
 	case method != nil && !strings.HasPrefix(rawjson.Text(method), "notifications/"):
-		c.unread++
+		c.unreadable++
 	}
 }
 
@@ -64,24 +64,24 @@ func (c *Conversation) pairBroken(text []byte) {
 // it takes the newest, since a request made to serve another ends first.
 func (c *Conversation) likeliest(m *message, candidates []*request) *request {
 	const vendor, refused = 1 << 20, 1 << 21
-	misfit := func(r *request) int {
+	mismatch := func(r *request) int {
 		if m.Result == nil {
 			return 0
 		}
 		if r.row.Method == "" {
 			return vendor
 		}
-		c.strangers = c.strangers[:0]
-		if _, err := r.decodeResult(m.Result, c.watch...); err != nil {
-			return refused + len(c.strangers)
+		c.unknown = c.unknown[:0]
+		if _, err := r.decodeResult(m.Result, c.observe...); err != nil {
+			return refused + len(c.unknown)
 		}
-		return len(c.strangers)
+		return len(c.unknown)
 	}
 	slices.Reverse(candidates)
-	return slices.MinFunc(candidates, func(a, b *request) int { return cmp.Compare(misfit(a), misfit(b)) })
+	return slices.MinFunc(candidates, func(a, b *request) int { return cmp.Compare(mismatch(a), mismatch(b)) })
 }
 
-// unpaired reports a response without a request. It returns a stand-in for the
+// unpaired reports a response without a request. It returns a substitute for the
 // request if the transcript cannot have it and the result shows what it was.
 func (c *Conversation) unpaired(m *message) *request {
 	switch {
@@ -92,9 +92,9 @@ func (c *Conversation) unpaired(m *message) *request {
 			c.errorf(RuleAnswer, "", "this answers the notification %s: never answer one, even with an error", peertext.Quote(c.lastNotification))
 		}
 	case !c.sawClient && m.sender != tables.Client, c.clientOnly && m.sender == tables.Client:
-		return c.standIn(m)
-	case c.unread > 0:
-		c.unread--
+		return c.inferRequest(m)
+	case c.unreadable > 0:
+		c.unreadable--
 	default:
 		c.errorf(RuleAnswer, "/id", "no open request has id %s: answer each request once, with its id unchanged in type and value, and never a notification", m.ID)
 	}

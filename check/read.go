@@ -57,7 +57,7 @@ func (c *Conversation) addPiece(piece transcript.Piece, pieces *transcript.Reade
 		frame := Frame{Data: piece.Text, Line: piece.Line}
 		p := c.parse(frame)
 		if p.unreadable() != nil {
-			if better, ok := pieces.Reconsider(); ok {
+			if better, ok := pieces.Rescan(); ok {
 				return c.addPiece(better, pieces)
 			}
 		}
@@ -67,7 +67,7 @@ func (c *Conversation) addPiece(piece transcript.Piece, pieces *transcript.Reade
 	case transcript.TooLong:
 		c.syntaxf(piece.Line, "", "the frame is longer than %d MiB and was not checked: page it, or link to the data", codec.DefaultMaxBytes>>20)
 		c.frames++
-		c.unread++
+		c.unreadable++
 	case transcript.Unclosed:
 		c.syntaxf(piece.Line, "", "the array that starts here never ends: the file is cut short")
 	case transcript.WasBatch:

@@ -14,7 +14,6 @@ import (
 // checkResponse checks a result or an error. fault is what is wrong with its envelope.
 func (c *Conversation) checkResponse(m *message, fault error) {
 	r := c.pair(m)
-	c.lastCaller = ""
 	if r != nil {
 		m.rev = r.rev
 		if m.sender == "" && r.sender != "" {
@@ -24,12 +23,12 @@ func (c *Conversation) checkResponse(m *message, fault error) {
 			c.offered, c.clientOnly = false, false
 		}
 		if r.method == tables.MethodInitialize && m.Result != nil {
-			c.settleHandshake(m)
+			c.setAgreedRevision(m)
 			r.row, _ = c.table.Lookup(r.method, m.rev, tables.Client)
 		}
 	}
 	if fault != nil {
-		c.refuse(m, cmp.Or(m.sender, tables.Server), r, fault)
+		c.reportInvalid(m, cmp.Or(m.sender, tables.Server), r, fault)
 	}
 	switch {
 	case m.Error != nil:
@@ -51,15 +50,15 @@ func (c *Conversation) checkAnyResult(m *message) {
 	if rawjson.Text(rawjson.Find(m.Result, "resultType")) != "" {
 		return // whoever defined the method may have defined the tag
 	}
-	if err := codec.Unmarshal(m.rev, m.Result, new(mcptypes.EmptyResult)); err != nil && !m.refused {
-		c.refuseAlone(m, "/result", err)
+	if err := codec.Unmarshal(m.rev, m.Result, new(mcptypes.EmptyResult)); err != nil && !m.reported {
+		c.reportCodecFault(m, "/result", err)
 	}
 }
 
 func (c *Conversation) checkResult(m *message, r *request) {
-	result, err := c.decodeBody(m, &r.row, r, r.decodeResult)
+	result, err := c.decode(m, "/result", m.Result, r.decodeResult)
 	if err != nil {
-		c.refuse(m, r.row.Sender.Peer(), r, err)
+		c.reportInvalid(m, r.row.Sender.Peer(), r, err)
 	}
 	switch r.method {
 	case tables.MethodInitialize, tables.MethodDiscover:
@@ -91,10 +90,10 @@ func (c *Conversation) checkOutcome(m *message, r *request, result codec.Value) 
 			c.errorf(RuleSubscription, "/result"+subscriptionPointer, "is %s, but must be %s, the id of the request that it ends", id, m.ID)
 		}
 	case *mcptypes.CreateTaskResult:
-		remember(c.tasks, result.Task.TaskID, &request{method: r.method, rev: r.rev, row: r.row, output: r.output})
+		putBounded(c.tasks, result.Task.TaskID, &request{method: r.method, rev: r.rev, row: r.row, output: r.output})
 		if !r.token.IsZero() {
 			// The token lasts as long as the task.
-			remember(c.tokens, r.token, []*request{{sender: r.sender, progress: r.progress, hasProgress: r.hasProgress}})
+			putBounded(c.tokens, r.token, []*request{{sender: r.sender, progress: r.progress, hasProgress: r.hasProgress}})
 		}
 	case *tasks.GetTaskResult:
 		c.checkTask(m, "/result", result.Task())
@@ -114,7 +113,7 @@ func (c *Conversation) checkError(m *message) {
 			m.rev, code, c.table.TranslateError(m.Error, m.rev).Code)
 	case known:
 		if _, err := defined.DecodeData(m.Error.Data); err != nil {
-			c.refuse(m, cmp.Or(m.sender, tables.Server), nil, err)
+			c.reportInvalid(m, cmp.Or(m.sender, tables.Server), nil, err)
 		}
 	case code >= -32768 && code < -32099:
 		c.warnf(RuleErrorCode, "/error/code", "JSON-RPC reserves code %d and gives it no meaning: send a defined code, or one outside -32768 to -32000", code)

@@ -24,8 +24,8 @@ type revisions struct {
 func (c *Conversation) revision() eras.Revision { return cmp.Or(c.frame.Revision, c.current) }
 
 func (c *Conversation) hold(frame Frame) error {
-	const mostBytes = 4 << 20
-	if c.waitingBytes > mostBytes {
+	const maxBytes = 4 << 20
+	if c.waitingBytes > maxBytes {
 		return ErrNoRevision
 	}
 	frame.Data = bytes.Clone(frame.Data)
@@ -34,7 +34,7 @@ func (c *Conversation) hold(frame Frame) error {
 }
 
 // revision returns the known revision that a frame implies, if any.
-func (p *parsed) revision() eras.Revision {
+func (p *parsedFrame) revision() eras.Revision {
 	for _, item := range append([]jsonrpc.BatchItem{p.single}, p.batch...) {
 		params := rawjson.Find(item.Text, "params")
 		if version := versionAt(params, "_meta", keyVersion); version != "" {
@@ -70,13 +70,14 @@ func nearest(version eras.Revision, era eras.Era) eras.Revision {
 	return best
 }
 
-// settleCall gives a request or notification its revision.
-func (c *Conversation) settleCall(m *message, meta *meta) {
+// setCallRevision sets the revision of a request or notification.
+func (c *Conversation) setCallRevision(m *message, meta *meta) {
 	version := versionAt(meta.version)
 	switch {
 	case c.frame.Revision != "":
 	case version != "" && (version.Era() == eras.Modern || c.agreed == ""):
-		if m.rev = nearest(version, version.Era()); m.rev != version {
+		m.rev = nearest(version, version.Era())
+		if m.rev != version {
 			c.warnUnknown(version, m.rev, "/params/_meta"+jsonptr.Step(keyVersion))
 		}
 	case m.Method == tables.MethodInitialize:
@@ -85,7 +86,7 @@ func (c *Conversation) settleCall(m *message, meta *meta) {
 	case m.Kind == jsonrpc.KindRequest:
 		m.rev = cmp.Or(c.agreed, m.rev)
 	case m.rev.Era() == eras.Legacy:
-		if r := c.listener(meta); r != nil {
+		if r := c.subscriptionOf(meta); r != nil {
 			m.rev = r.rev
 		}
 	}
@@ -94,8 +95,8 @@ func (c *Conversation) settleCall(m *message, meta *meta) {
 	}
 }
 
-// settleHandshake takes the revision from the result of initialize.
-func (c *Conversation) settleHandshake(m *message) {
+// setAgreedRevision takes the revision from the result of initialize.
+func (c *Conversation) setAgreedRevision(m *message) {
 	const pointer = "/result/protocolVersion"
 	if version := versionAt(m.Result, "protocolVersion"); version != "" {
 		m.rev = nearest(version, eras.Legacy)

@@ -18,12 +18,11 @@ type session struct {
 	inputs   map[input]tables.Row
 	outputs  map[string]*outputSchema // by tool
 	declared declarations
-	spare    *request // closed, and free for the next call
+	reusable *request // closed, and free for the next call
 
 	sides
-	unread           int           // requests too broken to show their ids
-	lastNotification string        // its method, if the last call was one and was well formed
-	lastCaller       tables.Sender // who made the last request, if no response has followed
+	unreadable       int    // requests too broken to show their ids
+	lastNotification string // its method, if the last call was one and was well formed
 }
 
 func newSession() session {
@@ -53,8 +52,8 @@ type request struct {
 	progress    float64
 	hasProgress bool
 
-	cancelled bool
-	contested bool // an error has answered either it or another with its id
+	cancelled     bool
+	maybeAnswered bool // an error has answered either it or another with its id
 }
 
 // An index holds requests by a key that the two sides choose independently.
@@ -62,9 +61,9 @@ type index map[jsonrpc.ID][]*request
 
 func (x index) add(key jsonrpc.ID, r *request) {
 	// Beyond a few, requests with one key cannot be told apart anyway.
-	const most = 16
+	const limit = 16
 	held := x[key]
-	x[key] = append(held[max(len(held)-most, 0):], r)
+	x[key] = append(held[max(len(held)-limit, 0):], r)
 }
 
 func (x index) remove(key jsonrpc.ID, r *request) {
@@ -85,11 +84,11 @@ func (x index) addressedTo(key jsonrpc.ID, receiver tables.Sender) []*request {
 }
 
 func (c *Conversation) newRequest() *request {
-	r := c.spare
+	r := c.reusable
 	if r == nil {
 		return new(request)
 	}
-	*r, c.spare = request{}, nil
+	*r, c.reusable = request{}, nil
 	return r
 }
 
@@ -98,7 +97,7 @@ func (c *Conversation) openRequest(r *request) {
 		if other.sender != r.sender || r.sender == "" {
 			continue
 		}
-		if other.cancelled || other.contested {
+		if other.cancelled || other.maybeAnswered {
 			c.closeRequest(other)
 		} else {
 			c.errorf(RuleDuplicateID, "/id", "the %s already uses id %s for the open request on line %d: give each request its own", r.sender, r.id, other.line)
@@ -116,7 +115,7 @@ func (c *Conversation) openRequest(r *request) {
 
 // closeRequest leaves r as it is until the next call, which reuses it.
 func (c *Conversation) closeRequest(r *request) {
-	c.spare = r
+	c.reusable = r
 	c.open.remove(r.id, r)
 	if !r.token.IsZero() {
 		c.tokens.remove(r.token, r)

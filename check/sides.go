@@ -48,9 +48,9 @@ func (c *Conversation) responder(m *message) tables.Sender {
 	return ""
 }
 
-// standIn returns a request for a response whose own is on the missing side, if
+// inferRequest returns a request for a response whose own is on the missing side, if
 // the result shows what it was.
-func (c *Conversation) standIn(m *message) *request {
+func (c *Conversation) inferRequest(m *message) *request {
 	method, caller := guessMethod(m.Result)
 	if method == tables.MethodInitialize && !c.sawClient {
 		c.session = newSession()

@@ -20,7 +20,7 @@ func (c *Conversation) checkTask(m *message, at string, task *tasks.DetailedTask
 	}
 	_, err := task.Outcome(m.rev)
 	if fault, ok := errors.AsType[*codec.Error](err); ok {
-		c.refuseAlone(m, at+"/result", fault)
+		c.reportCodecFault(m, at+"/result", fault)
 	}
 }
 

@@ -76,7 +76,7 @@ func (c *Conversation) noteOutput(tool string, schema []byte) {
 		delete(c.outputs, tool)
 	} else if known == nil || !bytes.Equal(known.text, schema) {
 		tool = strings.Clone(tool)
-		remember(c.outputs, tool, &outputSchema{tool: tool, text: bytes.Clone(schema)})
+		putBounded(c.outputs, tool, &outputSchema{tool: tool, text: bytes.Clone(schema)})
 	}
 }
 
@@ -106,10 +106,10 @@ func (c *Conversation) checkOutput(r *request, result *mcptypes.CallToolResult) 
 // compile returns a compiled schema, or nil for one whose failure was reported
 // with its list. Schemas outlive lists and sessions, which repeat them.
 func (c *Conversation) compile(text []byte) *validate.Schema {
-	const most = 256
+	const limit = 256
 	schema, known := c.schemas[string(text)]
 	if !known {
-		if len(c.schemas) >= most {
+		if len(c.schemas) >= limit {
 			clear(c.schemas)
 		}
 		schema, _ = validate.Compile(text)

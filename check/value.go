@@ -43,7 +43,7 @@ func (c *Conversation) checkValue(text []byte) {
 		return fresh, codec.Unmarshal(m.rev, text, fresh, opts...)
 	})
 	if err != nil {
-		c.refuseValue(m, "", definition, text, "", err)
+		c.reportInvalidValue(m, "", definition, text, "", err)
 	}
 	switch value.(type) {
 	case *mcptypes.Tool:
@@ -57,6 +57,6 @@ func (c *Conversation) checkValue(text []byte) {
 func (c *Conversation) checkWholeMessage(m *message) {
 	err := c.validator.Value(m.rev, c.opts.Type, m.text)
 	if err != nil && !c.listFaults(m, "", err) {
-		c.refuseAlone(m, "", err)
+		c.reportCodecFault(m, "", err)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -53,7 +52,6 @@ func setupCheck(flags *flag.FlagSet) action {
 		} else if err != nil {
 			return usageError{err}
 		}
-		collectLessOften()
 		out := newFindingPrinter(con.stdout, *format)
 		var frames int
 		var failures []error
@@ -65,15 +63,6 @@ func setupCheck(flags *flag.FlagSet) action {
 			return err
 		}
 		return out.finish(frames, *strict)
-	}
-}
-
-// collectLessOften trades a little memory for time. A check keeps so little alive
-// that by default the collector would run every few megabytes.
-func collectLessOften() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(800)
-		debug.SetMemoryLimit(160 << 20)
 	}
 }
 

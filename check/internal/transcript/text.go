@@ -12,7 +12,7 @@ type eventState struct {
 func (r *Reader) textLine() (Piece, bool) {
 	line, whole := r.lineAt(0)
 	if !whole {
-		r.passLine()
+		r.skipLine()
 		return Piece{Kind: TooLong, Line: r.line}, true
 	}
 	field, content, isField := bytes.Cut(line, []byte(":"))
@@ -47,8 +47,8 @@ func (r *Reader) logLine(line []byte) (Piece, bool) {
 		return piece, r.bare || piece.Kind != Value || mentionsEnvelope(piece.Text)
 	}
 	r.pos += len(line)
-	if !r.started && len(r.prose) < mostProse {
-		r.prose = append(r.prose, Piece{Kind: Junk, Text: excerpt(line), Line: r.line})
+	if !r.started && len(r.leading) < maxLeadingLines {
+		r.leading = append(r.leading, Piece{Kind: Junk, Text: excerpt(line), Line: r.line})
 	}
 	return Piece{Kind: Junk, Text: line, Line: r.line}, r.started && !r.isLog
 }
@@ -112,7 +112,7 @@ func (r *Reader) eventData() (Piece, bool) {
 	for {
 		line, whole := r.lineAt(len(field))
 		if !whole || len(data)+len(line) > r.limit {
-			r.passLine()
+			r.skipLine()
 			return Piece{Kind: TooLong, Line: piece.Line}, true
 		}
 		value.advance(line)
@@ -121,7 +121,7 @@ func (r *Reader) eventData() (Piece, bool) {
 		if value.Depth <= 0 || !r.dataGoesOn(field) {
 			break
 		}
-		r.passBreak()
+		r.skipBreak()
 	}
 	r.event.data, piece.Text = data, bytes.TrimSpace(data)
 	r.begin(true)

@@ -37,8 +37,8 @@ type Piece struct {
 	Line int    // on which it starts
 }
 
-// mostProse bounds the lines that wait for a first value to show what the file is.
-const mostProse = 100
+// maxLeadingLines bounds the lines that wait for a first value to show what the file is.
+const maxLeadingLines = 100
 
 // A Reader splits its input into pieces.
 type Reader struct {
@@ -46,14 +46,14 @@ type Reader struct {
 	bare bool // values are not frames: they may be scalars, and an array is one value
 
 	started   bool    // a value has been found
-	isLog     bool    // the first value had a prefix, so lines without one are prose
+	isLog     bool    // the first value had a prefix, so lines without one are passed over
 	inArray   bool    // within an array that holds the whole conversation
 	arrayLine int     // where that array opened; kept after it if it took one line
 	inHeaders bool    // within the head of an HTTP response
 	inLogLine bool    // after a value that had a prefix
-	guessed   int     // the length of the last piece, if it was taken on trust
+	unscanned int     // the length of the last piece, if it is a whole line whose brackets were not followed
 	triedLine int     // the last line tried as one value, which is tried only once
-	prose     []Piece // the lines before the first value
+	leading   []Piece // the lines before the first value
 	ready     []Piece
 	event     eventState
 }
@@ -72,9 +72,9 @@ func NewValueReader(r io.Reader, limit int) *Reader {
 
 // Next returns the next piece, or io.EOF, or the error that reading met.
 func (r *Reader) Next() (Piece, error) {
-	r.guessed = 0
+	r.unscanned = 0
 	for len(r.ready) == 0 {
-		if r.passSpace() {
+		if r.skipSpace() {
 			if piece, ok := r.piece(); ok && len(r.ready) == 0 {
 				return piece, nil
 			} else if ok {
@@ -89,33 +89,33 @@ func (r *Reader) Next() (Piece, error) {
 	return piece, nil
 }
 
-// Reconsider is for a Value that proved not to be JSON. For speed, a line that
+// Rescan is for a Value that proved not to be JSON. For speed, a line that
 // starts and ends with braces is taken as one value without a look inside. If
-// the last piece was, Reconsider returns the value that really starts there.
-func (r *Reader) Reconsider() (Piece, bool) {
-	if r.guessed == 0 || len(r.ready) > 0 {
+// the last piece was, Rescan returns the value that really starts there.
+func (r *Reader) Rescan() (Piece, bool) {
+	if r.unscanned == 0 || len(r.ready) > 0 {
 		return Piece{}, false
 	}
-	r.pos, r.guessed = r.pos-r.guessed, 0
+	r.pos, r.unscanned = r.pos-r.unscanned, 0
 	return r.value(), true
 }
 
 // finish queues what the end of the input settles, and reports whether there is any.
 func (r *Reader) finish() bool {
-	r.ready, r.prose = r.prose, nil
+	r.ready, r.leading = r.leading, nil
 	if r.inArray && r.err == io.EOF {
 		r.ready, r.inArray = append(r.ready, Piece{Kind: Unclosed, Line: r.arrayLine}), false
 	}
 	return len(r.ready) > 0
 }
 
-// passSpace moves to the next text, and reports whether there is any.
-func (r *Reader) passSpace() bool {
+// skipSpace moves to the next text, and reports whether there is any.
+func (r *Reader) skipSpace() bool {
 	const byteOrderMark = "\ufeff" // left in the middle by joining files
 	for breaks := 0; r.has(1); {
 		switch c := r.buf[r.pos]; {
 		case c == '\n' || c == '\r':
-			r.passBreak()
+			r.skipBreak()
 			r.inLogLine = false
 			if breaks++; breaks > 1 {
 				r.inHeaders, r.event = false, eventState{data: r.event.data}
@@ -141,7 +141,8 @@ func (r *Reader) piece() (Piece, bool) {
 		return r.suffix()
 	case r.inArray && c == ']':
 		r.pos++
-		if r.inArray = false; r.line != r.arrayLine {
+		r.inArray = false
+		if r.line != r.arrayLine {
 			r.arrayLine = 0
 		}
 	case c == '[' && !r.bare && !r.started && r.opensArray():
@@ -150,7 +151,7 @@ func (r *Reader) piece() (Piece, bool) {
 		r.inArray, r.arrayLine = true, r.line
 	case c == '{' || c == '[' && (r.bare || r.opensArray()):
 		r.begin(false)
-		if piece, ok := r.guess(); ok {
+		if piece, ok := r.wholeLine(); ok {
 			return piece, true
 		}
 		return r.value(), true
@@ -165,10 +166,11 @@ func (r *Reader) piece() (Piece, bool) {
 // begin notes that a value comes next. The first shows what kind of file this is.
 func (r *Reader) begin(prefixed bool) {
 	if !r.started {
-		if r.started, r.isLog = true, prefixed; !prefixed {
-			r.ready = r.prose
+		r.started, r.isLog = true, prefixed
+		if !prefixed {
+			r.ready = r.leading
 		}
-		r.prose = nil
+		r.leading = nil
 	}
 	if !r.inArray && r.arrayLine != 0 {
 		r.ready, r.arrayLine = append(r.ready, Piece{Kind: WasBatch, Line: r.arrayLine}), 0
@@ -185,7 +187,7 @@ func (r *Reader) opensArray() bool {
 	return true
 }
 
-func (r *Reader) guess() (Piece, bool) {
+func (r *Reader) wholeLine() (Piece, bool) {
 	if r.inArray || r.bare || r.triedLine == r.line {
 		return Piece{}, false
 	}
@@ -194,7 +196,7 @@ func (r *Reader) guess() (Piece, bool) {
 	if !whole || line[0] != '{' || line[len(line)-1] != '}' {
 		return Piece{}, false
 	}
-	r.pos, r.guessed = r.pos+len(line), len(line)
+	r.pos, r.unscanned = r.pos+len(line), len(line)
 	return Piece{Text: line, Line: r.line}, true
 }
 

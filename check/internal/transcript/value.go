@@ -55,7 +55,8 @@ func (r *Reader) value() Piece {
 			end, r.line = next, r.line+breaks
 		}
 	}
-	if r.pos += end; piece.Kind == Value {
+	r.pos += end
+	if piece.Kind == Value {
 		piece.Text = r.buf[r.pos-end : r.pos]
 	}
 	return piece

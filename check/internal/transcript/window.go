@@ -62,8 +62,8 @@ func (w *window) lineAt(offset int) (line []byte, whole bool) {
 	return w.buf[w.pos+offset : w.pos+end], end-offset <= w.limit
 }
 
-// passLine moves to the end of the line, however long it is.
-func (w *window) passLine() {
+// skipLine moves to the end of the line, however long it is.
+func (w *window) skipLine() {
 	for whole := false; !whole; {
 		var line []byte
 		line, whole = w.lineAt(0)
@@ -82,8 +82,8 @@ func (w *window) breakAt(offset int) int {
 	return 1
 }
 
-// passBreak consumes the line end at pos.
-func (w *window) passBreak() {
+// skipBreak consumes the line end at pos.
+func (w *window) skipBreak() {
 	n := w.breakAt(0)
 	w.pos, w.line, w.indent = w.pos+n, w.line+1, 0
 }

@@ -19,31 +19,32 @@ const grace = 500 * time.Millisecond
 // ends the processes that the server started, as launchers such as npx do.
 type child struct {
 	dispatch.Carrier
-	stderr    tail
-	endFamily func()
+	stderr          tail
+	killDescendants func()
 }
 
 func startChild(args []string) (dispatch.Carrier, error) {
 	c, cmd := new(child), exec.Command(args[0], args[1:]...)
-	cmd.Stderr, cmd.SysProcAttr = &c.stderr, ownFamily()
+	cmd.Stderr, cmd.SysProcAttr = &c.stderr, newProcessGroup()
 	carrier, err := stdio.Start(cmd, stdio.CarrierOptions{Grace: grace})
 	if err != nil {
 		return nil, err
 	}
 	c.Carrier = carrier
-	if c.endFamily, err = holdFamily(cmd.Process.Pid); err != nil {
-		return nil, errors.Join(fmt.Errorf("keeping hold of the server's processes: %w", err), carrier.Close())
+	c.killDescendants, err = trackDescendants(cmd.Process.Pid)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("tracking the server's processes: %w", err), carrier.Close())
 	}
 	return c, nil
 }
 
 func (c *child) Close() error {
-	defer c.endFamily()
+	defer c.killDescendants()
 	return c.Carrier.Close()
 }
 
-// lastWords continues a sentence with the end of a child's standard error, if there is any.
-func (c *child) lastWords() string {
+// stderrTail continues a sentence with the end of a child's standard error, if there is any.
+func (c *child) stderrTail() string {
 	if c == nil {
 		return ""
 	}
@@ -69,10 +70,10 @@ type tail struct {
 }
 
 func (t *tail) Write(p []byte) (int, error) {
-	const most = 1000
+	const limit = 1000
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.text = append(t.text, p[max(0, len(p)-most):]...)
-	t.text = t.text[max(0, len(t.text)-most):]
+	t.text = append(t.text, p[max(0, len(p)-limit):]...)
+	t.text = t.text[max(0, len(t.text)-limit):]
 	return len(p), nil
 }

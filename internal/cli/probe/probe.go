@@ -46,7 +46,7 @@ func Run(ctx context.Context, target *Target, opts Options) (*Report, error) {
 	}
 	for _, rev := range slices.Backward(revisions) {
 		result := Revision{Revision: rev, Outcome: NotTried, Methods: []Method{}}
-		if !p.givenUp() {
+		if !p.seemsDead() {
 			if err := p.try(ctx, &result); err != nil {
 				return nil, err
 			}
@@ -58,9 +58,9 @@ func Run(ctx context.Context, target *Target, opts Options) (*Report, error) {
 	return p.report, nil
 }
 
-// givenUp spares a dead server further timeouts. It gets two tries, for one
+// seemsDead spares a dead server further timeouts. It gets two tries, for one
 // era's opening may be ignored by a server of the other.
-func (p *prober) givenUp() bool {
+func (p *prober) seemsDead() bool {
 	tried := p.report.Revisions
 	return len(tried) >= 2 && !slices.ContainsFunc(tried, func(r Revision) bool { return r.Outcome != Failed && r.Outcome != NotTried })
 }
@@ -73,9 +73,9 @@ func (p *prober) try(ctx context.Context, result *Revision) error {
 	if err != nil {
 		return err
 	}
-	v := &visit{prober: p, result: result, line: newLine(carrier, result.Revision)}
+	v := &visit{prober: p, result: result, conn: newConnection(carrier, result.Revision)}
 	func() {
-		defer v.line.close()
+		defer v.conn.close()
 		v.run(ctx)
 	}()
 	if ctx.Err() != nil {

@@ -18,7 +18,7 @@ import (
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
-func (v *visit) find(severity check.Severity, rule check.Rule, method, format string, args ...any) {
+func (v *visit) reportf(severity check.Severity, rule check.Rule, method, format string, args ...any) {
 	v.add(Finding{Method: method, Severity: severity, Rule: rule, Message: fmt.Sprintf(format, args...)})
 }
 
@@ -44,19 +44,19 @@ func noteStatus(m *Method, err error) (refused bool) {
 	return status.StatusCode == http.StatusBadRequest || status.StatusCode == http.StatusNotFound && m.Promise != Opening
 }
 
-// judge sets an answer beside its promise.
-func (v *visit) judge(m Method) {
+// checkPromise compares an answer with what the table and the capabilities promise.
+func (v *visit) checkPromise(m Method) {
 	row, _ := tables.Core().Lookup(m.Method, v.result.Revision, tables.Client)
 	switch {
 	case m.Answer == None, m.asPromised():
 	case m.Promise == Promised && row.Capability.Owner == tables.Server:
-		v.find(check.SeverityError, RulePromise, m.Method, "refused with %s, though the server declares %s: answer it, if only with an empty list", v.refusal(m), row.Capability.Path)
+		v.reportf(check.SeverityError, RulePromise, m.Method, "refused with %s, though the server declares %s: answer it, if only with an empty list", v.refusal(m), row.Capability.Path)
 	case m.Promise == Promised:
-		v.find(check.SeverityError, RulePromise, m.Method, "refused with %s, though every server must answer it", v.refusal(m))
+		v.reportf(check.SeverityError, RulePromise, m.Method, "refused with %s, though every server must answer it", v.refusal(m))
 	case m.Promise == Undeclared:
-		v.find(check.SeverityWarning, RulePromise, m.Method, "answered, but no client will ask: declare the capability %s, or refuse with -32601", row.Capability.Path)
+		v.reportf(check.SeverityWarning, RulePromise, m.Method, "answered, but no client will ask: declare the capability %s, or refuse with -32601", row.Capability.Path)
 	default:
-		v.find(check.SeverityWarning, RulePromise, m.Method, "answered, though this revision does not have the method: refuse with -32601, unless that is meant")
+		v.reportf(check.SeverityWarning, RulePromise, m.Method, "answered, though this revision does not have the method: refuse with -32601, unless that is meant")
 	}
 }
 
@@ -67,24 +67,24 @@ func (v *visit) refusal(m Method) string {
 	return m.answerText() + " " + v.excerpt([]byte(m.Message))
 }
 
-// explain says why a request got no answer.
-func (v *visit) explain(method string, err error) {
+// reportNoAnswer says why a request got no answer.
+func (v *visit) reportNoAnswer(method string, err error) {
 	status, isStatus := errors.AsType[*streamable.StatusError](err)
-	child, isChild := v.line.carrier.(*child)
+	child, isChild := v.conn.carrier.(*child)
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
 	switch {
 	case errors.Is(err, errFlood):
-		v.find(check.SeverityError, RuleFlood, method, "%v, and was cut off", err)
+		v.reportf(check.SeverityError, RuleFlood, method, "%v, and was cut off", err)
 	case errors.Is(err, context.DeadlineExceeded):
-		v.find(check.SeverityError, RuleHang, method, "the server gave no answer within %v: it hangs, or needs a longer -timeout%s", v.Timeout, child.lastWords())
+		v.reportf(check.SeverityError, RuleHang, method, "the server gave no answer within %v: it hangs, or needs a longer -timeout%s", v.Timeout, child.stderrTail())
 	case isChild:
-		v.find(check.SeverityError, RuleExit, method, "%s before it answered%s", exitOf(err), child.lastWords())
+		v.reportf(check.SeverityError, RuleExit, method, "%s before it answered%s", exitOf(err), child.stderrTail())
 	case isStatus:
-		v.find(check.SeverityError, RuleHTTP, method, "the server answered %s", v.statusText(status))
+		v.reportf(check.SeverityError, RuleHTTP, method, "the server answered %s", v.statusText(status))
 	default:
-		v.find(check.SeverityError, RuleHTTP, method, "the request failed: %s", strings.TrimPrefix(err.Error(), "streamable: "))
+		v.reportf(check.SeverityError, RuleHTTP, method, "the request failed: %s", strings.TrimPrefix(err.Error(), "streamable: "))
 	}
 }
 
@@ -104,13 +104,13 @@ func (v *visit) statusText(e *streamable.StatusError) string {
 	return text
 }
 
-// review adds a closed line's frames to the transcript, and check's findings on them to the report.
+// review adds a closed connection's frames to the transcript, and check's findings on them to the report.
 func (v *visit) review() error {
 	v.reviewJunk()
-	records, first := v.line.records, len(v.report.transcript)+1
+	records, first := v.conn.records, len(v.report.transcript)+1
 	conversation, err := check.New(check.Options{Revision: v.result.Revision}, func(f check.Finding) {
-		// The probe's own requests break the rules on purpose, and judge has spoken of the answers to those.
-		if r := records[f.Line-first]; r.sender == tables.Server && !v.judged(r.method, f.Rule) {
+		// The probe's own requests break the rules on purpose, and checkPromise has spoken of the answers to those.
+		if r := records[f.Line-first]; r.sender == tables.Server && !v.coveredByPromise(r.method, f.Rule) {
 			v.add(Finding{Method: r.method, Line: f.Line, Severity: f.Severity, Rule: f.Rule, Pointer: f.Pointer, Message: f.Message})
 		}
 	})
@@ -130,18 +130,18 @@ func (v *visit) review() error {
 	return conversation.End()
 }
 
-func (v *visit) judged(method string, rule check.Rule) bool {
+func (v *visit) coveredByPromise(method string, rule check.Rule) bool {
 	return rule == check.RuleAnswer && slices.ContainsFunc(v.result.Methods, func(m Method) bool {
 		return m.Method == method && m.Answer == Result && (m.Promise == Removed || m.Promise == NotYet)
 	})
 }
 
 func (v *visit) reviewJunk() {
-	switch l := v.line; {
-	case l.junk == 0:
-	case l.carrier.HTTP():
-		v.find(check.SeverityError, RuleJunk, "", "the server sent a body or event that is not JSON-RPC (%d in all): %s", l.junk, v.excerpt(l.firstJunk))
+	switch c := v.conn; {
+	case c.junk == 0:
+	case c.carrier.HTTP():
+		v.reportf(check.SeverityError, RuleJunk, "", "the server sent a body or event that is not JSON-RPC (%d in all): %s", c.junk, v.excerpt(c.firstJunk))
 	default:
-		v.find(check.SeverityError, RuleJunk, "", "the server printed a line that is not JSON-RPC on standard output (%d in all): %s; log to standard error, and write each frame on one line", l.junk, v.excerpt(l.firstJunk))
+		v.reportf(check.SeverityError, RuleJunk, "", "the server printed a line that is not JSON-RPC on standard output (%d in all): %s; log to standard error, and write each frame on one line", c.junk, v.excerpt(c.firstJunk))
 	}
 }

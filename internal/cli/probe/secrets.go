@@ -20,7 +20,7 @@ const (
 	short = 6
 	// Messages cut long values short, so a secret's start is hidden too: from
 	// this length on, or before an ellipsis.
-	telling = 10
+	minPrefix = 10
 	// A step of a URL's path counts as a secret from this length on.
 	longStep = 16
 )
@@ -112,7 +112,7 @@ func (s secrets) lengthAt(text string, i int) (longest int) {
 		}
 		whole, cut := n == len(secret), strings.HasPrefix(text[i+n:], "…") || strings.HasPrefix(text[i+n:], "...")
 		startsWord, endsWord := !inWord(text, i-1), !inWord(text, i+n)
-		if n >= telling || whole && (n >= short || startsWord && endsWord) || cut && (n >= short || startsWord) {
+		if n >= minPrefix || whole && (n >= short || startsWord && endsWord) || cut && (n >= short || startsWord) {
 			longest = n
 		}
 	}

@@ -38,7 +38,7 @@ func listMember(method string) (member string, isList bool) {
 type visit struct {
 	*prober
 	result       *Revision
-	line         *line
+	conn         *connection
 	capabilities []byte
 }
 
@@ -62,7 +62,7 @@ func (v *visit) run(ctx context.Context) {
 			v.ask(ctx, &m, nil)
 		}
 		v.result.Methods = append(v.result.Methods, m)
-		if v.judge(m); ctx.Err() != nil || m.Answer == None && v.line.ctx.Err() != nil {
+		if v.checkPromise(m); ctx.Err() != nil || m.Answer == None && v.conn.ctx.Err() != nil {
 			return
 		}
 	}
@@ -110,8 +110,8 @@ func (v *visit) finishHandshake(ctx context.Context) {
 	defer cancel()
 	const frame = `{"jsonrpc":"2.0","method":"` + tables.MethodInitialized + `"}`
 	// On a pipe, the next request meets the same failure.
-	if err := v.line.send(ctx, dispatch.Outbound{Frame: []byte(frame), Method: tables.MethodInitialized}); err != nil && v.line.carrier.HTTP() {
-		v.explain(tables.MethodInitialized, err)
+	if err := v.conn.send(ctx, dispatch.Outbound{Frame: []byte(frame), Method: tables.MethodInitialized}); err != nil && v.conn.carrier.HTTP() {
+		v.reportNoAnswer(tables.MethodInitialized, err)
 	}
 }
 
@@ -151,10 +151,10 @@ func (v *visit) list(ctx context.Context, m *Method, member string) {
 			}
 			return
 		case seen[string(cursor)]:
-			v.find(check.SeverityError, RulePaging, m.Method, "page %d repeats an earlier nextCursor, so the list never ends: leave it out of the last page", m.Pages)
+			v.reportf(check.SeverityError, RulePaging, m.Method, "page %d repeats an earlier nextCursor, so the list never ends: leave it out of the last page", m.Pages)
 			return
 		case m.Pages == maxPages:
-			v.find(check.SeverityWarning, RulePaging, m.Method, "the list goes on after %d pages, and the rest was not read", m.Pages)
+			v.reportf(check.SeverityWarning, RulePaging, m.Method, "the list goes on after %d pages, and the rest was not read", m.Pages)
 			return
 		}
 		seen[string(cursor)] = true
@@ -165,7 +165,7 @@ func (v *visit) list(ctx context.Context, m *Method, member string) {
 func (v *visit) ask(ctx context.Context, m *Method, cursor []byte) []byte {
 	v.lastID++
 	frame := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":{%s}}`, v.lastID, m.Method, v.params(m.Method, cursor))
-	response, err := v.line.request(ctx, v.Timeout, dispatch.Outbound{Frame: frame, Method: m.Method, ID: jsonrpc.IntID(v.lastID)})
+	response, err := v.conn.request(ctx, v.Timeout, dispatch.Outbound{Frame: frame, Method: m.Method, ID: jsonrpc.IntID(v.lastID)})
 	refused := noteStatus(m, err)
 	result, rpc := rawjson.Find(response, "result"), rawjson.Find(response, "error")
 	switch {
@@ -178,7 +178,7 @@ func (v *visit) ask(ctx context.Context, m *Method, cursor []byte) []byte {
 		}
 	default:
 		m.Answer = None
-		v.explain(m.Method, err)
+		v.reportNoAnswer(m.Method, err)
 	}
 	return result
 }

@@ -2,14 +2,14 @@ package probe
 
 import "syscall"
 
-// ownFamily keeps Ctrl-C for the probe, which then ends the process in order.
-func ownFamily() *syscall.SysProcAttr {
+// newProcessGroup keeps Ctrl-C for the probe, which then ends the process in order.
+func newProcessGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-// holdFamily returns what ends a process and its descendants. It puts the
+// trackDescendants returns what ends a process and its descendants. It puts the
 // process in a job, which its children join.
-func holdFamily(pid int) (end func(), err error) {
+func trackDescendants(pid int) (end func(), err error) {
 	const processSetQuota = 0x100
 	process, err := syscall.OpenProcess(processSetQuota|syscall.PROCESS_TERMINATE, false, uint32(pid))
 	if err != nil {

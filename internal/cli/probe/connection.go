@@ -28,9 +28,9 @@ var (
 	errNoResponse = errors.New("the HTTP response held no answer to the request")
 )
 
-// A line is one connection, on which one request at a time is under way. It
+// A connection has one request under way at a time. It
 // records whatever passes, and is lenient in what it takes for an answer.
-type line struct {
+type connection struct {
 	carrier  dispatch.Carrier
 	revision eras.Revision
 	ctx      context.Context // done, with the cause, once no more can come
@@ -54,39 +54,39 @@ type record struct {
 	frame  []byte
 }
 
-func newLine(carrier dispatch.Carrier, rev eras.Revision) *line {
-	l := &line{carrier: carrier, revision: rev}
-	l.ctx, l.end = context.WithCancelCause(context.Background())
-	carrier.Start(func(frame []byte) { l.receive(frame) }, func(err error) {
+func newConnection(carrier dispatch.Carrier, rev eras.Revision) *connection {
+	c := &connection{carrier: carrier, revision: rev}
+	c.ctx, c.end = context.WithCancelCause(context.Background())
+	carrier.Start(func(frame []byte) { c.receive(frame) }, func(err error) {
 		if !carrier.HTTP() { // where only the GET stream has failed
-			l.end(err)
+			c.end(err)
 		}
 	})
-	return l
+	return c
 }
 
 // close leaves the records to the caller.
-func (l *line) close() {
-	l.mu.Lock()
-	l.end(dispatch.ErrClosed)
-	l.mu.Unlock()
-	_ = l.carrier.Close() // how a server takes its dismissal is not probed
-	l.replies.Wait()
+func (c *connection) close() {
+	c.mu.Lock()
+	c.end(dispatch.ErrClosed)
+	c.mu.Unlock()
+	_ = c.carrier.Close() // how the server shuts down is not checked
+	c.replies.Wait()
 }
 
 // request returns the response's frame if there was one, beside any error of the carrier's.
-func (l *line) request(ctx context.Context, timeout time.Duration, out dispatch.Outbound) ([]byte, error) {
+func (c *connection) request(ctx context.Context, timeout time.Duration, out dispatch.Outbound) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	defer context.AfterFunc(l.ctx, cancel)()
+	defer context.AfterFunc(c.ctx, cancel)()
 	answered := make(chan []byte, 1)
-	l.mu.Lock()
-	l.method, l.awaited, l.answered = out.Method, rawjson.Find(out.Frame, "id"), answered
-	l.mu.Unlock()
+	c.mu.Lock()
+	c.method, c.awaited, c.answered = out.Method, rawjson.Find(out.Frame, "id"), answered
+	c.mu.Unlock()
 
-	out.Receive = l.receive
-	err := l.send(ctx, out)
-	if err == nil && !l.carrier.HTTP() {
+	out.Receive = c.receive
+	err := c.send(ctx, out)
+	if err == nil && !c.carrier.HTTP() {
 		select {
 		case frame := <-answered:
 			return frame, nil
@@ -96,8 +96,8 @@ func (l *line) request(ctx context.Context, timeout time.Duration, out dispatch.
 	switch {
 	case len(answered) > 0:
 		return <-answered, err
-	case l.ctx.Err() != nil:
-		return nil, context.Cause(l.ctx)
+	case c.ctx.Err() != nil:
+		return nil, context.Cause(c.ctx)
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err == nil:
@@ -106,47 +106,48 @@ func (l *line) request(ctx context.Context, timeout time.Duration, out dispatch.
 	return nil, err
 }
 
-func (l *line) send(ctx context.Context, out dispatch.Outbound) error {
-	out.Revision, out.Header = l.revision, map[string][]string{}
-	modern := l.revision.Era() == eras.Modern
+func (c *connection) send(ctx context.Context, out dispatch.Outbound) error {
+	out.Revision, out.Header = c.revision, map[string][]string{}
+	modern := c.revision.Era() == eras.Modern
 	if modern || out.Method != tables.MethodInitialize {
-		out.Header[headers.ProtocolVersion] = []string{string(l.revision)}
+		out.Header[headers.ProtocolVersion] = []string{string(c.revision)}
 	}
 	if modern {
 		out.Header[headers.Method] = []string{out.Method}
 	}
-	l.mu.Lock()
-	l.records = append(l.records, record{tables.Client, l.method, out.Frame})
-	l.mu.Unlock()
-	return l.carrier.Send(ctx, out)
+	c.mu.Lock()
+	c.records = append(c.records, record{tables.Client, c.method, out.Frame})
+	c.mu.Unlock()
+	return c.carrier.Send(ctx, out)
 }
 
 // receive reports whether there is nothing more to wait for.
-func (l *line) receive(frame []byte) (done bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (c *connection) receive(frame []byte) (done bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	switch frame = bytes.TrimSpace(frame); {
-	case l.ctx.Err() != nil:
+	case c.ctx.Err() != nil:
 		return true
 	case isJunk(frame):
-		if l.junk++; l.junk == 1 {
-			l.firstJunk = bytes.Clone(frame)
+		c.junk++
+		if c.junk == 1 {
+			c.firstJunk = bytes.Clone(frame)
 		}
 		return false
-	case len(l.records) >= maxFrames || l.bytes > maxBytes:
-		l.end(errFlood)
+	case len(c.records) >= maxFrames || c.bytes > maxBytes:
+		c.end(errFlood)
 		return true
 	}
 	frame = bytes.Clone(frame)
-	l.bytes += len(frame)
-	l.records = append(l.records, record{tables.Server, l.method, frame})
-	if l.answers(frame) {
-		l.awaited = nil
-		l.answered <- frame
-	} else if m, err := jsonrpc.Parse(frame); err == nil && m.Kind == jsonrpc.KindRequest && l.revision.Era() == eras.Legacy {
-		l.replies.Go(func() { l.reply(&m) })
+	c.bytes += len(frame)
+	c.records = append(c.records, record{tables.Server, c.method, frame})
+	if c.answers(frame) {
+		c.awaited = nil
+		c.answered <- frame
+	} else if m, err := jsonrpc.Parse(frame); err == nil && m.Kind == jsonrpc.KindRequest && c.revision.Era() == eras.Legacy {
+		c.replies.Go(func() { c.reply(&m) })
 	}
-	return l.awaited == nil
+	return c.awaited == nil
 }
 
 // isJunk tells a stray print, even of JSON, from a frame with faults.
@@ -161,22 +162,22 @@ func isJunk(text []byte) bool {
 	return !has("jsonrpc") && !(has("id") && (has("result") || has("error") || has("method")))
 }
 
-func (l *line) answers(frame []byte) bool {
-	if l.awaited == nil || rawjson.Find(frame, "method") != nil {
+func (c *connection) answers(frame []byte) bool {
+	if c.awaited == nil || rawjson.Find(frame, "method") != nil {
 		return false
 	}
 	id := rawjson.Find(frame, "id")
-	unnamed := rawjson.Find(frame, "error") != nil && (id == nil || string(id) == "null" || l.carrier.HTTP())
-	return unnamed || bytes.Equal(id, l.awaited)
+	unnamed := rawjson.Find(frame, "error") != nil && (id == nil || string(id) == "null" || c.carrier.HTTP())
+	return unnamed || bytes.Equal(id, c.awaited)
 }
 
 // reply keeps a legacy server from waiting on a request of its own.
-func (l *line) reply(m *jsonrpc.Message) {
+func (c *connection) reply(m *jsonrpc.Message) {
 	frame, err := jsonrpc.AppendError(nil, m.ID, dispatch.Errorf(jsonrpc.CodeMethodNotFound, "the probe serves only ping"))
 	if m.Method == tables.MethodPing {
-		frame, err = jsonrpc.AppendResult(nil, l.revision, m.ID, new(dispatch.Raw))
+		frame, err = jsonrpc.AppendResult(nil, c.revision, m.ID, new(dispatch.Raw))
 	}
 	if err == nil {
-		_ = l.send(l.ctx, dispatch.Outbound{Frame: frame, ID: m.ID}) // a server that misses it shows as one that hangs
+		_ = c.send(c.ctx, dispatch.Outbound{Frame: frame, ID: m.ID}) // a server that misses it shows as one that hangs
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-// ownFamily starts a process as the leader of a group, which its children join.
-func ownFamily() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+// newProcessGroup starts a process as the leader of a group, which its children join.
+func newProcessGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-// holdFamily returns what ends a process and its descendants.
-func holdFamily(pid int) (end func(), err error) {
+// trackDescendants returns what ends a process and its descendants.
+func trackDescendants(pid int) (end func(), err error) {
 	signal := func(s syscall.Signal) (anyLeft bool) { return syscall.Kill(-pid, s) == nil }
 	return func() {
 		deadline := time.Now().Add(grace)
