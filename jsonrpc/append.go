@@ -49,7 +49,7 @@ var (
 func (m *Message) write(e *genrt.Encoder, body codec.Value) {
 	if m.Kind < KindRequest || m.Kind > KindError {
 		e.Fail(codec.CauseInvalid, "a request, a notification, a result or an error", m.Kind.String())
-	} else if field := m.stray(); field != "" {
+	} else if field := m.unusedField(); field != "" {
 		e.Fail(codec.CauseInvalid, "no "+field+" in a message of kind "+m.Kind.String(), "one")
 	}
 	if !e.Begin(false) {
@@ -90,8 +90,8 @@ func writeBody(e *genrt.Encoder, body codec.Value, text []byte) {
 	}
 }
 
-// stray names a field that is set but would not be written.
-func (m *Message) stray() string {
+// unusedField names a field that is set but would not be written.
+func (m *Message) unusedField() string {
 	switch {
 	case !m.ID.IsZero() && m.Kind == KindNotification:
 		return "ID"

@@ -32,7 +32,7 @@ func ParseBatch(frame []byte, opts ...codec.Option) ([]BatchItem, error) {
 		if hasCause(err, codec.CauseLimit) {
 			return nil, err // without reading on, which is what the limit is to prevent
 		}
-		if _, textErr := salvage(frame, options); hasCause(textErr, codec.CauseSyntax) {
+		if _, textErr := readIDAndKind(frame, options); hasCause(textErr, codec.CauseSyntax) {
 			return nil, textErr
 		}
 		return nil, err
@@ -46,14 +46,14 @@ func ParseBatch(frame []byte, opts ...codec.Option) ([]BatchItem, error) {
 	return items, nil
 }
 
-func split(d *genrt.Decoder, most int) (spans []span) {
-	if most <= 0 {
-		most = codec.DefaultMaxBatch
+func split(d *genrt.Decoder, limit int) (spans []span) {
+	if limit <= 0 {
+		limit = codec.DefaultMaxBatch
 	}
 	start := d.Pos()
 	for a := d.Array(); d.Item(&a); spans = append(spans, skip(d)) {
-		if len(spans) == most {
-			d.Fail(codec.CauseLimit, start, "at most "+strconv.Itoa(most)+" messages (the limit MaxBatch)", "more")
+		if len(spans) == limit {
+			d.Fail(codec.CauseLimit, start, "at most "+strconv.Itoa(limit)+" messages (the limit MaxBatch)", "more")
 		}
 	}
 	if len(spans) == 0 {

@@ -31,7 +31,7 @@ func parse(frame []byte, opts genrt.Options) (Message, error) {
 		return env.Message, nil
 	}
 	// The first fault may hide broken syntax further on, which outranks it.
-	m, textErr := salvage(frame, opts)
+	m, textErr := readIDAndKind(frame, opts)
 	if hasCause(textErr, codec.CauseSyntax) {
 		return Message{}, textErr
 	}
@@ -76,7 +76,8 @@ func (env *envelope) read(d *genrt.Decoder) {
 		case "id":
 			d.Member(&o, memberID)
 			idAt = d.Pos()
-			if env.NullID = d.Null(); !env.NullID {
+			env.NullID = d.Null()
+			if !env.NullID {
 				env.ID.DecodeWire(d)
 			}
 		case "method":
@@ -126,8 +127,7 @@ func kindOf(hasID, hasMethod, hasResult, hasError bool) Kind {
 	return 0
 }
 
-// readBody takes the member that the kind calls for. The others are then as
-// foreign to the message as any unknown member.
+// readBody takes the member that the kind calls for. The others are kept as unknown members.
 func (env *envelope) readBody(opts genrt.Options) error {
 	switch env.Kind {
 	case KindResult:
@@ -171,9 +171,9 @@ func (s span) shift(err error) error {
 	return err
 }
 
-// salvage reads the id and the kind of a frame that is no valid message, as
+// readIDAndKind reads the id and the kind of a frame that is no valid message, as
 // far as it is JSON within the limits.
-func salvage(frame []byte, opts genrt.Options) (Message, error) {
+func readIDAndKind(frame []byte, opts genrt.Options) (Message, error) {
 	var id span
 	var ids int
 	var hasMethod, hasResult, hasError bool

@@ -48,7 +48,8 @@ func main() {
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if opts.server = flag.Args(); len(opts.server) == 0 {
+	opts.server = flag.Args()
+	if len(opts.server) == 0 {
 		flag.Usage()
 		os.Exit(2)
 	}

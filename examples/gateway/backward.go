@@ -15,7 +15,7 @@ import (
 // notifyTimeout bounds how long a peer that does not read holds up a connection.
 const notifyTimeout = 5 * time.Second
 
-var errNoAddressee = errors.New("no single client has a request under way that could carry it")
+var errNoRecipient = errors.New("no single client has a request under way that could carry it")
 
 // ask takes a legacy server's request to the client that it is for.
 func (g *gateway) ask(ctx context.Context, u *upstream, method string, params codec.Value) (codec.Value, error) {
@@ -25,8 +25,8 @@ func (g *gateway) ask(ctx context.Context, u *upstream, method string, params co
 	return g.askLegacy(ctx, u, method, params)
 }
 
-// tell takes a notification that no request or subscription has claimed.
-func (g *gateway) tell(ctx context.Context, u *upstream, method string, params codec.Value) {
+// relayNotification takes a notification that no request or subscription has claimed.
+func (g *gateway) relayNotification(ctx context.Context, u *upstream, method string, params codec.Value) {
 	switch method {
 	case tables.MethodProgress:
 		return // its request is over
@@ -35,12 +35,12 @@ func (g *gateway) tell(ctx context.Context, u *upstream, method string, params c
 			return // no subscription took it, so no modern client wants it
 		}
 	}
-	if c := u.errands.callFor(ctx); c != nil {
+	if c := u.operations.callFor(ctx); c != nil {
 		g.notify(ctx, c, method, params)
 	} else if !u.shared() {
 		g.notify(ctx, u.key.session, method, params)
 	} else {
-		g.dropped(method, errNoAddressee)
+		g.dropped(method, errNoRecipient)
 	}
 }
 
@@ -55,7 +55,7 @@ func (g *gateway) notify(ctx context.Context, to dispatch.Notifier, method strin
 // askLegacy passes a legacy server's request to the session that owns the connection.
 func (g *gateway) askLegacy(ctx context.Context, u *upstream, method string, params codec.Value) (codec.Value, error) {
 	var client dispatch.Peer = u.key.session
-	if c := u.errands.callFor(ctx); c != nil {
+	if c := u.operations.callFor(ctx); c != nil {
 		client = c // a client over HTTP need not have another stream open
 	} else {
 		select {

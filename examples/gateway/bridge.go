@@ -16,7 +16,7 @@ import (
 
 // A question is a legacy server's request on its way to a modern client. The
 // server keeps its call open until it has the answer, whereas the client's call
-// ends with the question and is made again with the answer. The errand is
+// ends with the question and is made again with the answer. The operation is
 // parked in between.
 type question struct {
 	key    string // of the input request, and the requestState too
@@ -33,9 +33,9 @@ func (q *question) settle(result codec.Value, err error) {
 	close(q.answered)
 }
 
-// A parkedErrand waits for the answer to its question.
-type parkedErrand struct {
-	*errand
+// A parkedOperation waits for the answer to its question.
+type parkedOperation struct {
+	*operation
 	question *question
 	expiry   *time.Timer
 }
@@ -59,7 +59,7 @@ func takeInput(params codec.Value) bool {
 // askModern is the server's half of a question.
 func (g *gateway) askModern(ctx context.Context, u *upstream, method string, params codec.Value) (codec.Value, error) {
 	q := &question{key: rand.Text(), method: method, params: params, answered: make(chan struct{})}
-	for e := u.errands.toAsk(ctx); e != nil && ctx.Err() == nil; e = u.errands.toAsk(ctx) {
+	for e := u.operations.toAsk(ctx); e != nil && ctx.Err() == nil; e = u.operations.toAsk(ctx) {
 		select {
 		case e.questions <- q:
 			select {
@@ -74,12 +74,12 @@ func (g *gateway) askModern(ctx context.Context, u *upstream, method string, par
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	g.dropped(method, errNoAddressee)
-	return nil, dispatch.Errorf(tables.CodeMethodNotFound, "the gateway cannot pass on %s: %v", method, errNoAddressee)
+	g.dropped(method, errNoRecipient)
+	return nil, dispatch.Errorf(tables.CodeMethodNotFound, "the gateway cannot pass on %s: %v", method, errNoRecipient)
 }
 
-// bridge is the client's half. It starts the errand, or resumes the one that a retry names.
-func (g *gateway) bridge(ctx context.Context, c *dispatch.Call, u *upstream, e *errand, send func(context.Context)) (codec.Value, error) {
+// bridge is the client's half. It starts the operation, or resumes the one that a retry names.
+func (g *gateway) bridge(ctx context.Context, c *dispatch.Call, u *upstream, e *operation, send func(context.Context)) (codec.Value, error) {
 	if c.State() != "" {
 		return g.resume(ctx, c)
 	}
@@ -99,15 +99,15 @@ func (g *gateway) resume(ctx context.Context, c *dispatch.Call) (codec.Value, er
 	if !ok {
 		return nil, dispatch.Errorf(tables.CodeInvalidParams, "the upstream server no longer waits for this answer: make the call again without requestState")
 	}
-	p := found.(*parkedErrand)
+	p := found.(*parkedOperation)
 	p.expiry.Stop()
 	p.call.Store(c)
 	c.SetState("")
-	return g.follow(ctx, c, p.errand, p.question)
+	return g.follow(ctx, c, p.operation, p.question)
 }
 
-// follow waits for an errand's result, or for a question that the call has no answer to.
-func (g *gateway) follow(ctx context.Context, c *dispatch.Call, e *errand, q *question) (codec.Value, error) {
+// follow waits for an operation's result, or for a question that the call has no answer to.
+func (g *gateway) follow(ctx context.Context, c *dispatch.Call, e *operation, q *question) (codec.Value, error) {
 	for {
 		if q != nil {
 			answer, err := c.Ask(q.key, q.method, q.params)
@@ -121,7 +121,7 @@ func (g *gateway) follow(ctx context.Context, c *dispatch.Call, e *errand, q *qu
 		select {
 		case q = <-e.questions:
 		case <-e.done:
-			return e.result, g.translate(askForVisits(c, e.err), c.Revision())
+			return e.result, g.translate(askURLElicitations(c, e.err), c.Revision())
 		case <-ctx.Done():
 			e.cancel()
 			return nil, ctx.Err()
@@ -129,14 +129,14 @@ func (g *gateway) follow(ctx context.Context, c *dispatch.Call, e *errand, q *qu
 	}
 }
 
-func (g *gateway) park(e *errand, q *question) {
+func (g *gateway) park(e *operation, q *question) {
 	e.call.Store(nil)
-	p := &parkedErrand{errand: e, question: q}
+	p := &parkedOperation{operation: e, question: q}
 	stored := make(chan struct{})
 	defer close(stored)
-	p.expiry = time.AfterFunc(g.patience, func() {
+	p.expiry = time.AfterFunc(g.answerTimeout, func() {
 		if <-stored; g.parked.CompareAndDelete(q.key, p) {
-			err := fmt.Errorf("the client did not answer within %v", g.patience)
+			err := fmt.Errorf("the client did not answer within %v", g.answerTimeout)
 			g.dropped(q.method, err)
 			e.cancel()
 			q.settle(nil, err)
@@ -145,9 +145,9 @@ func (g *gateway) park(e *errand, q *question) {
 	g.parked.Store(q.key, p)
 }
 
-// askForVisits turns the error with which 2025-11-25 sends a user to web pages
+// askURLElicitations turns the error with which 2025-11-25 sends a user to web pages
 // into input requests. The error stands if the client cannot be asked, or has been.
-func askForVisits(c *dispatch.Call, err error) error {
+func askURLElicitations(c *dispatch.Call, err error) error {
 	var data mcptypes.URLElicitationRequiredErrorData
 	rpc, ok := errors.AsType[*jsonrpc.Error](err)
 	if !ok || rpc.Code != tables.CodeURLElicitationRequired || data.UnmarshalJSON(rpc.Data) != nil {

@@ -29,7 +29,7 @@ func (g *gateway) forward(ctx context.Context, c *dispatch.Call, params codec.Va
 	if err != nil {
 		return nil, err
 	}
-	e := newErrand(c)
+	e := newOperation(c)
 	send := g.request(u, e, params, declared)
 	if !isLegacy(c.Revision()) && !u.modern() && takeInput(params) && takesQuestions(declared) {
 		return g.bridge(ctx, c, u, e, send)
@@ -38,19 +38,20 @@ func (g *gateway) forward(ctx context.Context, c *dispatch.Call, params codec.Va
 	return e.result, g.translate(e.err, c.Revision())
 }
 
-// request returns what runs an errand to its end. A modern server's need for
+// request returns what runs an operation to its end. A modern server's need for
 // input is a result like any other: the router puts it to a client of either era.
-func (g *gateway) request(u *upstream, e *errand, params codec.Value, declared *mcptypes.ClientCapabilities) func(context.Context) {
+func (g *gateway) request(u *upstream, e *operation, params codec.Value, declared *mcptypes.ClientCapabilities) func(context.Context) {
 	c := e.call.Load()
 	method := c.Method()
 	opts := []dispatch.RequestOption{dispatch.WithoutAnswering(), dispatch.WithCapabilities(declared), dispatch.WithLogLevel(u.levelFor(c))}
 	wantsProgress := !c.Meta().GetProgressToken().IsZero()
 	return func(ctx context.Context) {
 		defer close(e.done)
-		if e.err = u.errands.add(ctx, e, u.pipe && e.takesQuestions()); e.err != nil {
+		e.err = u.operations.add(ctx, e, u.pipe && e.takesQuestions())
+		if e.err != nil {
 			return
 		}
-		defer u.errands.remove(e)
+		defer u.operations.remove(e)
 		if wantsProgress {
 			opts = append(opts, dispatch.WithProgress(func(p *mcptypes.ProgressNotificationParams) {
 				if c := e.call.Load(); c != nil {
@@ -58,7 +59,7 @@ func (g *gateway) request(u *upstream, e *errand, params codec.Value, declared *
 				}
 			}))
 		}
-		e.result, e.err = u.client.Request(context.WithValue(ctx, errandKey{}, e), method, params, opts...)
+		e.result, e.err = u.client.Request(context.WithValue(ctx, operationKey{}, e), method, params, opts...)
 		if list, ok := e.result.(*mcptypes.ListToolsResult); ok && e.err == nil {
 			for _, tool := range list.Tools {
 				u.tools.Store(tool.Name, &mcptypes.Tool{Name: tool.Name, InputSchema: tool.InputSchema})

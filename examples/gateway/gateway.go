@@ -18,9 +18,9 @@ type options struct {
 	dial func() (dispatch.Carrier, error)
 	// connections bounds those that are open at once.
 	connections int
-	// patience is how long a legacy server's question waits for a modern client's retry.
-	patience time.Duration
-	log      *slog.Logger
+	// answerTimeout is how long a legacy server's question waits for a modern client's retry.
+	answerTimeout time.Duration
+	log           *slog.Logger
 }
 
 // A gateway serves every revision by calling a server of any. The router and
@@ -31,7 +31,7 @@ type gateway struct {
 	table  *tables.Table
 	router *dispatch.Router
 	pool   pool
-	parked sync.Map // a requestState to the *parkedErrand that waits for its retry
+	parked sync.Map // a requestState to the *parkedOperation that waits for its retry
 }
 
 func ownInfo() mcptypes.Implementation {

@@ -32,7 +32,7 @@ func main() {
 	opts := options{log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	address := flag.String("http", "", "serve HTTP at `ADDRESS`, such as 127.0.0.1:8080, instead of stdio")
 	flag.IntVar(&opts.connections, "connections", 64, "keep at most `N` connections to the server; for a command, each is a process")
-	flag.DurationVar(&opts.patience, "patience", 5*time.Minute, "how long a legacy server's question waits for a modern client's answer")
+	flag.DurationVar(&opts.answerTimeout, "patience", 5*time.Minute, "how long a legacy server's question waits for a modern client's answer")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: gateway [flags] (URL | -- COMMAND [ARGUMENT]...)")
 		flag.PrintDefaults()
@@ -40,7 +40,8 @@ func main() {
 	flag.Parse()
 
 	var err error
-	if opts.dial, err = dialer(flag.Args()); err == nil && (opts.connections < 1 || opts.patience <= 0) {
+	opts.dial, err = dialer(flag.Args())
+	if err == nil && (opts.connections < 1 || opts.answerTimeout <= 0) {
 		err = errors.New("-connections and -patience must be above zero")
 	}
 	if err != nil {

@@ -142,7 +142,7 @@ func (p *pool) run(u *upstream, info mcptypes.Implementation, declared *mcptypes
 	<-u.ctx.Done()
 	p.forget(u)
 	if u.client != nil {
-		_ = u.client.Close() // how a server takes its dismissal concerns no client
+		_ = u.client.Close() // no client waits to hear how the server exited
 	}
 }
 

@@ -82,7 +82,7 @@ func newRig(t *testing.T, upstream eras.Revision, over transport) *rig {
 func newRigBefore(t *testing.T, dial dialFunc) *rig {
 	r := &rig{t: t}
 	var err error
-	r.gateway, err = newGateway(options{connections: 8, patience: time.Minute, log: slog.New(slog.NewTextHandler(&r.log, nil)),
+	r.gateway, err = newGateway(options{connections: 8, answerTimeout: time.Minute, log: slog.New(slog.NewTextHandler(&r.log, nil)),
 		dial: func() (dispatch.Carrier, error) {
 			r.dials.Add(1)
 			carrier, err := dial()

@@ -91,7 +91,7 @@ func askWithoutAnswering(t *testing.T, u *user) *mcptypes.CallToolRequestParams 
 
 func TestAnAbandonedQuestionGivesUpItsTurn(t *testing.T) {
 	r := newRig(t, legacy, overStdio)
-	r.gateway.patience = 30 * time.Millisecond
+	r.gateway.answerTimeout = 30 * time.Millisecond
 	slow := r.newUser(modern, overHTTP)
 	retry := askWithoutAnswering(t, slow)
 	got, err := r.newUser(modern, overHTTP).call(t.Context(), "count", "")

@@ -32,8 +32,8 @@ type upstream struct {
 	initialized     chan struct{} // closed once its session's client may be sent requests
 	markInitialized func()
 
-	tools   sync.Map // a name to the *mcptypes.Tool last listed under it
-	errands errands
+	tools      sync.Map // a name to the *mcptypes.Tool last listed under it
+	operations operations
 }
 
 func newUpstream(key poolKey) *upstream {
@@ -73,10 +73,13 @@ func (g *gateway) connect(u *upstream, info mcptypes.Implementation, declared *m
 	u.client.Fallback(func(ctx context.Context, method string, params codec.Value) (codec.Value, error) {
 		return g.ask(ctx, u, method, params)
 	})
-	u.client.FallbackObserver(func(ctx context.Context, method string, params codec.Value) { g.tell(ctx, u, method, params) })
+	u.client.FallbackObserver(func(ctx context.Context, method string, params codec.Value) {
+		g.relayNotification(ctx, u, method, params)
+	})
 	ctx, cancel := context.WithTimeout(u.ctx, connectTimeout)
 	defer cancel()
-	if u.server, err = u.client.Connect(ctx); err == nil {
+	u.server, err = u.client.Connect(ctx)
+	if err == nil {
 		g.log.Info("connected", "server", u.server.Info.Name, "revision", u.server.Revision)
 	}
 	return err

@@ -38,11 +38,11 @@ func compileTools(groups ...[]*tool) (map[string]*tool, error) {
 		if t.output != "" {
 			t.definition.OutputSchema = json.RawMessage(t.output)
 		}
-		var err error
-		if t.schema, err = validate.Compile(input); err != nil {
+		schema, err := validate.Compile(input)
+		if err != nil {
 			return nil, fmt.Errorf("tool %s: %w", t.name, err)
 		}
-		tools[t.name] = t
+		t.schema, tools[t.name] = schema, t
 	}
 	return tools, nil
 }

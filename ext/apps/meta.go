@@ -70,7 +70,7 @@ func (v *ResourceMeta) Meta(base *mcptypes.MetaObject) (*mcptypes.MetaObject, er
 func with(base *mcptypes.MetaObject, v codec.Value) (*mcptypes.MetaObject, error) {
 	text, err := codec.Marshal(eras.Latest(), v)
 	if err != nil {
-		return nil, placed(err)
+		return nil, underMeta(err)
 	}
 	meta := new(mcptypes.MetaObject)
 	if base != nil {
@@ -94,13 +94,13 @@ func decode[T any, P value[T]](text []byte) (*T, error) {
 	}
 	v := new(T)
 	if err := codec.Unmarshal(eras.Latest(), text, P(v)); err != nil {
-		return nil, placed(err)
+		return nil, underMeta(err)
 	}
 	return v, nil
 }
 
-// placed makes an error's pointer start at _meta.
-func placed(err error) error {
+// underMeta makes an error's pointer start at _meta.
+func underMeta(err error) error {
 	if fault, ok := errors.AsType[*codec.Error](err); ok {
 		fault.Pointer, fault.Revision = "/"+key+fault.Pointer, ""
 	}

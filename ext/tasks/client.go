@@ -37,17 +37,16 @@ func CallTool(ctx context.Context, c *dispatch.Client, params *mcptypes.CallTool
 	if created == nil {
 		return result, err
 	}
-	ended, err := follow(ctx, c, created.TaskID)
+	ended, err := pollToEnd(ctx, c, created.TaskID)
 	if err != nil {
-		abandon(ctx, c, created.TaskID)
+		cancelTask(ctx, c, created.TaskID)
 		return nil, err
 	}
 	return outcome(ctx, c, ended)
 }
 
-// abandon cancels a task whose id nobody else knows. That is a courtesy, so a
-// failure changes nothing.
-func abandon(ctx context.Context, c *dispatch.Client, id string) {
+// cancelTask cancels a task whose id nobody else knows. A failure is ignored.
+func cancelTask(ctx context.Context, c *dispatch.Client, id string) {
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelTimeout)
 	defer stop()
 	_, _ = dispatch.Do(ctx, c, Cancel, &CancelTaskRequestParams{TaskID: id})
@@ -67,7 +66,7 @@ func Created(err error) *CreateTaskResult {
 // It answers each request for input once, with the client's handlers. When ctx
 // is done the task goes on, and Wait can take it up again.
 func Wait(ctx context.Context, c *dispatch.Client, id string) (*mcptypes.CallToolResult, error) {
-	ended, err := follow(ctx, c, id)
+	ended, err := pollToEnd(ctx, c, id)
 	if err != nil {
 		return nil, err
 	}
@@ -82,8 +81,8 @@ func outcome(ctx context.Context, c *dispatch.Client, t *DetailedTask) (*mcptype
 	return t.Outcome(server.Revision)
 }
 
-// follow returns the task's last state.
-func follow(ctx context.Context, c *dispatch.Client, id string) (last *DetailedTask, err error) {
+// pollToEnd returns the task's last state.
+func pollToEnd(ctx context.Context, c *dispatch.Client, id string) (last *DetailedTask, err error) {
 	answered := map[string]bool{}
 	for last, err = range Poll(ctx, c, id) {
 		if err == nil && last.Status == StatusInputRequired {
@@ -151,7 +150,7 @@ func (t *DetailedTask) Outcome(rev eras.Revision, opts ...codec.Option) (*mcptyp
 	switch t.Status {
 	case StatusCompleted:
 		result := new(mcptypes.CallToolResult)
-		if err := codec.Unmarshal(rev, tagged(t.Result), result, opts...); err != nil {
+		if err := codec.Unmarshal(rev, withResultType(t.Result), result, opts...); err != nil {
 			return nil, fmt.Errorf("tasks: the result of task %.80q: %w", t.TaskID, err)
 		}
 		return result, nil
@@ -163,8 +162,8 @@ func (t *DetailedTask) Outcome(rev eras.Revision, opts ...codec.Option) (*mcptyp
 	return nil, fmt.Errorf("tasks: task %.80q has not ended", t.TaskID)
 }
 
-// tagged gives resultType to a result that has other members but not that one.
-func tagged(result []byte) []byte {
+// withResultType gives resultType to a result that has other members but not that one.
+func withResultType(result []byte) []byte {
 	if rawjson.Find(result, "resultType") == nil && rawjson.Find(result, "content") != nil {
 		_, members, _ := bytes.Cut(result, []byte("{"))
 		return append([]byte(`{"resultType":"complete",`), members...)

@@ -74,7 +74,7 @@ func (t *DetailedTask) NeedInput(requests mcptypes.InputRequests) error {
 		}
 		all[key] = request
 	}
-	if err := t.become(StatusInputRequired); err != nil {
+	if err := t.transition(StatusInputRequired); err != nil {
 		return err
 	}
 	t.InputRequests = all
@@ -96,7 +96,7 @@ func (t *DetailedTask) Answer(responses mcptypes.InputResponses) mcptypes.InputR
 	case len(taken) == 0 || t.Status != StatusInputRequired:
 		return nil
 	case len(left) == 0:
-		t.enter(StatusWorking)
+		t.setStatus(StatusWorking)
 	default:
 		t.InputRequests, t.LastUpdatedAt = left, timestamp()
 	}
@@ -116,7 +116,7 @@ func (t *DetailedTask) Finish(rev eras.Revision, result codec.Value, err error) 
 		err = fmt.Errorf("the result of the task cannot be sent: %w", err)
 		return errors.Join(t.fail(rev, err), err)
 	}
-	if err := t.become(StatusCompleted); err != nil {
+	if err := t.transition(StatusCompleted); err != nil {
 		return err
 	}
 	t.Result = text
@@ -124,7 +124,7 @@ func (t *DetailedTask) Finish(rev eras.Revision, result codec.Value, err error) 
 }
 
 func (t *DetailedTask) fail(rev eras.Revision, cause error) error {
-	if err := t.become(StatusFailed); err != nil {
+	if err := t.transition(StatusFailed); err != nil {
 		return err
 	}
 	rpc, ok := errors.AsType[*jsonrpc.Error](cause)
@@ -138,18 +138,18 @@ func (t *DetailedTask) fail(rev eras.Revision, cause error) error {
 }
 
 // Cancel ends the task as cancelled. Stopping its work is up to the caller.
-func (t *DetailedTask) Cancel() error { return t.become(StatusCancelled) }
+func (t *DetailedTask) Cancel() error { return t.transition(StatusCancelled) }
 
-func (t *DetailedTask) become(next Status) error {
+func (t *DetailedTask) transition(next Status) error {
 	if t.Status.Terminal() {
 		return ErrEnded
 	}
-	t.enter(next)
+	t.setStatus(next)
 	return nil
 }
 
-// enter drops what described the status before.
-func (t *DetailedTask) enter(next Status) {
+// setStatus drops what described the status before.
+func (t *DetailedTask) setStatus(next Status) {
 	t.Status, t.LastUpdatedAt = next, timestamp()
 	t.StatusMessage, t.InputRequests = nil, nil
 }

@@ -46,7 +46,7 @@ func TestTransitions(t *testing.T) {
 	for i, want := range []string{"xxxxx.", "xxxxx.", "..x...", "...x..", "....x.", "......"} {
 		for j, next := range all {
 			if got := all[i].CanBecome(next); got != (want[j] == 'x') {
-				t.Errorf("%s can become %s: %t", all[i], next, got)
+				t.Errorf("%s can transition %s: %t", all[i], next, got)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package stdio
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,13 +47,13 @@ func NewCarrier(r io.Reader, w io.WriteCloser, opts CarrierOptions) *Carrier {
 // failed, this wraps an [*exec.ExitError]. An error response with the same id
 // stands in for a response that is over the limit.
 func (c *Carrier) Start(receive func(frame []byte), fail func(error)) {
-	go func() { fail(c.explain(c.read(receive))) }()
+	go func() { fail(c.child.exitErrorOr(c.read(receive))) }()
 }
 
 func (c *Carrier) read(receive func(frame []byte)) error {
 	for {
 		frame, err := c.in.next()
-		skipped, tooLong := err.(*oversized)
+		skipped, tooLong := err.(*oversizedLine)
 		switch {
 		case tooLong:
 			c.refuse(skipped, receive)
@@ -68,21 +67,13 @@ func (c *Carrier) read(receive func(frame []byte)) error {
 	}
 }
 
-// refuse tells whoever waits because of a line that was too long.
-func (c *Carrier) refuse(line *oversized, receive func(frame []byte)) {
+// refuse answers a request that was too long, or fails the call whose response was.
+func (c *Carrier) refuse(line *oversizedLine, receive func(frame []byte)) {
 	if frame, kind := line.refusal(); kind == jsonrpc.KindRequest {
-		go c.out.send(context.Background(), frame) // the server may not read until it has been read
+		go c.out.send(context.Background(), frame) // the server may be blocked writing to us
 	} else {
 		receive(frame)
 	}
-}
-
-// explain prefers a child's exit to the broken pipe that it leaves.
-func (c *Carrier) explain(err error) error {
-	if c.child == nil {
-		return err
-	}
-	return cmp.Or(c.child.exitError(), err)
 }
 
 // Send writes out.Frame as one line. If ctx is done first, the line is written
@@ -95,7 +86,7 @@ func (c *Carrier) Send(ctx context.Context, out dispatch.Outbound) error {
 	if err == nil || ctx.Err() != nil || err == dispatch.ErrClosed {
 		return err
 	}
-	return c.explain(err)
+	return c.child.exitErrorOr(err)
 }
 
 // HTTP reports false.

@@ -14,8 +14,8 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 )
 
-// lag is how far apart a child's exit and the end of its pipes may be.
-const lag = time.Second
+// exitDelay is how far apart a child's exit and the end of its pipes may be.
+const exitDelay = time.Second
 
 // Start starts a server, and returns a carrier that the caller must close. The
 // command's Stdin and Stdout must be nil. If its Stderr is, it shares this
@@ -45,13 +45,13 @@ func startChild(cmd *exec.Cmd) (*child, error) {
 		return nil, errors.New("the command's Stdin and Stdout must be nil")
 	}
 	// Not StdoutPipe, which Wait closes with the last frames unread.
-	output, theirs, err := os.Pipe()
+	output, childEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	defer theirs.Close()
-	cmd.Stdout, cmd.Stderr = theirs, cmp.Or[io.Writer](cmd.Stderr, os.Stderr)
-	cmd.WaitDelay = cmp.Or(cmd.WaitDelay, lag/2)
+	defer childEnd.Close()
+	cmd.Stdout, cmd.Stderr = childEnd, cmp.Or[io.Writer](cmd.Stderr, os.Stderr)
+	cmd.WaitDelay = cmp.Or(cmd.WaitDelay, exitDelay/2)
 	input, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -80,7 +80,7 @@ func (p *child) Read(buffer []byte) (int, error) {
 	return p.output.Read(buffer)
 }
 
-func (p *child) limitRead() { p.output.SetReadDeadline(time.Now().Add(lag)) }
+func (p *child) limitRead() { p.output.SetReadDeadline(time.Now().Add(exitDelay)) }
 
 func (p *child) exitsWithin(d time.Duration) bool {
 	select {
@@ -91,10 +91,10 @@ func (p *child) exitsWithin(d time.Duration) bool {
 	}
 }
 
-// exitError describes the exit, or returns nil if none comes soon.
-func (p *child) exitError() error {
-	if !p.exitsWithin(lag) {
-		return nil
+// exitErrorOr prefers a child's exit to the broken pipe that it leaves. p may be nil.
+func (p *child) exitErrorOr(pipeErr error) error {
+	if p == nil || !p.exitsWithin(exitDelay) {
+		return pipeErr
 	}
 	if p.err != nil {
 		return fmt.Errorf("stdio: the server exited: %w: %w", p.err, dispatch.ErrClosed)

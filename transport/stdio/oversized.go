@@ -7,10 +7,10 @@ import (
 	"github.com/mcpwire/mcpwire/jsonrpc"
 )
 
-// An oversized is a line that was too long to keep. Its outline, the text
+// An oversizedLine is a line that was too long to keep. Its outline, the text
 // without what is nested in the top-level members, still has the id, so whoever
 // waits for that message can be told. Many writers put the id last.
-type oversized struct {
+type oversizedLine struct {
 	limit   int
 	outline []byte
 	nesting rawjson.Nesting
@@ -18,11 +18,11 @@ type oversized struct {
 
 const maxOutline = 4 << 10
 
-func (o *oversized) Error() string {
+func (o *oversizedLine) Error() string {
 	return fmt.Sprintf("stdio: a line is longer than the limit of %d bytes", o.limit)
 }
 
-func (o *oversized) add(text []byte) {
+func (o *oversizedLine) add(text []byte) {
 	for _, b := range text {
 		before := o.nesting.Depth
 		o.nesting.Step(b)
@@ -34,7 +34,7 @@ func (o *oversized) add(text []byte) {
 
 // refusal returns an error response with the line's id, if that is known, and
 // what kind of message the line was.
-func (o *oversized) refusal() ([]byte, jsonrpc.Kind) {
+func (o *oversizedLine) refusal() ([]byte, jsonrpc.Kind) {
 	m, _ := jsonrpc.Parse(o.outline) // a faulty message still has what addresses a refusal
 	fault := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: o.Error()}
 	frame, _ := jsonrpc.AppendError(nil, m.ID, fault) // which fails only for bad data

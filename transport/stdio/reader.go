@@ -28,7 +28,7 @@ func newReader(in io.Reader, limit int) *reader {
 }
 
 // next returns the next line that is not blank, which the caller may keep. For
-// one over the limit the error is an [*oversized], and reading may go on.
+// one over the limit the error is an [*oversizedLine], and reading may go on.
 func (r *reader) next() ([]byte, error) {
 	for r.ended == nil {
 		if frame, err := r.line(); err != nil || len(frame) > 0 {
@@ -43,25 +43,25 @@ func (r *reader) line() ([]byte, error) {
 	var line []byte
 	more := true
 	for more && len(line)-padding <= r.limit {
-		var piece []byte
-		piece, more = r.piece()
-		line = append(line, piece...)
+		var chunk []byte
+		chunk, more = r.chunk()
+		line = append(line, chunk...)
 	}
 	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
 	if frame := bytes.Trim(line, " \t\r\n"); !more && len(frame) <= r.limit {
 		return frame, nil
 	}
-	skipped := &oversized{limit: r.limit}
+	skipped := &oversizedLine{limit: r.limit}
 	skipped.add(line)
 	for more {
-		line, more = r.piece()
+		line, more = r.chunk()
 		skipped.add(line)
 	}
 	return nil, skipped
 }
 
-// piece returns as much of the current line as is buffered.
-func (r *reader) piece() (text []byte, more bool) {
+// chunk returns as much of the current line as is buffered.
+func (r *reader) chunk() (text []byte, more bool) {
 	text, err := r.in.ReadSlice('\n')
 	if err == bufio.ErrBufferFull {
 		return text, true

@@ -54,7 +54,7 @@ func Serve(ctx context.Context, r *dispatch.Router, opts Options) error {
 	select {
 	case err = <-ended:
 	case <-ctx.Done():
-	case <-s.out.life.Done():
+	case <-s.out.ctx.Done():
 	}
 	return cmp.Or(err, s.finish(ctx, cmp.Or(opts.Grace, 5*time.Second)))
 }
@@ -69,9 +69,9 @@ func (s *server) read(ctx context.Context, in *reader) error {
 	calls := context.WithoutCancel(ctx) // closing the Conn cancels them, after the grace
 	for {
 		frame, err := in.next()
-		skipped, tooLong := err.(*oversized)
+		skipped, tooLong := err.(*oversizedLine)
 		switch {
-		case ctx.Err() != nil, s.out.life.Err() != nil, err == io.EOF:
+		case ctx.Err() != nil, s.out.ctx.Err() != nil, err == io.EOF:
 			return nil
 		case tooLong:
 			s.refuse(calls, skipped)
@@ -83,8 +83,8 @@ func (s *server) read(ctx context.Context, in *reader) error {
 	}
 }
 
-// refuse tells whoever waits because of a line that was too long.
-func (s *server) refuse(ctx context.Context, line *oversized) {
+// refuse answers a request that was too long, or fails the call whose response was.
+func (s *server) refuse(ctx context.Context, line *oversizedLine) {
 	if frame, kind := line.refusal(); kind.IsResponse() {
 		s.serve(ctx, frame)
 	} else {
@@ -126,8 +126,8 @@ func (s *server) finish(ctx context.Context, grace time.Duration) error {
 			return fmt.Errorf("stdio: cancelled the requests that were unanswered %v after the input ended", grace)
 		case <-idle:
 		case <-stopped:
-		case <-s.out.life.Done():
+		case <-s.out.ctx.Done():
 		}
-		return context.Cause(s.out.life)
+		return context.Cause(s.out.ctx)
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"time"
 )
 
-// patience is how long reading waits for a worker when none has finished.
-const patience = 100 * time.Millisecond
+// stallTimeout is how long reading waits for a worker when none has finished.
+const stallTimeout = 100 * time.Millisecond
 
 // workers bound the handlers that run at once.
 //
-// While they are busy but getting on, start waits, which slows a peer that
+// While they are busy but making progress, start waits, which slows a peer that
 // sends faster than it is served. Once they have stalled it queues instead, up
 // to the router's own limit: they may be waiting for an answer or a
 // cancellation that is further down the pipe.
@@ -72,7 +72,7 @@ func (w *workers) reserve() bool {
 	select {
 	case w.slots <- struct{}{}:
 		return true
-	case <-time.After(patience):
+	case <-time.After(stallTimeout):
 		w.stalled.Store(true)
 		return false
 	}

@@ -14,8 +14,8 @@ import (
 // leave half a line behind.
 type writer struct {
 	writes chan write
-	// life is done once the writer has been stopped or has failed. Its cause says which.
-	life context.Context
+	// ctx is done once the writer has been stopped or has failed. Its cause says which.
+	ctx  context.Context
 	stop context.CancelCauseFunc
 }
 
@@ -27,15 +27,15 @@ type write struct {
 // newWriter returns a writer that the caller must close.
 func newWriter(out io.Writer) *writer {
 	w := &writer{writes: make(chan write)}
-	w.life, w.stop = context.WithCancelCause(context.Background())
+	w.ctx, w.stop = context.WithCancelCause(context.Background())
 	go w.run(bufio.NewWriterSize(out, bufferSize))
 	return w
 }
 
 func (w *writer) run(out *bufio.Writer) {
-	for w.life.Err() == nil {
+	for w.ctx.Err() == nil {
 		select {
-		case <-w.life.Done():
+		case <-w.ctx.Done():
 		case next := <-w.writes:
 			out.Write(next.frame) // Flush reports the errors
 			out.WriteByte('\n')
@@ -61,8 +61,8 @@ func (w *writer) send(ctx context.Context, frame []byte) error {
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-w.life.Done():
-			return context.Cause(w.life)
+		case <-w.ctx.Done():
+			return context.Cause(w.ctx)
 		}
 	}
 }

@@ -48,7 +48,7 @@ type Carrier struct {
 	fail    func(error)
 	session atomic.Pointer[remoteSession] // nil until an initialize is answered
 
-	life  context.Context // done once it is closed
+	ctx   context.Context // done once it is closed
 	stop  context.CancelFunc
 	close func() error
 }
@@ -72,15 +72,15 @@ func NewCarrier(endpoint string, opts CarrierOptions) (*Carrier, error) {
 	if c.client.CheckRedirect == nil {
 		c.client.CheckRedirect = stayOnEndpoint
 	}
-	c.life, c.stop = context.WithCancel(context.Background())
+	c.ctx, c.stop = context.WithCancel(context.Background())
 	c.close = sync.OnceValue(c.endSession)
 	return c, nil
 }
 
 // stayOnEndpoint keeps credentials and session ids from other hosts, and a POST from becoming a GET.
 func stayOnEndpoint(next *http.Request, via []*http.Request) error {
-	const most = 10
-	if first := via[0]; len(via) > most || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+	const maxRedirects = 10
+	if first := via[0]; len(via) > maxRedirects || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
 		return http.ErrUseLastResponse
 	}
 	return nil
@@ -108,12 +108,12 @@ func (c *Carrier) HTTP() bool { return true }
 // Unless out.Revision is modern, the frame belongs to the session of the last
 // whose out.Method was initialize.
 func (c *Carrier) Send(ctx context.Context, out dispatch.Outbound) error {
-	if c.life.Err() != nil {
+	if c.ctx.Err() != nil {
 		return dispatch.ErrClosed
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(c.life, cancel)()
+	defer context.AfterFunc(c.ctx, cancel)()
 	x := &exchange{carrier: c, out: out, abort: cancel}
 	if out.Revision.Era() != eras.Modern && out.Method != tables.MethodInitialize {
 		x.session = c.session.Load()

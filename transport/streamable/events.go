@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// A cursor is what outlasts one connection of an event stream.
-type cursor struct {
+// A resumePoint is the state of an event stream that outlasts one connection.
+type resumePoint struct {
 	lastID string
 	retry  time.Duration // how long the server wants before a reconnection; 0 if it has not said
 }
@@ -23,7 +23,7 @@ func tooLong(limit int) error { return fmt.Errorf("%w of %d bytes", errTooLong, 
 
 // readEvents passes the data of each message event to receive, until that
 // reports true or the stream ends. An event that is cut off is not passed on.
-func readEvents(stream io.Reader, limit int, at *cursor, receive func(frame []byte) bool) (done bool, err error) {
+func readEvents(stream io.Reader, limit int, at *resumePoint, receive func(frame []byte) bool) (done bool, err error) {
 	const padding = len(byteOrderMark + "data: \r\n")
 	lines := bufio.NewScanner(stream)
 	lines.Buffer(nil, min(limit, math.MaxInt-padding)+padding)
@@ -37,10 +37,10 @@ func readEvents(stream io.Reader, limit int, at *cursor, receive func(frame []by
 			continue
 		}
 		at.lastID = e.id
-		if frame := bytes.TrimSpace(e.data); len(frame) > 0 && !e.foreign && receive(frame) {
+		if frame := bytes.TrimSpace(e.data); len(frame) > 0 && !e.otherType && receive(frame) {
 			return true, nil
 		}
-		e.data, e.foreign = e.data[:0], false
+		e.data, e.otherType = e.data[:0], false
 	}
 	switch err := lines.Err(); {
 	case err == bufio.ErrTooLong:
@@ -52,19 +52,19 @@ func readEvents(stream io.Reader, limit int, at *cursor, receive func(frame []by
 }
 
 type event struct {
-	id      string
-	data    []byte
-	foreign bool // its type is not "message"
+	id        string
+	data      []byte
+	otherType bool // its type is not "message"
 }
 
-func (e *event) add(line []byte, at *cursor) {
+func (e *event) add(line []byte, at *resumePoint) {
 	name, value, _ := bytes.Cut(line, []byte(":"))
 	value = bytes.TrimPrefix(value, []byte(" "))
 	switch string(name) {
 	case "data":
 		e.data = append(append(e.data, value...), '\n')
 	case "event":
-		e.foreign = len(value) > 0 && string(value) != "message"
+		e.otherType = len(value) > 0 && string(value) != "message"
 	case "id":
 		if bytes.IndexByte(value, 0) < 0 {
 			e.id = string(value)

@@ -24,8 +24,8 @@ type exchange struct {
 }
 
 func (x *exchange) run(ctx context.Context) error {
-	usual := http.Header{"Content-Type": {jsonType}, "Accept": {jsonType + ", " + eventStreamType}}
-	resp, err := x.carrier.do(ctx, http.MethodPost, x.session, x.out.Frame, usual, x.out.Header)
+	defaults := http.Header{"Content-Type": {jsonType}, "Accept": {jsonType + ", " + eventStreamType}}
+	resp, err := x.carrier.do(ctx, http.MethodPost, x.session, x.out.Frame, defaults, x.out.Header)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (x *exchange) refused(err *StatusError) error {
 		return err
 	}
 	if mediaType(err.Header.Get("Content-Type")) == eventStreamType {
-		readEvents(bytes.NewReader(err.Body), x.carrier.limit, new(cursor), x.out.Receive) // err says enough if that fails
+		readEvents(bytes.NewReader(err.Body), x.carrier.limit, new(resumePoint), x.out.Receive) // err says enough if that fails
 	} else if _, malformed := jsonrpc.Parse(err.Body); malformed == nil {
 		x.out.Receive(err.Body)
 	}
@@ -80,7 +80,7 @@ func (x *exchange) readJSON(body io.Reader) error {
 // end the connection early, and go on with the stream on another.
 func (x *exchange) readStream(ctx context.Context, body io.Reader) error {
 	const maxFailures = 4
-	var at cursor
+	var at resumePoint
 	done, err := x.readEvents(body, &at)
 	for failures := 0; !done && x.session != nil && at.lastID != "" && !permanent(err) && failures < maxFailures; {
 		if !at.pause(ctx, failures) {
@@ -98,7 +98,7 @@ func (x *exchange) readStream(ctx context.Context, body io.Reader) error {
 	return err
 }
 
-func (x *exchange) readEvents(body io.Reader, at *cursor) (done bool, err error) {
+func (x *exchange) readEvents(body io.Reader, at *resumePoint) (done bool, err error) {
 	if done, err = readEvents(body, x.carrier.limit, at, x.out.Receive); done {
 		x.discardRest(body)
 	}
@@ -107,7 +107,7 @@ func (x *exchange) readEvents(body io.Reader, at *cursor) (done bool, err error)
 
 // discardRest lets the connection be used again, if the body ends as it should.
 func (x *exchange) discardRest(body io.Reader) {
-	const patience = 50 * time.Millisecond
-	defer time.AfterFunc(patience, x.abort).Stop()
+	const timeout = 50 * time.Millisecond
+	defer time.AfterFunc(timeout, x.abort).Stop()
 	io.Copy(io.Discard, body)
 }

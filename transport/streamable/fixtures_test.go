@@ -52,7 +52,8 @@ func newSite(t *testing.T, config dispatch.Config, opts Options, middleware ...f
 func unstartedSite(t *testing.T, config dispatch.Config, opts Options, middleware ...func(http.Handler) http.Handler) *site {
 	s := &site{Server: wiretest.NewServer(config), t: t}
 	var err error
-	if s.handler, err = NewHandler(s.Router, opts); err != nil {
+	s.handler, err = NewHandler(s.Router, opts)
+	if err != nil {
 		t.Fatal(err)
 	}
 	var outermost http.Handler = s.handler

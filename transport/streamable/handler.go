@@ -51,10 +51,10 @@ type Handler struct {
 	router    *dispatch.Router
 	revisions []eras.Revision
 	opts      Options
-	guard     guard
+	origins   originPolicy
 	sessions  *sessions
 
-	life context.Context // done once it drains
+	ctx  context.Context // done once it drains
 	stop context.CancelFunc
 }
 
@@ -67,16 +67,16 @@ func NewHandler(r *dispatch.Router, opts Options) (*Handler, error) {
 	if opts.MaxSessions < 0 || opts.IdleTimeout < 0 || opts.MaxBytes < 0 || opts.KeepAlive < 0 {
 		return nil, errors.New("streamable: MaxSessions, IdleTimeout, MaxBytes and KeepAlive must not be negative")
 	}
-	guard, err := newGuard(opts.Hosts, opts.Origins)
+	origins, err := newOriginPolicy(opts.Hosts, opts.Origins)
 	if err != nil {
 		return nil, err
 	}
-	h := &Handler{router: r, revisions: r.Revisions(), opts: opts, guard: guard}
+	h := &Handler{router: r, revisions: r.Revisions(), opts: opts, origins: origins}
 	h.opts.Stateless = opts.Stateless || h.revisions[0].Era() == eras.Modern
 	h.opts.MaxBytes = cmp.Or(opts.MaxBytes, codec.DefaultMaxBytes)
 	h.opts.KeepAlive = cmp.Or(opts.KeepAlive, 15*time.Second)
 	h.sessions = newSessions(cmp.Or(opts.MaxSessions, 10_000), cmp.Or(opts.IdleTimeout, 30*time.Minute))
-	h.life, h.stop = context.WithCancel(context.Background())
+	h.ctx, h.stop = context.WithCancel(context.Background())
 	return h, nil
 }
 
@@ -98,14 +98,14 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *Handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
-	if refused := h.guard.check(r); refused != nil {
+	if refused := h.origins.check(r); refused != nil {
 		return refused
 	}
-	switch shared := h.guard.share(w.Header(), r); {
-	case shared && r.Method == http.MethodOptions:
+	switch crossOrigin := h.origins.allowCORS(w.Header(), r); {
+	case crossOrigin && r.Method == http.MethodOptions:
 		answerPreflight(w, r)
 		return nil
-	case h.life.Err() != nil:
+	case h.ctx.Err() != nil:
 		return refuseDraining()
 	case r.Method == http.MethodPost:
 		return h.post(w, r)
@@ -168,10 +168,10 @@ func (h *Handler) get(w http.ResponseWriter, r *http.Request) *refusal {
 	defer h.sessions.leave(s)
 	ctx, end := context.WithCancel(r.Context())
 	defer end()
-	defer context.AfterFunc(h.life, end)()
+	defer context.AfterFunc(h.ctx, end)()
 	out := &response{w: w, keepAlive: h.opts.KeepAlive}
 	defer out.close()
-	s.outlet.hold(ctx, end, out)
+	s.stream.serve(ctx, end, out)
 	return nil
 }
 

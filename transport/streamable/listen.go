@@ -19,13 +19,13 @@ import (
 type remoteSession struct {
 	id       string                        // empty if the server gave none
 	revision atomic.Pointer[eras.Revision] // nil until the client has said that it is initialized
-	life     context.Context               // done once another has taken its place
+	ctx      context.Context               // done once another has taken its place
 	stop     context.CancelFunc
 }
 
 func (c *Carrier) beginSession(id string) *remoteSession {
 	s := &remoteSession{id: id}
-	s.life, s.stop = context.WithCancel(c.life)
+	s.ctx, s.stop = context.WithCancel(c.ctx)
 	if old := c.session.Swap(s); old != nil {
 		old.stop()
 	}
@@ -42,50 +42,45 @@ func (s *remoteSession) versionHeader() http.Header {
 // listen opens the session's GET stream, once. It waits for the server's answer
 // so that nothing sent next is missed, but not long: some hold back their headers.
 func (c *Carrier) listen(ctx context.Context, s *remoteSession, rev eras.Revision) {
-	const patience = time.Second
+	const headerTimeout = time.Second
 	if !s.revision.CompareAndSwap(nil, &rev) {
 		return
 	}
 	answered := make(chan struct{})
-	go c.follow(s, sync.OnceFunc(func() { close(answered) }))
+	go c.readGETStream(s, sync.OnceFunc(func() { close(answered) }))
 	select {
 	case <-answered:
 	case <-ctx.Done():
-	case <-time.After(patience):
+	case <-time.After(headerTimeout):
 	}
 }
 
-// follow keeps the GET stream open for as long as the session lasts and the server offers one.
-func (c *Carrier) follow(s *remoteSession, answered func()) {
-	var at cursor
+// readGETStream keeps the GET stream open for as long as the session lasts and the server offers one.
+func (c *Carrier) readGETStream(s *remoteSession, answered func()) {
+	var at resumePoint
 	offered := false
 	for failures := 0; ; failures++ {
-		body, err := c.openStream(s.life, s, s.versionHeader(), at.lastID)
+		body, err := c.openStream(s.ctx, s, s.versionHeader(), at.lastID)
 		answered()
 		if err == nil {
 			offered, failures = true, 0
-			err = c.relay(body, &at)
+			_, err = readEvents(body, c.limit, &at, func(frame []byte) bool {
+				c.receive(frame)
+				return false
+			})
+			body.Close()
 		}
 		switch {
-		case s.life.Err() != nil, permanent(err) && !offered:
+		case s.ctx.Err() != nil, permanent(err) && !offered:
 			return
 		case permanent(err):
 			// Changes would be missed from here on, so the client must know.
 			c.fail(fmt.Errorf("%w: its GET stream failed: %w", dispatch.ErrSessionLost, err))
 			return
-		case !at.pause(s.life, failures):
+		case !at.pause(s.ctx, failures):
 			return
 		}
 	}
-}
-
-func (c *Carrier) relay(stream io.ReadCloser, at *cursor) error {
-	defer stream.Close()
-	_, err := readEvents(stream, c.limit, at, func(frame []byte) bool {
-		c.receive(frame)
-		return false
-	})
-	return err
 }
 
 var errNoStream = errors.New("streamable: the server answered GET with no event stream")
@@ -123,7 +118,7 @@ func permanent(err error) bool {
 }
 
 // pause waits before a reconnection, longer after each failure, and reports whether ctx let it.
-func (at *cursor) pause(ctx context.Context, failures int) bool {
+func (at *resumePoint) pause(ctx context.Context, failures int) bool {
 	const first, doublings = 250 * time.Millisecond, 7
 	wait := at.retry
 	if wait == 0 || failures > 0 {

@@ -27,19 +27,19 @@ func (h *Handler) post(w http.ResponseWriter, r *http.Request) *refusal {
 	in := dispatch.Inbound{Frame: frame, Header: r.Header, Send: out.send}
 	switch {
 	case h.sessionless(r):
-		h.serveAlone(r.Context(), in, out)
+		h.serveStateless(r.Context(), in, out)
 		return nil
 	case r.Header.Get(headers.SessionID) == "":
-		return h.serveOpening(r, in, out)
+		return h.serveInitialize(r, in, out)
 	}
 	return h.serveInSession(r, in, out)
 }
 
 func (h *Handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
-	const trusted = 64 << 10 // how much is allocated on the word of Content-Length
+	const maxPrealloc = 64 << 10 // how much is allocated on the word of Content-Length
 	limit := int64(h.opts.MaxBytes)
 	if r.ContentLength <= limit {
-		body := bytes.NewBuffer(make([]byte, 0, min(r.ContentLength, trusted)+bytes.MinRead))
+		body := bytes.NewBuffer(make([]byte, 0, min(r.ContentLength, maxPrealloc)+bytes.MinRead))
 		_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, limit))
 		if err == nil {
 			return bytes.TrimPrefix(body.Bytes(), []byte(byteOrderMark)), nil
@@ -53,21 +53,21 @@ func (h *Handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *ref
 	return nil, refuse(http.StatusRequestEntityTooLarge, "the body is longer than the limit of %d bytes", limit)
 }
 
-// serveAlone serves a frame that shares nothing with any other. Closing the
+// serveStateless serves a frame that shares nothing with any other. Closing the
 // connection cancels it.
-func (h *Handler) serveAlone(ctx context.Context, in dispatch.Inbound, out *response) {
+func (h *Handler) serveStateless(ctx context.Context, in dispatch.Inbound, out *response) {
 	conn := h.router.NewConn(dispatch.ConnOptions{Stateless: true})
 	defer conn.Close()
 	job := conn.Accept(ctx, in)
 	if job.Listens() {
-		defer context.AfterFunc(h.life, conn.Drain)()
+		defer context.AfterFunc(h.ctx, conn.Drain)()
 	}
 	out.reply(ctx, job.Run())
 }
 
-// serveOpening serves a legacy frame that names no session, and keeps one if
+// serveInitialize serves a legacy frame that names no session, and keeps one if
 // it was an initialize that succeeded.
-func (h *Handler) serveOpening(r *http.Request, in dispatch.Inbound, out *response) *refusal {
+func (h *Handler) serveInitialize(r *http.Request, in dispatch.Inbound, out *response) *refusal {
 	s := newSession(h.router, h.principal(r))
 	in.Send = nil // the session's id is a header, so no stream may start before it is known
 	reply := s.conn.Serve(r.Context(), in)
@@ -86,7 +86,7 @@ func (h *Handler) serveOpening(r *http.Request, in dispatch.Inbound, out *respon
 		return refused
 	}
 	defer h.sessions.leave(s)
-	s.outlet.expect()
+	s.stream.expectGET()
 	out.w.Header().Set(headers.SessionID, s.id)
 	out.reply(r.Context(), reply)
 	return nil

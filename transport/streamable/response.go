@@ -26,9 +26,9 @@ type response struct {
 	w         http.ResponseWriter
 	keepAlive time.Duration
 
-	mu    sync.Mutex
-	quiet *time.Timer // nil until it is a stream
-	err   error       // why nothing more can be written
+	mu             sync.Mutex
+	keepAliveTimer *time.Timer // nil until it is a stream
+	err            error       // why nothing more can be written
 }
 
 func writeJSON(w http.ResponseWriter, status int, frame []byte) {
@@ -43,7 +43,7 @@ func (r *response) reply(ctx context.Context, reply dispatch.Reply) {
 	defer reply.Release()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch streaming := r.quiet != nil; {
+	switch streaming := r.keepAliveTimer != nil; {
 	case streaming && reply.Frame != nil:
 		r.write(ctx, eventStart, reply.Frame, eventEnd)
 	case reply.Frame != nil:
@@ -82,11 +82,11 @@ func (r *response) write(ctx context.Context, prefix string, frame []byte, suffi
 	if r.err != nil {
 		return r.err
 	}
-	if r.quiet == nil {
+	if r.keepAliveTimer == nil {
 		r.w.Header().Set("Content-Type", eventStreamType)
 		r.w.Header().Set("Cache-Control", "no-store, no-transform")
 		r.w.Header().Set("X-Accel-Buffering", "no")
-		r.quiet = time.AfterFunc(r.keepAlive, r.comment)
+		r.keepAliveTimer = time.AfterFunc(r.keepAlive, r.comment)
 	}
 	control := http.NewResponseController(r.w)
 	defer limitWrite(ctx, control)()
@@ -99,7 +99,7 @@ func (r *response) write(ctx context.Context, prefix string, frame []byte, suffi
 	case err != nil:
 		r.err = fmt.Errorf("%w: its stream has ended", dispatch.ErrUnreachable)
 	default:
-		r.quiet.Reset(r.keepAlive)
+		r.keepAliveTimer.Reset(r.keepAlive)
 	}
 	return r.err
 }
@@ -107,7 +107,7 @@ func (r *response) write(ctx context.Context, prefix string, frame []byte, suffi
 // limitWrite keeps a client that does not read from holding up a write for
 // ever. Between writes there is no deadline, so the stream outlives the
 // server's WriteTimeout. A ResponseWriter without deadlines has no limit.
-func limitWrite(ctx context.Context, control *http.ResponseController) (lift func()) {
+func limitWrite(ctx context.Context, control *http.ResponseController) (restore func()) {
 	control.SetWriteDeadline(time.Now().Add(eventTimeout))
 	shortened := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
@@ -126,7 +126,7 @@ func (r *response) close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.err = dispatch.ErrUnreachable
-	if r.quiet != nil {
-		r.quiet.Stop()
+	if r.keepAliveTimer != nil {
+		r.keepAliveTimer.Stop()
 	}
 }

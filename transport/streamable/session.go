@@ -16,7 +16,7 @@ import (
 type session struct {
 	conn      *dispatch.Conn
 	principal string
-	outlet    outlet
+	stream    standaloneStream
 
 	// The lock of the table guards these.
 	id        string
@@ -26,14 +26,14 @@ type session struct {
 }
 
 func newSession(r *dispatch.Router, principal string) *session {
-	s := &session{principal: principal, outlet: outlet{frames: make(chan []byte), closed: make(chan struct{})}}
-	s.conn = r.NewConn(dispatch.ConnOptions{Send: s.outlet.send})
+	s := &session{principal: principal, stream: standaloneStream{frames: make(chan []byte), closed: make(chan struct{})}}
+	s.conn = r.NewConn(dispatch.ConnOptions{Send: s.stream.send})
 	return s
 }
 
 // close must be called once, and with no lock held: it runs the user's code.
 func (s *session) close() {
-	s.outlet.close()
+	s.stream.close()
 	s.conn.Close()
 }
 
@@ -60,7 +60,7 @@ func (t *sessions) change(f func(remove func(*session))) {
 	f(func(s *session) {
 		if t.byID[s.id] == s {
 			delete(t.byID, s.id)
-			t.wake(s)
+			t.markBusy(s)
 			removed = append(removed, s)
 		}
 	})
@@ -70,7 +70,7 @@ func (t *sessions) change(f func(remove func(*session))) {
 	}
 }
 
-func (t *sessions) wake(s *session) {
+func (t *sessions) markBusy(s *session) {
 	if s.idle != nil {
 		t.idle.Remove(s.idle)
 		s.idle = nil
@@ -107,7 +107,7 @@ func (t *sessions) join(id, principal string) *session {
 		return nil
 	}
 	s.users++
-	t.wake(s)
+	t.markBusy(s)
 	return s
 }
 

@@ -121,8 +121,8 @@ func TestNewerGetStreamTakesOver(t *testing.T) {
 
 func TestOutletWaitsOnlyForAStreamThatIsLikely(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var o outlet
-		o.expect()
+		var o standaloneStream
+		o.expectGET()
 		for _, want := range []time.Duration{reconnectWindow, 0} {
 			start := time.Now()
 			if err := o.send(t.Context(), nil); !errors.Is(err, dispatch.ErrUnreachable) || time.Since(start) != want {

@@ -12,30 +12,30 @@ import (
 	"github.com/mcpwire/mcpwire/headers"
 )
 
-// A guard keeps web pages from using a browser to reach the server, whether
+// An originPolicy keeps web pages from using a browser to reach the server, whether
 // across origins or by pointing a name of their own at its address.
-type guard struct {
+type originPolicy struct {
 	hosts   []string // as hostname returns them
 	origins []string // as a browser sends them
 }
 
-func newGuard(hosts, origins []string) (guard, error) {
-	var g guard
+func newOriginPolicy(hosts, origins []string) (originPolicy, error) {
+	var p originPolicy
 	for _, host := range hosts {
 		name := strings.ToLower(strings.Trim(host, "[]"))
 		if _, err := netip.ParseAddr(name); err != nil && (name == "" || strings.ContainsAny(name, ":/*@ ")) {
-			return g, fmt.Errorf("streamable: Hosts has %q, want a name or address alone, such as mcp.example.com", host)
+			return p, fmt.Errorf("streamable: Hosts has %q, want a name or address alone, such as mcp.example.com", host)
 		}
-		g.hosts = append(g.hosts, strings.TrimSuffix(name, "."))
+		p.hosts = append(p.hosts, strings.TrimSuffix(name, "."))
 	}
 	for _, origin := range origins {
 		u := parseOrigin(strings.TrimSuffix(origin, "/"))
 		if u == nil {
-			return g, fmt.Errorf("streamable: Origins has %q, want a scheme and a host, such as https://app.example.com", origin)
+			return p, fmt.Errorf("streamable: Origins has %q, want a scheme and a host, such as https://app.example.com", origin)
 		}
-		g.origins = append(g.origins, u.String())
+		p.origins = append(p.origins, u.String())
 	}
-	return g, nil
+	return p, nil
 }
 
 // parseOrigin returns an origin in lower case and without its scheme's default port, or nil.
@@ -51,15 +51,15 @@ func parseOrigin(text string) *url.URL {
 	return u
 }
 
-func (g guard) check(r *http.Request) *refusal {
+func (p originPolicy) check(r *http.Request) *refusal {
 	host := hostname(r.Host)
-	local, listed := isLoopback(host), slices.Contains(g.hosts, host)
-	if !local && !listed && (len(g.hosts) > 0 || arrivedOnLoopback(r)) {
+	local, listed := isLoopback(host), slices.Contains(p.hosts, host)
+	if !local && !listed && (len(p.hosts) > 0 || arrivedOnLoopback(r)) {
 		return refuse(http.StatusForbidden, "the host %.100q is not among the server's Hosts", r.Host)
 	}
 	for _, origin := range r.Header["Origin"] {
 		switch u := parseOrigin(origin); {
-		case u != nil && slices.Contains(g.origins, u.String()):
+		case u != nil && slices.Contains(p.origins, u.String()):
 		case u != nil && local && isLoopback(u.Hostname()):
 		case u != nil && listed && strings.EqualFold(u.Host, r.Host):
 		default:
@@ -87,14 +87,14 @@ func arrivedOnLoopback(r *http.Request) bool {
 	return ok && addr.IP.IsLoopback()
 }
 
-// share lets a page of a listed origin read the response, and reports whether the request is from one.
-func (g guard) share(response http.Header, r *http.Request) bool {
-	if len(g.origins) == 0 {
+// allowCORS lets a page of a listed origin read the response, and reports whether the request is from one.
+func (p originPolicy) allowCORS(response http.Header, r *http.Request) bool {
+	if len(p.origins) == 0 {
 		return false
 	}
 	response.Add("Vary", "Origin")
 	origin := r.Header.Get("Origin")
-	if !slices.Contains(g.origins, origin) {
+	if !slices.Contains(p.origins, origin) {
 		return false
 	}
 	response.Set("Access-Control-Allow-Origin", origin)
