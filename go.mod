@@ -7,5 +7,5 @@ require (
 	github.com/dlclark/regexp2/v2 v2.15.0
 	github.com/google/go-cmp v0.7.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
-	golang.org/x/text v0.14.0
+	golang.org/x/text v0.41.0
 )

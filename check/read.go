@@ -1,13 +1,11 @@
 package check
 
 import (
-	"errors"
 	"io"
 
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
-	"github.com/mcpwire/mcpwire/internal/textfile"
 )
 
 // Read checks a transcript, calls report with each finding, and returns the
@@ -30,12 +28,8 @@ func Read(r io.Reader, opts Options, report func(Finding)) (frames int, err erro
 }
 
 func (c *Conversation) read(pieces *transcript.Reader) error {
-	for line := 1; ; {
+	for {
 		piece, err := pieces.Next()
-		if broken, ok := errors.AsType[*textfile.EncodingError](err); ok {
-			c.syntaxf(line, "", "the text cannot be read past here (%v): save the file as UTF-8", broken)
-			return c.End()
-		}
 		if err == io.EOF {
 			if c.frames == 0 {
 				c.syntaxf(1, "", "there is nothing to check: expected JSON, as lines, an array, server-sent events or a log")
@@ -43,7 +37,7 @@ func (c *Conversation) read(pieces *transcript.Reader) error {
 			return c.End()
 		}
 		if err == nil {
-			line, err = piece.Line, c.addPiece(piece, pieces)
+			err = c.addPiece(piece, pieces)
 		}
 		if err != nil {
 			return err

@@ -90,10 +90,7 @@ func compile(source string) (*compiled, error) {
 }
 
 func (c *compiled) read(source []byte) error {
-	text, err := textfile.Decode(source) // it may be an embedded file
-	if err != nil {
-		return err
-	}
+	text := textfile.Decode(source) // it may be an embedded file
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, text); err != nil {
 		return err

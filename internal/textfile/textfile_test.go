@@ -22,8 +22,8 @@ func TestEncodingsReadAlike(t *testing.T) {
 	for _, text := range []string{"", "1", "{\"a\":\r\n\"é😀\ufffd\"}", "[" + strings.Repeat("😀", 3000)} {
 		for _, saved := range []string{text, "\ufeff" + text} {
 			for i, data := range [][]byte{[]byte(saved), encode(binary.LittleEndian, saved), encode(binary.BigEndian, saved)} {
-				if got, err := Decode(data); err != nil || string(got) != text {
-					t.Errorf("encoding %d: Decode(%.20q) = %.20q, %v", i, saved, got, err)
+				if got := Decode(data); string(got) != text {
+					t.Errorf("encoding %d: Decode(%.20q) = %.20q", i, saved, got)
 				}
 				if err := iotest.TestReader(NewReader(iotest.OneByteReader(bytes.NewReader(data))), []byte(text)); err != nil {
 					t.Errorf("encoding %d of %.20q: %.200v", i, saved, err)
@@ -35,18 +35,18 @@ func TestEncodingsReadAlike(t *testing.T) {
 
 func TestBrokenUTF16(t *testing.T) {
 	for data, want := range map[string]string{
-		"\xff\xfea\x00b":           "invalid UTF-16 at byte 4: the input ends inside a character",
-		"a\x00\x3d\xd8":            "invalid UTF-16 at byte 2: the input ends inside a character",
-		"\xfe\xff\xd8\x3d\x00\x61": "invalid UTF-16 at byte 2: a surrogate without its pair",
+		"\xff\xfea\x00b":           "a\ufffd",
+		"a\x00\x3d\xd8":            "a\ufffd",
+		"\xfe\xff\xd8\x3d\x00\x61": "\ufffda",
 	} {
-		if _, err := Decode([]byte(data)); fmt.Sprint(err) != want {
-			t.Errorf("Decode(%q): %v, want %s", data, err, want)
+		if got := Decode([]byte(data)); string(got) != want {
+			t.Errorf("Decode(%q) = %q, want %q", data, got, want)
 		}
 	}
 }
 
 func TestReaderReturnsWhatHasArrived(t *testing.T) {
-	arrived := bytes.NewReader(encode(binary.BigEndian, "{}\n😀")[:8])
+	arrived := bytes.NewReader(encode(binary.BigEndian, "{}\n"))
 	later := &watchedReader{}
 	buf := make([]byte, 100)
 	n, err := NewReader(io.MultiReader(arrived, later)).Read(buf)
@@ -72,7 +72,6 @@ func TestPosition(t *testing.T) {
 }
 
 func ExampleDecode() {
-	text, err := Decode([]byte("\xff\xfe{\x00}\x00"))
-	fmt.Println(string(text), err)
-	// Output: {} <nil>
+	fmt.Printf("%s\n", Decode([]byte("\xff\xfe{\x00}\x00")))
+	// Output: {}
 }

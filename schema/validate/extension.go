@@ -72,10 +72,7 @@ var shippedExtensions = sync.OnceValue(func() (all []*extension) {
 })
 
 func readExtension(source []byte) (*extension, error) {
-	source, err := textfile.Decode(source)
-	if err != nil {
-		return nil, err
-	}
+	source = textfile.Decode(source)
 	doc, err := parse(source, "ValueDepth", defaultValueDepth)
 	if err != nil {
 		return nil, err

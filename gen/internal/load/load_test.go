@@ -55,7 +55,7 @@ func TestRejects(t *testing.T) {
 		{files{flat: "{\r\n\"é\":1,}"}, inFlat + "2:7: invalid character '}' looking for beginning of object key string"},
 		{files{flat: "{} {}"}, inFlat + "1:4: invalid character '{' after top-level value"},
 		{files{flat: "{\"a\xff\":1}"}, inFlat + "1:4: invalid UTF-8"},
-		{files{flat: "\xff\xfe{"}, inFlat + " invalid UTF-16 at byte 2: the input ends inside a character"},
+		{files{flat: "\xff\xfe{"}, inFlat + "1:1: invalid character 'ï' looking for beginning of value"},
 		{files{flat: strings.Repeat("[", 1e6)}, inFlat + "1:10001: invalid character '[' exceeded max depth"},
 		{files{flat: strings.Repeat("[", 300) + strings.Repeat("]", 300)}, inFlat + "1:257: nested more than 256 deep"},
 		{defining("\"a/b\":{},\n \"a/b\":{}"), inFlat + "3:2: /$defs/a~1b: duplicate member; the first is on line 2"},

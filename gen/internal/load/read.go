@@ -16,10 +16,7 @@ const maxDepth = 256
 
 // readJSON parses a file's content, in any encoding that textfile knows.
 func readJSON(file string, data []byte) (*node, error) {
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return nil, Pos{File: file}.Errorf("%w", err)
-	}
+	text := textfile.Decode(data)
 	r := &reader{text: text, pos: Pos{File: file, Line: 1, Column: 1}}
 	if err := r.checkSyntax(); err != nil {
 		return nil, err

@@ -204,7 +204,7 @@ func TestBadText(t *testing.T) {
 			conversion{at(modern, name), "{} {}", "1:4: "},
 			conversion{at(modern, name), strings.Repeat("[", 1e6), "1:513: at /0/0/"},
 			conversion{at(modern, name), "7", "at the top level: expected"},
-			conversion{at(modern, name), "\xff\xfe{", "invalid UTF-16 at byte 2"},
+			conversion{at(modern, name), "\xff\xfe{", "1:1: at the top level: expected a JSON value"},
 		)
 	}
 	check(t,
