@@ -15,7 +15,7 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// ClientConfig describes a client. Every field may be left zero but Info.
+// ClientConfig describes a client. Info is required.
 type ClientConfig struct {
 	Info mcptypes.Implementation
 	// Capabilities adds those that no [Answer] implies, such as elicitation.url,
@@ -41,12 +41,14 @@ type ClientConfig struct {
 
 // A Client calls one server of either era, through a [Carrier]. Register its
 // handlers before the first request; from then on it is safe for concurrent use.
+//
+// The fields that it has from [WireConfig] are read-only: set them in [ClientConfig].
 type Client struct {
-	wire
+	endpoint
 	config    ClientConfig
 	carrier   Carrier
 	revisions []eras.Revision
-	faults    error
+	setupErr  error
 
 	handlers map[string][]clientRoute
 	fallback ClientHandler
@@ -77,7 +79,7 @@ type clientRoute struct {
 // nil. It sends nothing until the first request or [Client.Connect].
 func NewClient(t *tables.Table, carrier Carrier, config ClientConfig) *Client {
 	c := &Client{
-		wire:       newWire(config.Wire, t, tables.Client),
+		endpoint:   newEndpoint(config.Wire, t, tables.Client),
 		config:     config,
 		carrier:    carrier,
 		handlers:   map[string][]clientRoute{},
@@ -85,7 +87,7 @@ func NewClient(t *tables.Table, carrier Carrier, config ClientConfig) *Client {
 	}
 	c.config.ProbeTimeout = cmp.Or(config.ProbeTimeout, 5*time.Second)
 	c.ctx, c.stop = context.WithCancel(context.Background())
-	c.revisions, c.faults = chooseRevisions(c.table, config.Revisions)
+	c.revisions, c.setupErr = chooseRevisions(c.table, config.Revisions)
 	return c
 }
 
@@ -100,7 +102,7 @@ func Answer[P, R codec.Value](c *Client, m tables.Request[P, R], h func(ctx cont
 	})
 }
 
-// Observe has h see a server's notifications of one kind, but for those that
+// Observe has h see a server's notifications of one kind, except those that
 // a [Feed] or [WithProgress] takes. They come in order, on the goroutine that
 // reads them, so h must not wait for the server.
 func Observe[P codec.Value](c *Client, m tables.Notification[P], h func(ctx context.Context, params P)) {
@@ -135,7 +137,7 @@ func (c *Client) register(m tables.Descriptor, missing bool, h ClientHandler) {
 	case !c.ownedSomewhere(m, tables.Server):
 		err = fmt.Errorf("no row of the table lets a server send %s with these types", m.Method())
 	}
-	c.faults = errors.Join(c.faults, err)
+	c.setupErr = errors.Join(c.setupErr, err)
 	c.handlers[m.Method()] = append(c.handlers[m.Method()], clientRoute{m, h})
 }
 

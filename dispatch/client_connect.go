@@ -65,8 +65,8 @@ func (c *Client) connect(ctx context.Context) (*link, error) {
 	if l := c.link.Load(); l != nil {
 		return l, nil
 	}
-	if c.faults != nil {
-		return nil, fmt.Errorf("dispatch: %w", c.faults)
+	if c.setupErr != nil {
+		return nil, fmt.Errorf("dispatch: %w", c.setupErr)
 	}
 	unlock, err := lock(ctx, c.connecting)
 	if err != nil {

@@ -26,7 +26,7 @@ func (c *Client) AnswerInput(ctx context.Context, requests mcptypes.InputRequest
 }
 
 func (c *Client) answerOne(ctx context.Context, key string, request mcptypes.InputRequest) ([]byte, error) {
-	method, params, err := unembed(key, request)
+	method, params, err := splitInputRequest(key, request)
 	if err != nil {
 		return nil, err
 	}

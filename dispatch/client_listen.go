@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -103,7 +104,7 @@ func (c *Client) feed(m *jsonrpc.Message, params codec.Value) (taken bool) {
 		return feedByTopic(l.legacyFeeds(), m.Method, params)
 	}
 	var meta mcptypes.NotificationMetaObject
-	if meta.UnmarshalJSON(memberAt(m.Params, keyMeta)) != nil || meta.SubscriptionID == nil {
+	if meta.UnmarshalJSON(rawjson.Find(m.Params, keyMeta)) != nil || meta.SubscriptionID == nil {
 		// Some servers leave the id out on a pipe. Dropping the change would be worse.
 		return !c.carrier.HTTP() && feedByTopic(c.pending.feeds(), m.Method, params)
 	}
@@ -116,7 +117,7 @@ func (c *Client) feed(m *jsonrpc.Message, params codec.Value) (taken bool) {
 func feedByTopic(feeds []*Feed, method string, params codec.Value) (taken bool) {
 	t := topicOf(method, params, URIKey)
 	for _, f := range feeds {
-		if f.ctx.Err() == nil && (f.topics.has(t) || f.topics.hasAbove(t)) {
+		if f.ctx.Err() == nil && (f.topics.has(t) || f.topics.hasParentOf(t)) {
 			f.handle(f.ctx, method, params)
 			taken = true
 		}
@@ -185,11 +186,13 @@ func (c *Client) unwatch(l *link, uris []string) {
 	}
 	defer unlock()
 	for _, uri := range uris {
-		if l.watched[uri]--; l.watched[uri] > 0 {
+		l.watched[uri]--
+		if l.watched[uri] > 0 {
 			continue
 		}
-		if delete(l.watched, uri); err == nil && c.link.Load() == l {
-			ctx, cancel := context.WithTimeout(c.ctx, courtesyTimeout)
+		delete(l.watched, uri)
+		if err == nil && c.link.Load() == l {
+			ctx, cancel := context.WithTimeout(c.ctx, bestEffortTimeout)
 			_, err = exchangeAs(ctx, c, l, tables.Unsubscribe, &mcptypes.UnsubscribeRequestParams{URI: uri})
 			cancel()
 		}

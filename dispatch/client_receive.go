@@ -75,7 +75,7 @@ func (c *Client) paramsOf(m *incoming) (row tables.Row, params codec.Value, err 
 }
 
 func (c *Client) receiveNotification(ctx context.Context, m *incoming) (err error) {
-	defer c.guard(ctx, m.Method, &err)
+	defer c.recoverPanic(ctx, m.Method, &err)
 	row, params, err := c.paramsOf(m)
 	if err != nil {
 		return err
@@ -171,16 +171,16 @@ func (c *Client) response(ctx context.Context, row *tables.Row, id jsonrpc.ID, p
 
 // answer runs the handler of a server's request or input request.
 func (c *Client) answer(ctx context.Context, row *tables.Row, params codec.Value) (result codec.Value, err error) {
-	defer c.guard(ctx, row.Method, &err)
+	defer c.recoverPanic(ctx, row.Method, &err)
 	h := c.handler(row)
 	if h == nil {
 		return nil, notServed(row.Method, *row)
 	}
-	if result, err = ownResult(h(ctx, row.Method, params)); err == nil {
+	if result, err = unwrapInterim(h(ctx, row.Method, params)); err == nil {
 		result, err = typedResult(row, params, result)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return c.fit(ctx, row, result), nil
+	return c.downgrade(ctx, row, result), nil
 }

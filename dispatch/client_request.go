@@ -36,7 +36,8 @@ func (c *Client) request(ctx context.Context, req *request) (codec.Value, error)
 		if err != nil {
 			return nil, err
 		}
-		if req.params, ok = withInput(req.sent, responses, need.RequestState); !ok {
+		req.params, ok = withInput(req.sent, responses, need.RequestState)
+		if !ok {
 			return nil, fmt.Errorf("dispatch: the params of %s cannot carry input", req.method)
 		}
 	}

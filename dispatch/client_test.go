@@ -51,7 +51,8 @@ func (*canned) HTTP() bool                      { return true }
 func (*canned) Close() error                    { return nil }
 
 func (c *canned) Send(_ context.Context, out dispatch.Outbound) error {
-	if c.methods = append(c.methods, out.Method); c.frame != "" {
+	c.methods = append(c.methods, out.Method)
+	if c.frame != "" {
 		out.Receive([]byte(c.frame))
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
-// Config describes a server. Every field may be left zero but Info.
+// Config describes a server. Info is required.
 type Config struct {
 	// Info goes in the result of initialize, and in the _meta of every modern result.
 	Info mcptypes.Implementation

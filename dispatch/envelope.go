@@ -1,12 +1,11 @@
 package dispatch
 
 import (
-	"encoding/json"
-
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -43,7 +42,8 @@ func readEnvelope(params []byte) (env envelope) {
 	if params == nil {
 		return env
 	}
-	_ = scan(params, func(d *genrt.Decoder) { // decoding them finds any fault
+	unlimited := genrt.Options{MaxBytes: len(params), MaxDepth: len(params)}
+	_ = genrt.Decode("", params, unlimited, func(d *genrt.Decoder) { // decoding them finds any fault
 		for o := d.Object(); d.Next(&o); {
 			switch name := o.Key; {
 			case string(name) == keyMeta && d.Peek() == '{':
@@ -81,9 +81,8 @@ func versionText(text []byte) string {
 
 // stringMember returns a member of the params, and reports whether it is a string.
 func stringMember(params []byte, name string) (value string, ok bool) {
-	text := memberAt(params, name)
-	ok = len(text) > 0 && text[0] == '"' && json.Unmarshal(text, &value) == nil
-	return value, ok
+	text := rawjson.Find(params, name)
+	return rawjson.Text(text), len(text) > 0 && text[0] == '"'
 }
 
 // versionHeader returns "" for a header that is not there.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -68,7 +69,7 @@ func withMeta[M any, PM interface {
 }](params codec.Value, edit func(*M)) (codec.Value, error) {
 	var meta M
 	if raw, ok := params.(*Raw); ok || params == nil {
-		if text := memberAt(raw.text(), keyMeta); text != nil {
+		if text := rawjson.Find(raw.text(), keyMeta); text != nil {
 			if err := genrt.UnmarshalJSON(text, PM(&meta)); err != nil {
 				return nil, err
 			}
@@ -78,7 +79,7 @@ func withMeta[M any, PM interface {
 		if string(text) == "{}" {
 			text = nil
 		}
-		return new(Raw(withMember(raw.text(), text, keyMeta))), err
+		return new(Raw(rawjson.With(raw.text(), text, keyMeta))), err
 	}
 	copied := shallowCopy(params)
 	if optional := field[*M](copied, fieldMeta); optional != nil {
@@ -86,7 +87,8 @@ func withMeta[M any, PM interface {
 			meta = **optional
 		}
 		edit(&meta)
-		if *optional = &meta; reflect.ValueOf(&meta).Elem().IsZero() {
+		*optional = &meta
+		if reflect.ValueOf(&meta).Elem().IsZero() {
 			*optional = nil
 		}
 	} else if required := field[M](copied, fieldMeta); required != nil {

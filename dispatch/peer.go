@@ -108,12 +108,12 @@ func withoutModernMeta(meta *mcptypes.RequestMetaObject) {
 
 // cancelRequest tells the peer that a request was given up. It must not hold
 // up the caller for long, whose ctx is done.
-func (w *wire) cancelRequest(ctx context.Context, send SendFunc, rev eras.Revision, abandoned *waiter) {
-	if frame, err := w.cancellation(ctx, rev, abandoned.id); err == nil {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), courtesyTimeout)
+func (e *endpoint) cancelRequest(ctx context.Context, send SendFunc, rev eras.Revision, abandoned *waiter) {
+	if frame, err := e.cancellation(ctx, rev, abandoned.id); err == nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), bestEffortTimeout)
 		defer cancel()
-		_ = send(ctx, frame) // cancelling is a courtesy, and the caller has its error
+		_ = send(ctx, frame) // cancelling is best effort, and the caller has its error
 	}
 }
 
-const courtesyTimeout = time.Second
+const bestEffortTimeout = time.Second

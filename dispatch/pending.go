@@ -123,7 +123,7 @@ func (p *pending) resolve(m *jsonrpc.Message, decoded codec.Value) {
 	case w == nil:
 	case m.Kind == jsonrpc.KindError:
 		p.settle(m.ID, outcome{err: m.Error})
-	case decoded != nil && w.request.reader.takes(*w.row, decoded):
+	case decoded != nil && w.request.reader.accepts(*w.row, decoded):
 		p.settle(m.ID, outcome{value: decoded})
 	default:
 		p.settle(m.ID, outcome{text: bytes.Clone(m.Result)})

@@ -41,7 +41,7 @@ func (c *Client) Relay(ctx context.Context, call *Call, params codec.Value) (cod
 	}
 	result, err := c.Request(ctx, call.Method(), params, opts...)
 	if err == nil && call.Revision().Era() == eras.Legacy && c.revision().Era() == eras.Modern {
-		// Left to the encoder, the server's signature would leave an empty _meta behind.
+		// Left to the encoder, removing serverInfo would leave an empty _meta behind.
 		return withMeta(result, func(meta *mcptypes.ResultMetaObject) { meta.ServerInfo = nil })
 	}
 	return result, Forward(err)

@@ -8,8 +8,8 @@ import (
 // A resultReader gives a result the type that the request's sender asked for.
 type resultReader interface {
 	decode(row tables.Row, params codec.Value, text []byte, opts ...codec.Option) (codec.Value, error)
-	// takes reports whether decode would give just v, which the row decoded.
-	takes(row tables.Row, v codec.Value) bool
+	// accepts reports whether decode would give just v, which the row decoded.
+	accepts(row tables.Row, v codec.Value) bool
 }
 
 // A rowReader returns any of a row's results, and a vendor method's as [Raw].
@@ -22,7 +22,7 @@ func (rowReader) decode(row tables.Row, params codec.Value, text []byte, opts ..
 	return row.DecodeResult(params, text, opts...)
 }
 
-func (rowReader) takes(tables.Row, codec.Value) bool { return true }
+func (rowReader) accepts(tables.Row, codec.Value) bool { return true }
 
 // A typedReader returns a descriptor's ordinary result, and any other as an error.
 type typedReader[P, R codec.Value] struct{ method tables.Request[P, R] }
@@ -32,7 +32,7 @@ func (r typedReader[P, R]) decode(row tables.Row, params codec.Value, text []byt
 	return r.method.DecodeResult(row, typed, text, opts...)
 }
 
-func (r typedReader[P, R]) takes(row tables.Row, v codec.Value) bool {
+func (r typedReader[P, R]) accepts(row tables.Row, v codec.Value) bool {
 	_, ordinary := v.(R)
 	return ordinary && r.method.Owns(row)
 }
@@ -45,4 +45,4 @@ func (textReader) decode(row tables.Row, params codec.Value, text []byte, opts .
 	return new(Raw(text)), err
 }
 
-func (textReader) takes(tables.Row, codec.Value) bool { return false }
+func (textReader) accepts(tables.Row, codec.Value) bool { return false }

@@ -25,7 +25,7 @@ type taskKey struct {
 	serial uint64
 }
 
-// A task is one handler's hold on its context.
+// A task is one running handler's context.
 type task struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc

@@ -19,7 +19,7 @@ func (c *Call) Elicit(key string, params mcptypes.ElicitRequestParams) (*mcptype
 // go on. Only an error that is a [*tables.Interim] leads to another round.
 func (c *Call) Ask(key, method string, params codec.Value) (codec.Value, error) {
 	row := c.conn.router.row(method, c.Revision(), tables.Server)
-	if err := require(c.ClientCapabilities(), needs(&row, params, c.ClientCapabilities())); err != nil {
+	if err := require(c.ClientCapabilities(), requiredCapabilities(&row, params, c.ClientCapabilities())); err != nil {
 		return nil, err
 	}
 	if row.Live() && row.Params.Holds(params) {

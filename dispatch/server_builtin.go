@@ -15,26 +15,26 @@ import (
 func (r *Router) addBuiltins() {
 	add := func(m tables.Descriptor, as route) {
 		for _, rt := range r.owned(m) {
-			rt.handler, rt.note, rt.ordered, rt.builtin = as.handler, as.note, as.ordered, true
+			rt.handler, rt.onArrival, rt.ordered, rt.builtin = as.handler, as.onArrival, as.ordered, true
 		}
 	}
 	add(tables.Initialize, route{handler: typedHandler(r.initialize), ordered: true})
 	add(tables.Discover, route{handler: typedHandler(r.discover)})
 	add(tables.Ping, route{handler: empty})
-	add(tables.SetLevel, route{handler: r.setLevel, note: noteLevel})
+	add(tables.SetLevel, route{handler: r.setLevel, onArrival: onLevel})
 	add(tables.SubscriptionsListen, route{handler: typedHandler(r.listen)})
 	add(tables.Subscribe, route{handler: typedHandler(r.subscribe)})
 	add(tables.Unsubscribe, route{handler: typedHandler(r.unsubscribe)})
-	add(tables.Initialized, route{handler: empty, note: r.noteInitialized, ordered: true})
-	add(tables.Cancelled, route{handler: empty, note: noteCancelled, ordered: true})
-	add(tables.Progress, route{handler: empty, note: noteProgress, ordered: true})
+	add(tables.Initialized, route{handler: empty, onArrival: r.onInitialized, ordered: true})
+	add(tables.Cancelled, route{handler: empty, onArrival: onCancelled, ordered: true})
+	add(tables.Progress, route{handler: empty, onArrival: onProgress, ordered: true})
 }
 
 func empty(context.Context, *Call, codec.Value) (codec.Value, error) {
 	return new(mcptypes.EmptyResult), nil
 }
 
-// initialize finds the negotiated revision in the call, where the gate put it.
+// initialize finds the negotiated revision in the call, where Job.gate put it.
 func (r *Router) initialize(ctx context.Context, c *Call, _ *mcptypes.InitializeRequestParams) (*mcptypes.InitializeResult, error) {
 	d, err := r.describe(ctx, c)
 	if err != nil {
@@ -89,7 +89,7 @@ func (r *Router) setLevel(ctx context.Context, c *Call, params codec.Value) (cod
 	return empty(ctx, c, params)
 }
 
-func noteLevel(_ context.Context, c *Call, params codec.Value) {
+func onLevel(_ context.Context, c *Call, params codec.Value) {
 	if session := c.conn.session.Load(); session != nil {
 		changed := *session
 		changed.LogLevel = params.(*mcptypes.SetLevelRequestParams).Level
@@ -97,11 +97,11 @@ func noteLevel(_ context.Context, c *Call, params codec.Value) {
 	}
 }
 
-func noteCancelled(_ context.Context, c *Call, params codec.Value) {
+func onCancelled(_ context.Context, c *Call, params codec.Value) {
 	c.conn.running.cancel(params.(*mcptypes.CancelledNotificationParams).GetRequestID())
 }
 
-func noteProgress(_ context.Context, c *Call, params codec.Value) {
+func onProgress(_ context.Context, c *Call, params codec.Value) {
 	c.conn.pending.progress(params.(*mcptypes.ProgressNotificationParams))
 }
 

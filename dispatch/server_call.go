@@ -12,16 +12,16 @@ import (
 // either era. Its handler's goroutines may send through it concurrently, until
 // the handler returns.
 type Call struct {
-	conn      *Conn
-	route     *route
-	id        jsonrpc.ID
-	header    map[string][]string
-	rawParams []byte
-	meta      *mcptypes.RequestMetaObject
-	session   *Session // nil for a modern peer, and for a legacy one that never initialized
-	opening   bool     // it is an initialize, and session is the new one
-	retried   bool     // its params have state or answers
-	input     *input   // nil until the call has to do with input
+	conn         *Conn
+	route        *route
+	id           jsonrpc.ID
+	header       map[string][]string
+	rawParams    []byte
+	meta         *mcptypes.RequestMetaObject
+	session      *Session // nil for a modern peer, and for a legacy one that never initialized
+	initializing bool     // it is an initialize, and session is the new one
+	retried      bool     // its params have state or answers
+	input        *input   // nil until the call has to do with input
 
 	mu       sync.Mutex // held while sending
 	send     SendFunc

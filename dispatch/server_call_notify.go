@@ -12,7 +12,7 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-func passes(level, lowest mcptypes.LoggingLevel) bool {
+func atLeastLevel(level, lowest mcptypes.LoggingLevel) bool {
 	order := [...]mcptypes.LoggingLevel{
 		mcptypes.LoggingLevelDebug, mcptypes.LoggingLevelInfo, mcptypes.LoggingLevelNotice, mcptypes.LoggingLevelWarning,
 		mcptypes.LoggingLevelError, mcptypes.LoggingLevelCritical, mcptypes.LoggingLevelAlert, mcptypes.LoggingLevelEmergency,
@@ -24,7 +24,7 @@ func passes(level, lowest mcptypes.LoggingLevel) bool {
 // Log sends data, as encoding/json writes it, if the peer wants that level.
 // The server must declare the logging capability.
 func (c *Call) Log(ctx context.Context, level mcptypes.LoggingLevel, data any) error {
-	if !passes(level, c.LogLevel()) {
+	if !atLeastLevel(level, c.LogLevel()) {
 		return nil
 	}
 	text, err := json.Marshal(data)
@@ -68,7 +68,7 @@ func (r *Router) notify(ctx context.Context, send SendFunc, rev eras.Revision, l
 		if r.config.Capabilities.Logging == nil && r.config.Describe == nil {
 			return constantError("dispatch: a server that logs must set Config.Capabilities.Logging")
 		}
-		if !passes(log.Level, lowest) {
+		if !atLeastLevel(log.Level, lowest) {
 			return nil
 		}
 	}
@@ -80,7 +80,8 @@ func (r *Router) notify(ctx context.Context, send SendFunc, rev eras.Revision, l
 }
 
 func (c *Call) notifyProgress(ctx context.Context, params mcptypes.ProgressNotificationParams) error {
-	if params.ProgressToken = c.meta.GetProgressToken(); params.ProgressToken.IsZero() {
+	params.ProgressToken = c.meta.GetProgressToken()
+	if params.ProgressToken.IsZero() {
 		return nil
 	}
 	frame, err := c.conn.router.notification(ctx, c.Revision(), tables.MethodProgress, &params)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -15,7 +16,7 @@ func (r *Router) describe(ctx context.Context, c *Call) (*Description, error) {
 	d := &Description{Info: r.config.Info, Instructions: r.config.Instructions}
 	text, err := r.config.Capabilities.MarshalJSON()
 	if err == nil {
-		err = d.Capabilities.UnmarshalJSON(r.followHandlers(text, c.Revision()))
+		err = d.Capabilities.UnmarshalJSON(r.matchHandlers(text, c.Revision()))
 	}
 	if err == nil && r.config.Describe != nil {
 		err = r.config.Describe(ctx, c, d)
@@ -26,9 +27,9 @@ func (r *Router) describe(ctx context.Context, c *Call) (*Description, error) {
 	return d, err
 }
 
-// followHandlers adds the capabilities that the handlers imply, and removes
+// matchHandlers adds the capabilities that the handlers imply, and removes
 // those whose methods nothing serves.
-func (r *Router) followHandlers(capabilities []byte, rev eras.Revision) []byte {
+func (r *Router) matchHandlers(capabilities []byte, rev eras.Revision) []byte {
 	var served, unserved [][]string
 	for _, method := range r.table.Methods() {
 		switch rt := r.route(method, rev); {
@@ -41,7 +42,7 @@ func (r *Router) followHandlers(capabilities []byte, rev eras.Revision) []byte {
 	}
 	for _, path := range unserved {
 		if !slices.ContainsFunc(served, func(other []string) bool { return slices.Equal(path, other) }) {
-			capabilities = withMember(capabilities, nil, path...)
+			capabilities = rawjson.With(capabilities, nil, path...)
 		}
 	}
 	for _, path := range served {
@@ -66,9 +67,9 @@ func extensionPath(id string) []string { return []string{keyExtensions, id} }
 // declare adds a capability unless it is there. All are objects but two flags.
 func declare(capabilities []byte, path []string) []byte {
 	if last := path[len(path)-1]; last == "subscribe" || last == "listChanged" {
-		return withDefault(capabilities, []byte("true"), path...)
+		return rawjson.WithDefault(capabilities, []byte("true"), path...)
 	}
-	return withDefault(capabilities, []byte("{}"), path...)
+	return rawjson.WithDefault(capabilities, []byte("{}"), path...)
 }
 
 // withoutChanges withdraws the promise of change notifications. It changes

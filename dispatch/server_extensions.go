@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 const keyExtensions = "extensions"
@@ -16,7 +17,7 @@ func withLegacyExtensions(extra codec.Extra, declared map[string]json.RawMessage
 	var object []byte
 	for _, id := range slices.Sorted(slices.Values(chosen)) {
 		if settings, ok := declared[id]; ok {
-			object = withMember(object, settings, id)
+			object = rawjson.With(object, settings, id)
 		}
 	}
 	if object != nil {

@@ -20,13 +20,13 @@ func (j *Job) gate(ctx context.Context, m *jsonrpc.Message) (status int, err err
 			status = statusOK
 		}
 	}()
-	defer r.guard(ctx, m.Method, &err)
+	defer r.recoverPanic(ctx, m.Method, &err)
 	env := envelopeOf(m.Params, j.params)
 	rev, err := j.revisionOf(m, &env)
 	if err != nil {
 		return statusBadRequest, err
 	}
-	c.enter(r.route(m.Method, rev), &env)
+	c.setRoute(r.route(m.Method, rev), &env)
 	if rev != j.paramsAt {
 		j.params = nil
 	}
@@ -40,8 +40,8 @@ func (j *Job) gate(ctx context.Context, m *jsonrpc.Message) (status int, err err
 	default:
 		return statusBadRequest, err
 	}
-	if c.route.note != nil {
-		c.route.note(ctx, c, j.params)
+	if c.route.onArrival != nil {
+		c.route.onArrival(ctx, c, j.params)
 	}
 	limit := r.config.Limits.Calls
 	if c.route.ordered {

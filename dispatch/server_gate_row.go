@@ -9,8 +9,8 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// enter gives the call its route, and what its era knows of the peer.
-func (c *Call) enter(rt *route, env *envelope) {
+// setRoute gives the call its route, and what its era knows of the peer.
+func (c *Call) setRoute(rt *route, env *envelope) {
 	c.route, c.retried = rt, env.hasInput
 	legacy := c.Revision().Era() == eras.Legacy
 	if legacy {
@@ -48,7 +48,7 @@ func (c *Call) admit(m *jsonrpc.Message, env *envelope, params codec.Value) (cod
 		return nil, invalidParams(invalid)
 	}
 	if p, ok := params.(*mcptypes.InitializeRequestParams); ok && c.Revision().Era() == eras.Legacy {
-		c.opening, c.session = true, &Session{Revision: c.Revision(), Info: p.ClientInfo, Capabilities: p.Capabilities}
+		c.initializing, c.session = true, &Session{Revision: c.Revision(), Info: p.ClientInfo, Capabilities: p.Capabilities}
 	}
 	return params, nil
 }

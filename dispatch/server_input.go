@@ -11,7 +11,7 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// input is one round of a call's dealings with the client.
+// input is the state of one round of a call's input requests.
 type input struct {
 	answers mcptypes.InputResponses // this round's and those kept from earlier ones
 	state   *string
@@ -48,7 +48,7 @@ func Ask[P, R codec.Value](c *Call, key string, m tables.Request[P, R], params P
 		in.kept[key] = text
 		return answer, nil
 	}
-	request := embed(params)
+	request := newInputRequest(params)
 	if request == nil {
 		return answer, fmt.Errorf("dispatch: %s with these params is no input request", m.Method())
 	}
@@ -100,8 +100,8 @@ func (c *Call) State() string {
 // modern client holds it meanwhile and can read it.
 func (c *Call) SetState(state string) { c.inputs().state = nonZero(state) }
 
-// embed returns the input request that has the params, or nil.
-func embed(params codec.Value) mcptypes.InputRequest {
+// newInputRequest returns the input request that has the params, or nil.
+func newInputRequest(params codec.Value) mcptypes.InputRequest {
 	switch p := params.(type) {
 	case mcptypes.ElicitRequestParams:
 		return &mcptypes.ElicitRequest{Params: p}
@@ -115,8 +115,8 @@ func embed(params codec.Value) mcptypes.InputRequest {
 	return nil
 }
 
-// unembed is the inverse of embed.
-func unembed(key string, request mcptypes.InputRequest) (method string, params codec.Value, err error) {
+// splitInputRequest is the inverse of newInputRequest.
+func splitInputRequest(key string, request mcptypes.InputRequest) (method string, params codec.Value, err error) {
 	if !isNil(request) {
 		switch r := request.(type) {
 		case *mcptypes.ElicitRequest:

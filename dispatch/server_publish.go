@@ -17,13 +17,13 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// A hub knows who follows which change.
+// A hub indexes the subscriptions by topic.
 type hub struct {
 	hooks   []func(context.Context, *Call, *Subscription) error
 	streams atomic.Int64
 
-	mu        sync.RWMutex
-	followers map[topic]map[*Subscription]struct{}
+	mu          sync.RWMutex
+	subscribers map[topic]map[*Subscription]struct{}
 }
 
 // A topic is a change notification's method, with a URI's key if it is about one.
@@ -45,12 +45,12 @@ func (selected topics) has(t topic) bool {
 	return ok
 }
 
-// hasAbove reports whether t is about a sub-resource of a selected resource.
-func (selected topics) hasAbove(t topic) bool {
+// hasParentOf reports whether t is about a sub-resource of a selected resource.
+func (selected topics) hasParentOf(t topic) bool {
 	const separators = "/?#"
-	for above := range selected {
-		rest, ok := strings.CutPrefix(t.uri, above.uri)
-		if ok && rest != "" && above.uri != "" && strings.ContainsAny(t.uri[len(above.uri)-1:][:2], separators) {
+	for parent := range selected {
+		rest, ok := strings.CutPrefix(t.uri, parent.uri)
+		if ok && rest != "" && parent.uri != "" && strings.ContainsAny(t.uri[len(parent.uri)-1:][:2], separators) {
 			return true
 		}
 	}
@@ -86,14 +86,14 @@ func topicOf(method string, params codec.Value, uriKey func(string) string) topi
 func (h *hub) add(s *Subscription) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.followers == nil {
-		h.followers = map[topic]map[*Subscription]struct{}{}
+	if h.subscribers == nil {
+		h.subscribers = map[topic]map[*Subscription]struct{}{}
 	}
 	for t := range s.topics {
-		if h.followers[t] == nil {
-			h.followers[t] = map[*Subscription]struct{}{}
+		if h.subscribers[t] == nil {
+			h.subscribers[t] = map[*Subscription]struct{}{}
 		}
-		h.followers[t][s] = struct{}{}
+		h.subscribers[t][s] = struct{}{}
 	}
 }
 
@@ -101,20 +101,21 @@ func (h *hub) remove(s *Subscription) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for t := range s.topics {
-		if delete(h.followers[t], s); len(h.followers[t]) == 0 {
-			delete(h.followers, t)
+		delete(h.subscribers[t], s)
+		if len(h.subscribers[t]) == 0 {
+			delete(h.subscribers, t)
 		}
 	}
 }
 
-func (h *hub) following(t topic) []*Subscription {
+func (h *hub) subscribersOf(t topic) []*Subscription {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	followers := make([]*Subscription, 0, len(h.followers[t]))
-	for s := range h.followers[t] {
-		followers = append(followers, s)
+	subscribers := make([]*Subscription, 0, len(h.subscribers[t]))
+	for s := range h.subscribers[t] {
+		subscribers = append(subscribers, s)
 	}
-	return followers
+	return subscribers
 }
 
 // Publish tells every subscriber of either era that asked for it of a change:
@@ -134,8 +135,8 @@ func (r *Router) Publish(ctx context.Context, method string, params codec.Value)
 	if err != nil {
 		return err
 	}
-	for _, s := range r.hub.following(t) {
-		if err := s.tell(ctx, t, params); err != nil && !errors.Is(err, ErrClosed) {
+	for _, s := range r.hub.subscribersOf(t) {
+		if err := s.sendChange(ctx, t, params); err != nil && !errors.Is(err, ErrClosed) {
 			r.report(ctx, err)
 		}
 	}
@@ -163,11 +164,13 @@ func URIKey(uri string) string {
 	var key strings.Builder
 	for {
 		before, after, found := strings.Cut(uri, "%")
-		if key.WriteString(before); !found {
+		key.WriteString(before)
+		if !found {
 			return key.String()
 		}
 		decoded, err := hex.DecodeString(after[:min(2, len(after))])
-		if uri = after; err != nil || len(decoded) == 0 {
+		uri = after
+		if err != nil || len(decoded) == 0 {
 			decoded = []byte("%") // a bare sign stands for itself
 		} else {
 			uri = after[2:]

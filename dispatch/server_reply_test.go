@@ -29,3 +29,18 @@ func TestOnlyAReleasedFrameIsWrittenOver(t *testing.T) {
 		}
 	}
 }
+
+func TestAJobRunTwiceReleasesItsMemoryOnce(t *testing.T) {
+	conn := dispatch.NewRouter(nil, dispatch.Config{}).NewConn(dispatch.ConnOptions{})
+	defer conn.Close()
+	ping := func(id int) *dispatch.Job {
+		return conn.Accept(t.Context(), dispatch.Inbound{Frame: fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":"ping"}`, id)})
+	}
+	job := ping(1)
+	first, second := job.Run(), job.Run()
+	first.Release()
+	second.Release()
+	if a, b := ping(2).Run(), ping(3).Run(); &a.Frame[0] == &b.Frame[0] {
+		t.Errorf("two replies share their memory: %s and %s", a.Frame, b.Frame)
+	}
+}

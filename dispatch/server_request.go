@@ -55,7 +55,7 @@ func (conn *Conn) exchange(ctx context.Context, send SendFunc, rev eras.Revision
 	row := r.row(req.method, rev, tables.Server)
 	params, err := typedParams(&row, req.params)
 	if err == nil {
-		err = require(declared, needs(&row, params, declared))
+		err = require(declared, requiredCapabilities(&row, params, declared))
 	}
 	if err == nil && conn.stateless {
 		err = fmt.Errorf("%w: without a session its answer would not come here", ErrUnreachable)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -29,21 +30,21 @@ func (c *Call) RequireExtension(id string) error {
 // to be asked these. It asks nothing. The router checks what a call asks, so this
 // is for choosing between questions, or for a task that will ask later.
 func (c *Call) RequireInput(requests mcptypes.InputRequests) error {
-	paths, err := c.inputNeeds(requests)
+	paths, err := c.inputCapabilities(requests)
 	if err != nil {
 		return err
 	}
 	return require(c.ClientCapabilities(), paths)
 }
 
-func (c *Call) inputNeeds(requests mcptypes.InputRequests) (paths [][]string, err error) {
+func (c *Call) inputCapabilities(requests mcptypes.InputRequests) (paths [][]string, err error) {
 	for _, key := range slices.Sorted(maps.Keys(requests)) {
-		method, params, err := unembed(key, requests[key])
+		method, params, err := splitInputRequest(key, requests[key])
 		if err != nil {
 			return nil, err
 		}
 		row := c.conn.router.row(method, c.Revision(), tables.Server)
-		paths = append(paths, needs(&row, params, c.ClientCapabilities())...)
+		paths = append(paths, requiredCapabilities(&row, params, c.ClientCapabilities())...)
 	}
 	return paths, nil
 }
@@ -59,7 +60,7 @@ func require(declared *mcptypes.ClientCapabilities, paths [][]string) error {
 	var missing []byte
 	var names []string
 	for _, path := range paths {
-		if value := memberAt(text, path...); (value == nil || string(value) == "false") && memberAt(missing, path...) == nil {
+		if value := rawjson.Find(text, path...); (value == nil || string(value) == "false") && rawjson.Find(missing, path...) == nil {
 			missing, names = declare(missing, path), append(names, strings.Join(path, "."))
 		}
 	}
@@ -67,7 +68,7 @@ func require(declared *mcptypes.ClientCapabilities, paths [][]string) error {
 		return nil
 	}
 	rpc := Errorf(tables.CodeMissingRequiredClientCapability, "the client did not declare the capability %s", list(names))
-	rpc.Data = withMember(nil, missing, "requiredCapabilities")
+	rpc.Data = rawjson.With(nil, missing, "requiredCapabilities")
 	return rpc
 }
 
@@ -82,9 +83,9 @@ func clientPaths(capability tables.Capability, extension string) (paths [][]stri
 	return paths
 }
 
-// needs returns what a client must declare before it is sent a message. The
+// requiredCapabilities returns what a client must declare before it is sent a message. The
 // params may need more than the row does.
-func needs(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) [][]string {
+func requiredCapabilities(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) [][]string {
 	switch p := params.(type) {
 	case *mcptypes.ElicitRequestURLParams:
 		return [][]string{{"elicitation", "url"}}

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -23,7 +24,7 @@ func (c *Call) respond(ctx context.Context, dst []byte, params, result codec.Val
 			return nil, err
 		}
 	}
-	frame, err := c.appendResult(dst, r.fit(ctx, row, result))
+	frame, err := c.appendResult(dst, r.downgrade(ctx, row, result))
 	if err != nil {
 		return nil, c.unsendable(ctx, err)
 	}
@@ -52,47 +53,54 @@ func (c *Call) appendResult(dst []byte, result codec.Value) ([]byte, error) {
 	if row.Cacheable && !c.retried {
 		result = r.config.Cache[row.Method].apply(result)
 	}
-	frame, err := appendResponse(dst, row, c.id, result)
-	if err != nil || r.info == nil {
-		return frame, err
+	if r.info == nil {
+		return appendResponse(dst, row, c.id, result)
 	}
-	return r.sign(frame, result), nil
+	if identified, ok := r.withServerInfo(result); ok {
+		return appendResponse(dst, row, c.id, identified)
+	}
+	frame, err := appendResponse(dst, row, c.id, result)
+	return rawjson.WithDefault(frame, r.info, "result", keyMeta, keyServerInfo), err
 }
 
-// sign adds serverInfo to a modern response unless it has one. It changes the
-// frame, for the result may be shared.
-func (r *Router) sign(frame []byte, result codec.Value) []byte {
+// withServerInfo returns a result that has serverInfo, in a copy since a handler
+// may share its results. It reports false for a _meta that only its text can tell.
+func (r *Router) withServerInfo(result codec.Value) (codec.Value, bool) {
+	if common, ok := result.(*mcptypes.CallToolResult); ok && common != nil && common.Meta == nil {
+		copied := *common // without reflection
+		copied.Meta = r.infoMeta
+		return &copied, true
+	}
 	typed, ok := result.(interface {
 		GetMeta() *mcptypes.ResultMetaObject
 	})
 	switch {
-	case ok && typed.GetMeta() == nil:
-		// The result comes last in the frame, and has resultType at least.
-		frame = append(frame[:len(frame)-len("}}")], `,"`+keyMeta+`":{"`+keyServerInfo+`":`...)
-		return append(append(frame, r.info...), "}}}"...)
-	case ok && typed.GetMeta().ServerInfo != nil:
-		return frame
+	case !ok || isNil(result):
+		return nil, false
+	case typed.GetMeta() != nil:
+		return result, typed.GetMeta().ServerInfo != nil
 	}
-	return withDefault(frame, r.info, "result", keyMeta, keyServerInfo)
+	copied := shallowCopy(result)
+	return copied, setField(copied, fieldMeta, r.infoMeta)
 }
 
 // translateResult gives a vendor method's result the members of rev's era.
 func translateResult(text []byte, rev eras.Revision) ([]byte, error) {
 	const complete = `"complete"`
 	if rev.Era() == eras.Modern {
-		return withDefault(text, []byte(complete), keyResultType), nil
+		return rawjson.WithDefault(text, []byte(complete), keyResultType), nil
 	}
-	switch tag := memberAt(text, keyResultType); {
+	switch tag := rawjson.Find(text, keyResultType); {
 	case tag == nil:
 		return text, nil
 	case string(tag) != complete:
 		return nil, fmt.Errorf("%s has no %s %s", rev, keyResultType, peertext.Quote(string(tag)))
 	}
 	for _, path := range [][]string{{keyResultType}, {keyTTL}, {keyCacheScope}, {keyMeta, keyServerInfo}} {
-		text = withMember(text, nil, path...)
+		text = rawjson.With(text, nil, path...)
 	}
-	if string(memberAt(text, keyMeta)) == "{}" {
-		text = withMember(text, nil, keyMeta)
+	if string(rawjson.Find(text, keyMeta)) == "{}" {
+		text = rawjson.With(text, nil, keyMeta)
 	}
 	return text, nil
 }

@@ -25,7 +25,7 @@ func (c *Call) resultOf(ctx context.Context, params codec.Value) (codec.Value, e
 		if !ok || need == nil {
 			return result, nil
 		}
-		if err = c.checkNeed(ctx, need, params); err != nil {
+		if err = c.checkInputRequired(ctx, need, params); err != nil {
 			break
 		}
 		if c.Revision().Era() == eras.Modern {
@@ -37,7 +37,7 @@ func (c *Call) resultOf(ctx context.Context, params codec.Value) (codec.Value, e
 }
 
 func (c *Call) runHandler(ctx context.Context, params codec.Value) (codec.Value, error) {
-	result, err := ownResult(c.conn.router.chain(ctx, c, params))
+	result, err := unwrapInterim(c.conn.router.chain(ctx, c, params))
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (c *Call) resume(ctx context.Context, params codec.Value) (codec.Value, err
 		*responses, *state = nil, nil // no legacy peer was given state, so this has no seal
 		return params, nil
 	}
-	var carried carry
+	var carried roundState
 	if *state != nil {
 		var err error
 		if carried, err = c.conn.router.sealer.open(ctx, c, **state); err != nil {
@@ -73,15 +73,15 @@ func (c *Call) resume(ctx context.Context, params codec.Value) (codec.Value, err
 	return params, nil
 }
 
-// A carry is what one round leaves to the next.
-type carry struct {
+// A roundState is what one round leaves to the next.
+type roundState struct {
 	State   *string                 `json:"state,omitzero"`
 	Answers mcptypes.InputResponses `json:"answers,omitempty"`
 }
 
-func (c *Call) carry(need *mcptypes.InputRequiredResult) carry {
+func (c *Call) stateAfter(need *mcptypes.InputRequiredResult) roundState {
 	in := c.inputs()
-	carried := carry{State: need.RequestState, Answers: in.kept}
+	carried := roundState{State: need.RequestState, Answers: in.kept}
 	if need == in.wanted {
 		carried.State = in.state
 	}
@@ -92,19 +92,19 @@ func (c *Call) carry(need *mcptypes.InputRequiredResult) carry {
 }
 
 // join starts a round. A new answer cannot replace one that was carried.
-func (carried carry) join(responses mcptypes.InputResponses) *input {
+func (carried roundState) join(responses mcptypes.InputResponses) *input {
 	answers := mcptypes.InputResponses{}
 	maps.Copy(answers, responses)
 	maps.Copy(answers, carried.Answers)
 	return &input{answers: answers, state: carried.State, kept: carried.Answers}
 }
 
-// checkNeed refuses, alike in both eras, to ask what cannot be asked.
-func (c *Call) checkNeed(ctx context.Context, need *mcptypes.InputRequiredResult, params codec.Value) error {
+// checkInputRequired refuses, alike in both eras, to ask what cannot be asked.
+func (c *Call) checkInputRequired(ctx context.Context, need *mcptypes.InputRequiredResult, params codec.Value) error {
 	if _, ok := withInput(params, nil, nil); !ok {
 		return c.unsendable(ctx, errors.New("the method cannot ask for input"))
 	}
-	paths, err := c.inputNeeds(need.InputRequests)
+	paths, err := c.inputCapabilities(need.InputRequests)
 	if err != nil {
 		return c.unsendable(ctx, err)
 	}
@@ -113,7 +113,7 @@ func (c *Call) checkNeed(ctx context.Context, need *mcptypes.InputRequiredResult
 
 // suspend returns the result that a modern client retries with.
 func (c *Call) suspend(ctx context.Context, need *mcptypes.InputRequiredResult) (codec.Value, error) {
-	carried, result := c.carry(need), *need
+	carried, result := c.stateAfter(need), *need
 	if carried.State == nil && len(carried.Answers) == 0 && len(need.InputRequests) > 0 {
 		return &result, nil
 	}
@@ -129,7 +129,7 @@ func (c *Call) nextRound(ctx context.Context, need *mcptypes.InputRequiredResult
 	}
 	var responses mcptypes.InputResponses
 	for _, key := range slices.Sorted(maps.Keys(need.InputRequests)) {
-		method, params, _ := unembed(key, need.InputRequests[key]) // checkNeed has tried it
+		method, params, _ := splitInputRequest(key, need.InputRequests[key]) // checkInputRequired has tried it
 		answer, err := c.request(ctx, &request{method: method, params: params, reader: textReader{}})
 		if err != nil {
 			return nil, fmt.Errorf("asking the client for %s: %w", peertext.Quote(key), err)
@@ -139,7 +139,7 @@ func (c *Call) nextRound(ctx context.Context, need *mcptypes.InputRequiredResult
 		}
 		responses[key] = answer.(*Raw).text()
 	}
-	carried := c.carry(need)
+	carried := c.stateAfter(need)
 	c.input = carried.join(responses)
 	c.mu.Lock()
 	c.round++

@@ -9,24 +9,28 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
 // A Router serves a table's methods to any number of peers of either era.
 // Register its handlers, middleware and hooks before the first [Conn] serves;
 // from then on it is safe for concurrent use.
+//
+// The fields that it has from [WireConfig] are read-only: set them in [Config].
 type Router struct {
-	wire
+	endpoint
 	config    Config
 	revisions []eras.Revision    // oldest first
 	routes    map[string][]route // each in the order of revisions
-	faults    error
+	setupErr  error
 
 	middleware []Middleware
 	chain      Handler
 	fallback   Handler
 
-	info     []byte // Config.Info, for modern results; nil if it has no name
+	info     []byte                     // Config.Info, for modern results; nil if it has no name
+	infoMeta *mcptypes.ResultMetaObject // a _meta with only that
 	sealer   sealer
 	hub      hub
 	bindings sync.Map // a tool's name to its *toolBindings
@@ -36,10 +40,10 @@ type Router struct {
 type route struct {
 	row     tables.Row
 	handler Handler
-	// note changes the Conn's state, in the order of arrival, before any handler runs.
-	note    func(ctx context.Context, c *Call, params codec.Value)
-	builtin bool // the handler is the router's own
-	ordered bool // it runs before the next frame is accepted
+	// onArrival changes the Conn's state, in the order of arrival, before any handler runs.
+	onArrival func(ctx context.Context, c *Call, params codec.Value)
+	builtin   bool // the handler is the router's own
+	ordered   bool // it runs before the next frame is accepted
 }
 
 // A Handler serves a method without static types. Its params have the row's
@@ -47,14 +51,14 @@ type route struct {
 // does not know, both are a [*Raw]. A notification's result is ignored.
 type Handler func(ctx context.Context, c *Call, params codec.Value) (codec.Value, error)
 
-// Middleware wraps the handler of every message that has passed the gate.
+// Middleware wraps the handler of every message that has passed the protocol's checks.
 type Middleware func(next Handler) Handler
 
 // NewRouter returns a router for the table, or for [tables.Core] if that is
 // nil. It answers initialize, server/discover, ping, logging/setLevel and the
 // subscription methods wherever the table has them.
 func NewRouter(t *tables.Table, config Config) *Router {
-	r := &Router{wire: newWire(config.Wire, t, tables.Server), config: config, routes: map[string][]route{}, chain: invoke}
+	r := &Router{endpoint: newEndpoint(config.Wire, t, tables.Server), config: config, routes: map[string][]route{}, chain: invoke}
 	r.config.Limits = config.Limits.orDefaults()
 	if config.URIKey == nil {
 		r.config.URIKey = URIKey
@@ -99,6 +103,7 @@ func (r *Router) checkConfig() {
 	}
 	if r.config.Info.Name != "" {
 		var err error
+		r.infoMeta = &mcptypes.ResultMetaObject{ServerInfo: &r.config.Info}
 		r.info, err = codec.Marshal(r.newest(), &r.config.Info)
 		r.fail(err)
 	}
@@ -106,13 +111,13 @@ func (r *Router) checkConfig() {
 
 func (r *Router) fail(err error) {
 	if err != nil {
-		r.faults = errors.Join(r.faults, fmt.Errorf("dispatch: %w", err))
+		r.setupErr = errors.Join(r.setupErr, fmt.Errorf("dispatch: %w", err))
 	}
 }
 
 // Err lists the mistakes in the router's Config and registrations. A router
 // that has any answers every request with them, as an internal error.
-func (r *Router) Err() error { return r.faults }
+func (r *Router) Err() error { return r.setupErr }
 
 // Revisions returns the revisions that the router serves, oldest first.
 func (r *Router) Revisions() []eras.Revision { return slices.Clone(r.revisions) }
@@ -124,7 +129,7 @@ func (r *Router) serves(era eras.Era) bool {
 }
 
 // Handle serves a request with h, in every revision whose row has m's types.
-// It may replace the router's own handler, but for that of initialize.
+// It may replace the router's own handler, except that of initialize.
 //
 // The router never changes what h returns. A [*jsonrpc.Error] or
 // [*tables.Interim] that was built here reaches the peer as such, wrapped or

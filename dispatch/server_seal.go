@@ -26,7 +26,7 @@ type sealer StateConfig
 type sealed struct {
 	Version int   `json:"version"`
 	Expires int64 `json:"expires"` // Unix milliseconds
-	carry
+	roundState
 	// RawState stands in for a state that JSON would change, as it is not UTF-8.
 	RawState []byte `json:"rawState,omitzero"`
 }
@@ -51,8 +51,8 @@ func (s *sealer) init(config StateConfig) error {
 	return nil
 }
 
-func (s *sealer) seal(ctx context.Context, c *Call, carried carry) (string, error) {
-	contents := sealed{Version: sealVersion, Expires: time.Now().Add(s.TTL).UnixMilli(), carry: carried}
+func (s *sealer) seal(ctx context.Context, c *Call, carried roundState) (string, error) {
+	contents := sealed{Version: sealVersion, Expires: time.Now().Add(s.TTL).UnixMilli(), roundState: carried}
 	if state := carried.State; state != nil && strings.ToValidUTF8(*state, "") != *state {
 		contents.State, contents.RawState = nil, []byte(*state)
 	}
@@ -65,26 +65,26 @@ func (s *sealer) seal(ctx context.Context, c *Call, carried carry) (string, erro
 	return payload + "." + mac(s.Keys[0], subject), err
 }
 
-func (s *sealer) open(ctx context.Context, c *Call, state string) (carry, error) {
+func (s *sealer) open(ctx context.Context, c *Call, state string) (roundState, error) {
 	payload, signature, _ := strings.Cut(state, ".")
 	subject, err := s.subject(ctx, c, payload)
 	if err != nil {
-		return carry{}, err
+		return roundState{}, err
 	}
 	if !slices.ContainsFunc(s.Keys, func(key []byte) bool { return hmac.Equal([]byte(mac(key, subject)), []byte(signature)) }) {
-		return carry{}, Errorf(jsonrpc.CodeInvalidParams, "requestState is not what this server issued for this call")
+		return roundState{}, Errorf(jsonrpc.CodeInvalidParams, "requestState is not what this server issued for this call")
 	}
 	var contents sealed
 	text, err := base64.RawURLEncoding.DecodeString(payload)
 	switch {
 	case err != nil || json.Unmarshal(text, &contents) != nil || contents.Version != sealVersion:
-		return carry{}, Errorf(jsonrpc.CodeInvalidParams, "requestState is of another version: make the call again without it")
+		return roundState{}, Errorf(jsonrpc.CodeInvalidParams, "requestState is of another version: make the call again without it")
 	case time.Now().UnixMilli() > contents.Expires:
-		return carry{}, Errorf(jsonrpc.CodeInvalidParams, "requestState has expired: make the call again without it")
+		return roundState{}, Errorf(jsonrpc.CodeInvalidParams, "requestState has expired: make the call again without it")
 	case contents.RawState != nil:
 		contents.State = new(string(contents.RawState))
 	}
-	return contents.carry, nil
+	return contents.roundState, nil
 }
 
 // subject returns what the MAC covers. The params are written in one order,

@@ -18,8 +18,8 @@ type Inbound struct {
 	// which skips the header checks.
 	Header map[string][]string
 	// Send carries what the handler sends before it returns, one frame at a
-	// time and none after the reply. The default is [ConnOptions.Send], but for
-	// a modern request over HTTP.
+	// time and none after the reply. The default is [ConnOptions.Send], except
+	// for a modern request over HTTP.
 	Send SendFunc
 }
 
@@ -86,15 +86,15 @@ func (j *Job) accept(ctx context.Context, m *jsonrpc.Message, malformed error) {
 		j.acceptResponse(ctx, m, malformed)
 	case malformed != nil:
 		j.refuse(ctx, jsonrpc.Refusal(malformed), statusBadRequest)
-	case r.faults != nil && m.Kind == jsonrpc.KindRequest:
-		j.refuse(ctx, r.faults, statusOK)
-	case r.faults != nil:
+	case r.setupErr != nil && m.Kind == jsonrpc.KindRequest:
+		j.refuse(ctx, r.setupErr, statusOK)
+	case r.setupErr != nil:
 		j.settle(Reply{Status: statusAccepted})
 	default:
 		if status, err := j.gate(ctx, m); err != nil {
-			j.turnAway(ctx, m, err, status)
+			j.reject(ctx, m, err, status)
 		} else if c.route.ordered {
-			j.Run()
+			j.run()
 		}
 	}
 }
@@ -113,7 +113,7 @@ func (j *Job) acceptResponse(ctx context.Context, m *jsonrpc.Message, malformed 
 	j.settle(Reply{Status: statusBadRequest})
 }
 
-func (j *Job) turnAway(ctx context.Context, m *jsonrpc.Message, err error, status int) {
+func (j *Job) reject(ctx context.Context, m *jsonrpc.Message, err error, status int) {
 	if m.Kind == jsonrpc.KindRequest {
 		j.refuse(ctx, err, status)
 		return
@@ -145,7 +145,9 @@ func (j *Job) Run() Reply {
 	default:
 		j.run()
 	}
-	return j.reply
+	reply := j.reply
+	j.reply.memory = nil // only one Reply may give it back to the pool
+	return reply
 }
 
 func (j *Job) run() {
@@ -164,7 +166,7 @@ func (j *Job) run() {
 	case err != nil:
 		frame, code := c.conn.router.appendError(ctx, nil, c.Revision(), c.id, err)
 		j.settle(Reply{Frame: frame, Status: c.statusOf(code)})
-	case c.opening:
+	case c.initializing:
 		c.conn.session.Store(c.session)
 		j.settle(Reply{Frame: frame, Status: statusOK, Initialized: true})
 	default:
@@ -187,7 +189,7 @@ func (c *Call) statusOf(code int64) int {
 // handle runs all that may call the user's code, and returns the response.
 func (j *Job) handle(ctx context.Context) (frame []byte, err error) {
 	c, r := &j.call, j.call.conn.router
-	defer r.guard(ctx, c.Method(), &err)
+	defer r.recoverPanic(ctx, c.Method(), &err)
 	if c.id.IsZero() {
 		_, err := r.chain(ctx, c, j.params)
 		return nil, err

@@ -70,7 +70,7 @@ func (s *stream) end(cause error) {
 	s.conn.mu.Unlock()
 }
 
-// push queues a frame. A full queue first sheds its repeats, which say nothing new.
+// push queues a frame. A full queue first drops its duplicates, which say nothing new.
 func (s *stream) push(frame []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -113,7 +113,8 @@ func lastOfEach(frames [][]byte) [][]byte {
 func (s *stream) next() []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.flushing = len(s.frames) > 0; !s.flushing {
+	s.flushing = len(s.frames) > 0
+	if !s.flushing {
 		s.frames = nil
 		return nil
 	}

@@ -17,7 +17,7 @@ import (
 type legacyStream struct {
 	mu     sync.Mutex // held while they change
 	stream *stream    // nil until the first
-	lists  bool       // list changes have been seen to
+	lists  bool       // list-change notifications are already subscribed
 	uris   []*Subscription
 }
 
@@ -30,8 +30,8 @@ func (conn *Conn) legacyStream() *legacyStream {
 	return conn.legacy
 }
 
-// follow starts a subscription. A goroutine runs only while its frames wait.
-func (l *legacyStream) follow(ctx context.Context, c *Call, s *Subscription) error {
+// startSubscription starts a subscription. A goroutine runs only while its frames wait.
+func (l *legacyStream) startSubscription(ctx context.Context, c *Call, s *Subscription) error {
 	conn := c.conn
 	if l.stream == nil {
 		on, err := conn.openStream(context.Background(), c.Revision(), jsonrpc.ID{}, func(on *stream) { go conn.deliver(on) })
@@ -41,7 +41,7 @@ func (l *legacyStream) follow(ctx context.Context, c *Call, s *Subscription) err
 		l.stream = on
 		conn.deliver(on)
 	}
-	return conn.router.follow(ctx, c, l.stream, s)
+	return conn.router.startSubscription(ctx, c, l.stream, s)
 }
 
 func (conn *Conn) deliver(on *stream) {
@@ -52,17 +52,17 @@ func (conn *Conn) deliver(on *stream) {
 	}
 }
 
-// noteInitialized starts the list changes that the peer was promised.
-func (r *Router) noteInitialized(ctx context.Context, c *Call, _ codec.Value) {
+// onInitialized starts the list changes that the peer was promised.
+func (r *Router) onInitialized(ctx context.Context, c *Call, _ codec.Value) {
 	if c.session == nil || !c.conn.reachable() {
 		return
 	}
-	if err := r.followLists(ctx, c); err != nil {
+	if err := r.subscribeToLists(ctx, c); err != nil {
 		r.report(ctx, fmt.Errorf("dispatch: a legacy peer gets no list changes: %w", err))
 	}
 }
 
-func (r *Router) followLists(ctx context.Context, c *Call) error {
+func (r *Router) subscribeToLists(ctx context.Context, c *Call) error {
 	d, err := r.describe(ctx, c)
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func (r *Router) followLists(ctx context.Context, c *Call) error {
 		return nil
 	}
 	l.lists = true
-	return l.follow(ctx, c, s)
+	return l.startSubscription(ctx, c, s)
 }
 
 func (r *Router) checkSubscribable(ctx context.Context, c *Call) error {
@@ -103,7 +103,7 @@ func (r *Router) subscribe(ctx context.Context, c *Call, p *mcptypes.SubscribeRe
 	if err := r.config.Limits.checkURIs(s.Requested.ResourceSubscriptions, len(l.uris)); err != nil {
 		return nil, err
 	}
-	if err := l.follow(ctx, c, s); err != nil {
+	if err := l.startSubscription(ctx, c, s); err != nil {
 		return nil, err
 	}
 	if len(s.Granted.ResourceSubscriptions) == 0 { // there is no acknowledgement to say so

@@ -14,7 +14,7 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// A Subscription is one peer's wish to hear of changes: a subscriptions/listen,
+// A Subscription is one peer's request for change notifications: a subscriptions/listen,
 // a legacy resources/subscribe, or the list changes that a legacy peer gets
 // once it has initialized.
 type Subscription struct {
@@ -67,10 +67,10 @@ func (s *Subscription) Notify(ctx context.Context, method string, params codec.V
 	if err != nil {
 		return err
 	}
-	if granted := s.granted(); !granted.has(t) && granted.hasAbove(t) {
+	if granted := s.granted(); !granted.has(t) && granted.hasParentOf(t) {
 		return s.push(ctx, method, params)
 	}
-	return s.tell(ctx, t, params)
+	return s.sendChange(ctx, t, params)
 }
 
 func (s *Subscription) granted() topics {
@@ -79,8 +79,8 @@ func (s *Subscription) granted() topics {
 	return s.topics
 }
 
-// tell sends a change if it was granted, with the subscriber's own spellings of its URI.
-func (s *Subscription) tell(ctx context.Context, t topic, params codec.Value) error {
+// sendChange sends a change if it was granted, with the subscriber's own spellings of its URI.
+func (s *Subscription) sendChange(ctx context.Context, t topic, params codec.Value) error {
 	spellings, granted := s.granted()[t]
 	updated, ok := params.(*mcptypes.ResourceUpdatedNotificationParams)
 	if granted && !ok {
@@ -135,8 +135,8 @@ func grant(filter *mcptypes.SubscriptionFilter, c *mcptypes.ServerCapabilities) 
 	return granted
 }
 
-// follow shows a subscription to the hooks and, if they agree, starts it.
-func (r *Router) follow(ctx context.Context, c *Call, on *stream, s *Subscription) error {
+// startSubscription shows a subscription to the hooks and, if they agree, starts it.
+func (r *Router) startSubscription(ctx context.Context, c *Call, on *stream, s *Subscription) error {
 	s.stream = on
 	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	detach := context.AfterFunc(on.ctx, s.stop)
@@ -199,7 +199,7 @@ func (r *Router) listen(ctx context.Context, c *Call, p *mcptypes.SubscriptionsL
 	}
 	defer on.end(ErrClosed)
 	s := &Subscription{Requested: p.Notifications, Granted: grant(&p.Notifications, &d.Capabilities)}
-	if err := r.follow(ctx, c, on, s); err != nil {
+	if err := r.startSubscription(ctx, c, on, s); err != nil {
 		return nil, err
 	}
 	ack, err := on.frame(ctx, tables.MethodSubscriptionsAcknowledged, &mcptypes.SubscriptionsAcknowledgedNotificationParams{Notifications: s.Granted})
@@ -218,7 +218,7 @@ func (s *stream) relay(ctx context.Context, send SendFunc, ack []byte, woken <-c
 	sending, abort := context.WithCancel(ctx)
 	defer abort()
 	defer context.AfterFunc(s.ctx, func() {
-		grace, cancel := context.WithTimeout(sending, courtesyTimeout)
+		grace, cancel := context.WithTimeout(sending, bestEffortTimeout)
 		defer cancel()
 		<-grace.Done()
 		abort()

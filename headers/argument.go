@@ -1,12 +1,10 @@
 package headers
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
@@ -33,7 +31,7 @@ func (m mirrored) matches(header string) bool {
 func mirror(value []byte) (mirrored, error) {
 	switch value[0] {
 	case '"':
-		return mirrored{text: string(unquote(value))}, nil
+		return mirrored{text: validUTF8(rawjson.Text(value))}, nil
 	case 't':
 		return mirrored{text: "true"}, nil
 	case 'f':
@@ -58,32 +56,4 @@ func safeInteger(number string) (string, bool) {
 	}
 	n, fits := rawjson.ParseDecimal(number).Int64()
 	return strconv.FormatInt(n, 10), fits && -most <= n && n <= most
-}
-
-// nextMember splits the next member off a valid JSON object, or off the rest
-// that it returned before. The name keeps its quotes, and is nil at the end.
-func nextMember(object []byte) (name, value, rest []byte) {
-	if object[0] == '}' {
-		return nil, nil, nil
-	}
-	rest = bytes.TrimSpace(object[1:])
-	if rest[0] == '}' {
-		return nil, nil, nil
-	}
-	name = rest[:rawjson.StringEnd(rest, 0)]
-	rest = rest[len(name):]
-	rest = bytes.TrimSpace(rest[bytes.IndexByte(rest, ':')+1:])
-	end := rawjson.ValueEnd(rest, 0)
-	return name, rest[:end], bytes.TrimSpace(rest[end:])
-}
-
-// unquote returns the text of a valid JSON string. Unlike rawjson.Text it turns
-// bad bytes into U+FFFD, for that is what a tool will read.
-func unquote(quoted []byte) []byte {
-	if bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
-		return quoted[1 : len(quoted)-1]
-	}
-	var text string
-	_ = json.Unmarshal(quoted, &text) // cannot fail on a valid string
-	return []byte(text)
 }

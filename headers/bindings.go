@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // A Binding ties one argument of a tool to the header that mirrors it.
@@ -177,15 +178,15 @@ func (b *Bindings) descend(at *step, value []byte, values []argument) error {
 		return nil
 	}
 	seen := map[*step]bool{}
-	for name, member, rest := nextMember(value); name != nil; name, member, rest = nextMember(rest) {
-		next := at.next[string(unquote(name))]
+	for name, member := range rawjson.Members(value) {
+		next := at.next[validUTF8(string(name))]
 		if next == nil {
 			continue
 		}
 		// Parsers disagree on which of two members counts, so the header could
 		// vouch for one while the tool reads the other.
 		if seen[next] {
-			return b.refuse(next.index, fmt.Errorf("the member %s is repeated", peertext.Quote(string(unquote(name)))))
+			return b.refuse(next.index, fmt.Errorf("the member %s is repeated", peertext.Quote(string(name))))
 		}
 		seen[next] = true
 		if err := b.descend(next, member, values); err != nil {

@@ -68,23 +68,23 @@ type compiler struct {
 	faults []AnnotationFault
 }
 
-// schema visits the subschema at path. Detour is the first keyword on the way
+// schema visits the subschema at path. IndirectVia is the first keyword on the way
 // there that is not "properties", if any.
-func (c *compiler) schema(value any, path []string, detour string) {
-	if list, ok := value.([]any); ok && detour != "" {
+func (c *compiler) schema(value any, path []string, indirectVia string) {
+	if list, ok := value.([]any); ok && indirectVia != "" {
 		for i, item := range list {
-			c.schema(item, append(path, strconv.Itoa(i)), detour)
+			c.schema(item, append(path, strconv.Itoa(i)), indirectVia)
 		}
 	}
 	schema, _ := value.(map[string]any)
 	for _, keyword := range slices.Sorted(maps.Keys(schema)) {
-		next := detour
+		next := indirectVia
 		if next == "" && keyword != "properties" {
 			next = keyword
 		}
 		switch keyword {
 		case annotation:
-			c.annotation(schema, path, detour)
+			c.annotation(schema, path, indirectVia)
 		case "properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions":
 			named, _ := schema[keyword].(map[string]any)
 			for _, name := range slices.Sorted(maps.Keys(named)) {
@@ -98,13 +98,13 @@ func (c *compiler) schema(value any, path []string, detour string) {
 	}
 }
 
-func (c *compiler) annotation(schema map[string]any, path []string, detour string) {
+func (c *compiler) annotation(schema map[string]any, path []string, indirectVia string) {
 	name, isString := schema[annotation].(string)
 	switch {
 	case len(path) == 0:
 		c.fault(path, "must be on a property, not on the schema's root")
-	case detour != "":
-		c.fault(path, "must be on a property reached through \"properties\" alone, not through %q", detour)
+	case indirectVia != "":
+		c.fault(path, "must be on a property reached through \"properties\" alone, not through %q", indirectVia)
 	case !isString:
 		c.fault(path, "must be a string")
 	case name == "":

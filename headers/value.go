@@ -19,10 +19,15 @@ func encode(text string) string {
 	if isPlain(text) && !(strings.HasPrefix(text, base64Prefix) && strings.HasSuffix(text, base64Suffix)) {
 		return text
 	}
-	if !utf8.ValidString(text) {
-		text = string([]rune(text)) // U+FFFD for each bad byte, as in the body
+	return base64Prefix + base64.StdEncoding.EncodeToString([]byte(validUTF8(text))) + base64Suffix
+}
+
+// validUTF8 puts U+FFFD for each bad byte, as a JSON decoder does in the body.
+func validUTF8(text string) string {
+	if utf8.ValidString(text) {
+		return text
 	}
-	return base64Prefix + base64.StdEncoding.EncodeToString([]byte(text)) + base64Suffix
+	return string([]rune(text))
 }
 
 // decode undoes encode. A value with only half of the wrapper is literal.

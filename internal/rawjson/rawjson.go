@@ -1,7 +1,7 @@
-// Package rawjson looks into JSON text without decoding or checking it.
+// Package rawjson looks into JSON text, and edits its members, without decoding or checking it.
 //
 // It is for text whose syntax is checked elsewhere. On any other text it finds
-// less, or nonsense, but never panics. Every value it returns is a part of the
+// less, or nonsense, but never panics. Every value that it finds is a part of the
 // text that it was given.
 package rawjson
 
@@ -95,8 +95,11 @@ func Offset(text []byte, pointer string) int {
 		}
 		value = child
 	}
-	return cap(text) - cap(value)
+	return offsetOf(value, text)
 }
+
+// offsetOf returns where part, which was sliced from text, starts in it.
+func offsetOf(part, text []byte) int { return cap(text) - cap(part) }
 
 // entries yields the contents of the container that opener starts. Names keep
 // their quotes, and an array's are nil.
@@ -105,7 +108,8 @@ func entries(text []byte, opener byte) iter.Seq2[[]byte, []byte] {
 		i := spaceEnd(text, 0)
 		for separator := opener; i < len(text) && text[i] == separator; separator = ',' {
 			var key []byte
-			if i = spaceEnd(text, i+1); opener == '{' {
+			i = spaceEnd(text, i+1)
+			if opener == '{' {
 				if i == len(text) || text[i] != '"' {
 					return
 				}

@@ -2,6 +2,7 @@ package rawjson_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/mcpwire/mcpwire/internal/rawjson"
@@ -26,6 +27,23 @@ func TestCutText(t *testing.T) {
 	for cut := range len(sample) - len("-2}") {
 		if got := rawjson.Find([]byte(sample[:cut]), "n"); got != nil {
 			t.Errorf("found %q in %q", got, sample[:cut])
+		}
+	}
+}
+
+func TestWith(t *testing.T) {
+	for _, c := range []struct{ object, path, value, want string }{
+		{`{"a":1}`, "b.c", `2`, `{"a":1,"b":{"c":2}}`},
+		{` { "\u0061" : 1 , "b":2}`, "a", `[]`, ` { "\u0061" : [] , "b":2}`},
+		{`{"a":1 ,"b":2}`, "a", ``, `{"b":2}`},
+		{`{"a":1,"b":{"c":2},"d":3}`, "b.c", ``, `{"a":1,"b":{},"d":3}`},
+		{`{"a":1, "b":2}`, "b", ``, `{"a":1}`},
+		{`{"a":1}`, "a.b", `2`, `{"a":1}`},
+		{`{"a":1`, "b", `2`, `{"a":1`},
+	} {
+		got := rawjson.With([]byte(c.object), append([]byte(nil), c.value...), strings.Split(c.path, ".")...)
+		if string(got) != c.want {
+			t.Errorf("%s with %s = %s is %s, want %s", c.object, c.path, c.value, got, c.want)
 		}
 	}
 }

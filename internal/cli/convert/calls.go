@@ -34,10 +34,7 @@ func frameKind(row tables.Row) jsonrpc.Kind {
 
 // convert takes a call with or without its envelope.
 func (c calls) convert(j *job, text []byte) ([]byte, error) {
-	text, lent, err := lendEnvelope(text, c.kind)
-	if err != nil {
-		return nil, err
-	}
+	text, added := addEnvelope(text, c.kind)
 	m, err := j.parse(text, c.kind)
 	if err != nil {
 		return nil, err
@@ -47,11 +44,11 @@ func (c calls) convert(j *job, text []byte) ([]byte, error) {
 		return nil, err
 	}
 	if c.needsEnvelope(rows.from) {
-		err = lent.refuse(j.From)
+		err = added.requireNone(j.From)
 	} else if c.needsEnvelope(rows.to) {
 		// The version is a constant, but an id cannot be made up.
-		lent = lent.withoutVersion()
-		err = lent.refuse(j.To)
+		added = added.withoutVersion()
+		err = added.requireNone(j.To)
 	}
 	if err != nil {
 		return nil, err
@@ -59,7 +56,7 @@ func (c calls) convert(j *job, text []byte) ([]byte, error) {
 	if text, err = m.Append(nil); err != nil {
 		return nil, err
 	}
-	return lent.takeBack(text)
+	return added.removeFrom(text), nil
 }
 
 // needsEnvelope reports whether the definition has jsonrpc and id at the row's
@@ -81,7 +78,7 @@ func (c calls) params(j *job, m *jsonrpc.Message) (rows rowPair, err error) {
 	if rows.from, err = c.row(m.Method, j.From); err != nil {
 		return rows, err
 	}
-	params, err := rows.from.DecodeParams(m.Params, j.decoding()...)
+	params, err := rows.from.DecodeParams(m.Params, j.decodeOptions()...)
 	if err != nil {
 		return rows, err
 	}
@@ -89,10 +86,10 @@ func (c calls) params(j *job, m *jsonrpc.Message) (rows rowPair, err error) {
 		return rows, err
 	}
 	if rows.from.Extension != rows.to.Extension {
-		return rows, fault(j.To, "/method", "a method that this revision has", "the "+m.Method+" of "+string(j.From)+namesake)
+		return rows, fault(j.To, "/method", "a method that this revision has", "the "+m.Method+" of "+string(j.From)+sameNameOnly)
 	}
 	if m.Params != nil || rows.to.ParamsRequired {
-		m.Params, err = rows.to.AppendParams(nil, j.carried("/params", params))
+		m.Params, err = rows.to.AppendParams(nil, j.downgraded("/params", params))
 	}
 	return rows, err
 }

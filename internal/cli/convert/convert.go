@@ -66,7 +66,7 @@ func (c *Converter) Convert(r io.Reader) (out []byte, notes []string, err error)
 	if err := checkSyntax(text); err != nil {
 		return nil, nil, err
 	}
-	j := &job{Options: c.opts, place: func(pointer string) string { return pointer }}
+	j := &job{Options: c.opts, fromRoot: func(pointer string) string { return pointer }}
 	if out, err = c.form(j, text); err != nil {
 		return nil, nil, err
 	}

@@ -31,7 +31,7 @@ func (s errorShape) response(j *job, text []byte) ([]byte, error) {
 // object converts an error object that stands alone.
 func (s errorShape) object(j *job, text []byte) ([]byte, error) {
 	var e jsonrpc.Error
-	if err := codec.Unmarshal(j.From, text, &e, j.decoding()...); err != nil {
+	if err := codec.Unmarshal(j.From, text, &e, j.decodeOptions()...); err != nil {
 		return nil, err
 	}
 	unframed := func(pointer string) string { return strings.TrimPrefix(pointer, "/error") }
@@ -69,7 +69,7 @@ func (s errorShape) convertData(j *job, e *jsonrpc.Error) error {
 	if e.Code != code.Code {
 		return fault(j.From, "/error/code", strconv.FormatInt(code.Code, 10), strconv.FormatInt(e.Code, 10))
 	}
-	data, err := code.DecodeData(e.Data, j.decoding()...)
+	data, err := code.DecodeData(e.Data, j.decodeOptions()...)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (s errorShape) convertData(j *job, e *jsonrpc.Error) error {
 		return err
 	}
 	e.Data, err = j.within("/error/data", func(j *job, _ []byte) ([]byte, error) {
-		return codec.Marshal(j.To, j.carried("", data))
+		return codec.Marshal(j.To, j.downgraded("", data))
 	}, nil)
 	return err
 }

@@ -12,7 +12,7 @@ import (
 
 // parse reads a frame that must be of one of the kinds.
 func (j *job) parse(text []byte, kinds ...jsonrpc.Kind) (jsonrpc.Message, error) {
-	m, err := jsonrpc.Parse(text, j.decoding()...)
+	m, err := jsonrpc.Parse(text, j.decodeOptions()...)
 	if err != nil || slices.Contains(kinds, m.Kind) {
 		return m, err
 	}

@@ -15,16 +15,16 @@ import (
 type job struct {
 	Options
 	notes []string
-	// place turns a pointer into the part at hand into one from the input's root.
-	place func(pointer string) string
+	// fromRoot turns a pointer into the part at hand into one from the input's root.
+	fromRoot func(pointer string) string
 }
 
 // rebased runs convert on a part of the input. Its pointers are mapped by rebase.
 func (j *job) rebased(rebase func(pointer string) string, convert func() ([]byte, error)) ([]byte, error) {
-	outer := j.place
-	j.place = func(pointer string) string { return outer(rebase(pointer)) }
+	outer := j.fromRoot
+	j.fromRoot = func(pointer string) string { return outer(rebase(pointer)) }
 	out, err := convert()
-	j.place = outer
+	j.fromRoot = outer
 	if fault, ok := errors.AsType[*codec.Error](err); ok {
 		fault.Pointer = rebase(fault.Pointer)
 	}
@@ -37,46 +37,46 @@ func (j *job) within(prefix string, f form, text []byte) ([]byte, error) {
 }
 
 func (j *job) note(pointer, text string) {
-	j.notes = append(j.notes, "at "+j.place(pointer)+": "+text)
+	j.notes = append(j.notes, "at "+j.fromRoot(pointer)+": "+text)
 }
 
-func (j *job) decoding() []codec.Option {
+func (j *job) decodeOptions() []codec.Option {
 	if !j.Lenient {
 		return nil
 	}
 	return []codec.Option{codec.Lenient(func(repair codec.Repair) {
-		repair.Pointer = j.place(repair.Pointer)
+		repair.Pointer = j.fromRoot(repair.Pointer)
 		j.notes = append(j.notes, repair.String())
 	})}
 }
 
-// carried returns v, which is at prefix, as it is to be encoded.
-func (j *job) carried(prefix string, v codec.Value) codec.Value {
+// downgraded returns v, which is at prefix, as it is to be encoded.
+func (j *job) downgraded(prefix string, v codec.Value) codec.Value {
 	if !j.Lossy {
 		return v
 	}
 	v, changes := mcptypes.Downgrade(j.To, v)
 	for _, change := range changes {
-		change.Pointer = j.place(prefix + change.Pointer)
+		change.Pointer = j.fromRoot(prefix + change.Pointer)
 		j.notes = append(j.notes, change.String())
 	}
 	return v
 }
 
-// namesake ends the refusal to convert between the core's tasks and the extension's.
-const namesake = ", which shares only its name with this revision's"
+// sameNameOnly ends the refusal to convert between the core's tasks and the extension's.
+const sameNameOnly = ", which shares only its name with this revision's"
 
 // valueForm converts a definition that has a Go type at rev.
 func valueForm(definition string, rev eras.Revision) form {
 	return func(j *job, text []byte) ([]byte, error) {
 		v, _ := shipped.New(rev, definition)
-		if err := codec.Unmarshal(j.From, text, v, j.decoding()...); err != nil {
+		if err := codec.Unmarshal(j.From, text, v, j.decodeOptions()...); err != nil {
 			return nil, err
 		}
 		if _, ok := shipped.New(j.To, definition); ok && !v.WireType().In(j.To) {
-			return nil, fault(j.To, "", "a type that this revision has", "the "+definition+" of "+string(j.From)+namesake)
+			return nil, fault(j.To, "", "a type that this revision has", "the "+definition+" of "+string(j.From)+sameNameOnly)
 		}
-		out, err := codec.Marshal(j.To, j.carried("", v))
+		out, err := codec.Marshal(j.To, j.downgraded("", v))
 		if err == nil {
 			err = j.checkTagKept(text, out)
 		}

@@ -18,11 +18,11 @@ func responseTo(method string, sender tables.Sender) form {
 		}
 		from, _ := shipped.Table().Lookup(method, j.From, sender)
 		to, _ := shipped.Table().Lookup(method, j.To, sender)
-		result, err := from.DecodeResult(nil, m.Result, j.decoding()...)
+		result, err := from.DecodeResult(nil, m.Result, j.decodeOptions()...)
 		if err != nil {
 			return nil, err
 		}
-		if m.Result, err = to.AppendResult(nil, j.carried("/result", result)); err != nil {
+		if m.Result, err = to.AppendResult(nil, j.downgraded("/result", result)); err != nil {
 			return nil, err
 		}
 		return m.Append(nil)
@@ -48,8 +48,8 @@ func inputResponse(j *job, text []byte) ([]byte, error) {
 			continue
 		}
 		name := row.Results()[0].Type.String()
-		trial := job{Options: j.Options, place: j.place} // its notes are thrown away
-		if _, err := row.DecodeResult(nil, text, trial.decoding()...); err == nil {
+		trial := job{Options: j.Options, fromRoot: j.fromRoot} // its notes are thrown away
+		if _, err := row.DecodeResult(nil, text, trial.decodeOptions()...); err == nil {
 			return valueForm(name, j.From)(j, text)
 		}
 		names = append(names, name)

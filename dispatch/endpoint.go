@@ -15,35 +15,35 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// A wire reads and writes the messages of one side. A method that its table
+// An endpoint reads and writes the messages of one side. A method that its table
 // does not know has a row with no status, and travels as [Raw].
-type wire struct {
+type endpoint struct {
 	WireConfig
 	table *tables.Table
 	side  tables.Sender
 
-	guesses bool // a frame may be decoded before its revision is sure
+	decodesEarly bool // a frame may be decoded before its revision is sure
 }
 
-func newWire(config WireConfig, t *tables.Table, side tables.Sender) wire {
+func newEndpoint(config WireConfig, t *tables.Table, side tables.Sender) endpoint {
 	// A wrong guess would report each repair twice.
-	return wire{config, cmp.Or(t, tables.Core()), side, genrt.Apply(config.Options).Report == nil}
+	return endpoint{config, cmp.Or(t, tables.Core()), side, genrt.Apply(config.Options).Report == nil}
 }
 
 // read parses a frame of the peer's. Mostly it is valid at the likely revision,
 // and then the same pass decodes its params or result.
-func (w *wire) read(frame []byte, likely eras.Revision, pending tables.Pending) (jsonrpc.Message, codec.Value, error) {
-	if w.guesses {
-		if m, body, err := w.table.Decode(likely, w.side.Peer(), frame, pending, w.Options...); err == nil {
+func (e *endpoint) read(frame []byte, likely eras.Revision, pending tables.Pending) (jsonrpc.Message, codec.Value, error) {
+	if e.decodesEarly {
+		if m, body, err := e.table.Decode(likely, e.side.Peer(), frame, pending, e.Options...); err == nil {
 			return m, body, nil
 		}
 	}
-	m, err := jsonrpc.Parse(frame, w.Options...)
+	m, err := jsonrpc.Parse(frame, e.Options...)
 	return m, nil, err
 }
 
-func (w *wire) row(method string, rev eras.Revision, sender tables.Sender) tables.Row {
-	row, known := w.table.Lookup(method, rev, sender)
+func (e *endpoint) row(method string, rev eras.Revision, sender tables.Sender) tables.Row {
+	row, known := e.table.Lookup(method, rev, sender)
 	if !known {
 		return tables.Row{Method: method, Revision: rev, Sender: sender}
 	}
@@ -52,31 +52,31 @@ func (w *wire) row(method string, rev eras.Revision, sender tables.Sender) table
 
 func isVendor(row *tables.Row) bool { return row.Status == "" }
 
-func (w *wire) report(ctx context.Context, err error) {
-	if w.OnError != nil {
-		w.OnError(ctx, err)
+func (e *endpoint) report(ctx context.Context, err error) {
+	if e.OnError != nil {
+		e.OnError(ctx, err)
 	} else {
 		log.Print(err)
 	}
 }
 
-func (w *wire) decodeParams(row *tables.Row, text []byte) (codec.Value, error) {
+func (e *endpoint) decodeParams(row *tables.Row, text []byte) (codec.Value, error) {
 	if isVendor(row) {
 		return new(append(Raw(nil), text...)), nil
 	}
-	return row.DecodeParams(text, w.Options...)
+	return row.DecodeParams(text, e.Options...)
 }
 
-// fit makes v what the row's revision can carry, if that is allowed.
-func (w *wire) fit(ctx context.Context, row *tables.Row, v codec.Value) codec.Value {
-	if !w.Downgrade {
+// downgrade makes v what the row's revision can carry, if that is allowed.
+func (e *endpoint) downgrade(ctx context.Context, row *tables.Row, v codec.Value) codec.Value {
+	if !e.Downgrade {
 		return v
 	}
-	fitted, changes := mcptypes.Downgrade(row.Revision, v)
-	if len(changes) > 0 && w.OnDowngrade != nil {
-		w.OnDowngrade(ctx, row.Method, row.Revision, changes)
+	downgraded, changes := mcptypes.Downgrade(row.Revision, v)
+	if len(changes) > 0 && e.OnDowngrade != nil {
+		e.OnDowngrade(ctx, row.Method, row.Revision, changes)
 	}
-	return fitted
+	return downgraded
 }
 
 // typedParams decodes raw params that a row has a type for.
@@ -88,12 +88,12 @@ func typedParams(row *tables.Row, params codec.Value) (codec.Value, error) {
 }
 
 // frame returns a request, or a notification if id is zero.
-func (w *wire) frame(ctx context.Context, row *tables.Row, id jsonrpc.ID, params codec.Value) ([]byte, error) {
+func (e *endpoint) frame(ctx context.Context, row *tables.Row, id jsonrpc.ID, params codec.Value) ([]byte, error) {
 	params, err := typedParams(row, params)
 	if err != nil {
 		return nil, err
 	}
-	params, dst := w.fit(ctx, row, params), make([]byte, 0, smallFrame)
+	params, dst := e.downgrade(ctx, row, params), make([]byte, 0, smallFrame)
 	switch {
 	case isVendor(row) && id.IsZero():
 		return jsonrpc.AppendNotification(dst, row.Revision, row.Method, params)
@@ -108,14 +108,14 @@ func (w *wire) frame(ctx context.Context, row *tables.Row, id jsonrpc.ID, params
 // smallFrame is room for most frames that are not lists or files.
 const smallFrame = 512
 
-func (w *wire) notification(ctx context.Context, rev eras.Revision, method string, params codec.Value) ([]byte, error) {
-	row := w.row(method, rev, w.side)
-	return w.frame(ctx, &row, jsonrpc.ID{}, params)
+func (e *endpoint) notification(ctx context.Context, rev eras.Revision, method string, params codec.Value) ([]byte, error) {
+	row := e.row(method, rev, e.side)
+	return e.frame(ctx, &row, jsonrpc.ID{}, params)
 }
 
-// ownResult moves an interim result that was built here out of the error
+// unwrapInterim moves an interim result that was built here out of the error
 // position. A JSON-RPC error that was joined to it outranks it.
-func ownResult(result codec.Value, err error) (codec.Value, error) {
+func unwrapInterim(result codec.Value, err error) (codec.Value, error) {
 	if _, failed := errors.AsType[*jsonrpc.Error](err); failed {
 		return nil, err
 	}
@@ -150,37 +150,37 @@ func appendResponse(dst []byte, row *tables.Row, id jsonrpc.ID, result codec.Val
 }
 
 // appendError appends an error response that is valid at rev, and returns its code.
-func (w *wire) appendError(ctx context.Context, dst []byte, rev eras.Revision, id jsonrpc.ID, cause error) ([]byte, int64) {
-	rpc := w.table.TranslateError(errorObject(cause), rev)
+func (e *endpoint) appendError(ctx context.Context, dst []byte, rev eras.Revision, id jsonrpc.ID, cause error) ([]byte, int64) {
+	rpc := e.table.TranslateError(errorObject(cause), rev)
 	frame, err := jsonrpc.AppendError(dst, id, rpc)
-	if code, known := w.table.LookupError(rpc.Code, rev); known && err == nil {
+	if code, known := e.table.LookupError(rpc.Code, rev); known && err == nil {
 		_, err = code.DecodeData(rpc.Data)
 	}
 	if err != nil {
-		w.report(ctx, fmt.Errorf("dispatch: the error %q cannot be sent: %w", rpc.Error(), err))
-		return w.appendError(ctx, dst, rev, id, Errorf(jsonrpc.CodeInternalError, "%s", rpc.Message))
+		e.report(ctx, fmt.Errorf("dispatch: the error %q cannot be sent: %w", rpc.Error(), err))
+		return e.appendError(ctx, dst, rev, id, Errorf(jsonrpc.CodeInternalError, "%s", rpc.Message))
 	}
 	return frame, rpc.Code
 }
 
-// guard turns a panic into an error. It must be deferred.
-func (w *wire) guard(ctx context.Context, method string, err *error) {
+// recoverPanic turns a panic into an error. It must be deferred.
+func (e *endpoint) recoverPanic(ctx context.Context, method string, err *error) {
 	if value := recover(); value != nil {
-		w.report(ctx, panicked(method, value))
+		e.report(ctx, panicked(method, value))
 		*err = errPanicked
 	}
 }
 
 // cancellation returns the notification that cancels a request of this side's.
-func (w *wire) cancellation(ctx context.Context, rev eras.Revision, id jsonrpc.ID) ([]byte, error) {
+func (e *endpoint) cancellation(ctx context.Context, rev eras.Revision, id jsonrpc.ID) ([]byte, error) {
 	params := &mcptypes.CancelledNotificationParams{RequestID: &id, Reason: new(context.Cause(ctx).Error())}
-	return w.notification(ctx, rev, tables.MethodCancelled, params)
+	return e.notification(ctx, rev, tables.MethodCancelled, params)
 }
 
 // ownedSomewhere reports whether some row from the sender has the descriptor's
 // types. Core's rows count too, so that one set of handlers suits any narrowed table.
-func (w *wire) ownedSomewhere(m tables.Descriptor, sender tables.Sender) bool {
-	for _, t := range []*tables.Table{w.table, tables.Core()} {
+func (e *endpoint) ownedSomewhere(m tables.Descriptor, sender tables.Sender) bool {
+	for _, t := range []*tables.Table{e.table, tables.Core()} {
 		for _, rev := range t.Revisions() {
 			if row, _ := t.Lookup(m.Method(), rev, sender); m.Owns(row) {
 				return true
