@@ -11,7 +11,7 @@ TEST_ENV := $(call absolute,MCP_SPEC_DIR) $(call absolute,MCPWIRE_TESTDATA)
 .PHONY: generate test fuzz lint
 
 generate:
-	@go run ./internal/cmd/bootstrap
+	@go run ./gen/internal/bootstrap
 
 test:
 	$(strip $(TEST_ENV) go test ./...)

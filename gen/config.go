@@ -16,8 +16,7 @@ import (
 // Config says what to read and where to write.
 //
 // With any of Package, Revisions, Methods, Extension and Tools, Out gets one
-// package. Otherwise it gets mcptypes/ and docs/methods.md, and in the root of
-// mcpwire's own module all else that is generated there.
+// package. Otherwise it gets mcptypes/ and docs/methods.md.
 //
 // A file named "-" is standard input.
 type Config struct {

@@ -101,9 +101,7 @@ func TestBadExtension(t *testing.T) {
 		{``, `{"allOf":[{"$ref":"mcp:Result"}],"additionalProperties":false}`, `use "unevaluatedProperties"`},
 		{``, `{"type":"object","properties":{"a_b":{},"aB":{}}}`, "give one another in types.fields"},
 	} {
-		file := filepath.Join(t.TempDir(), "x.json")
-		write(t, file, []byte(`{"x-mcpwire":{"version":1`+c.facts+`},"$defs":{`+"\n \"A\":"+c.definition+`}}`))
-		_, err := core.extend(file)
+		_, err := core.Extend("x.json", []byte(`{"x-mcpwire":{"version":1`+c.facts+`},"$defs":{`+"\n \"A\":"+c.definition+`}}`))
 		wantError(t, err, c.want)
 	}
 }

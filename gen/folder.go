@@ -36,16 +36,16 @@ func packageIn(dir string) (name, file string) {
 		}
 		file = filepath.Join(dir, base)
 		f, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.PackageClauseOnly|parser.ParseComments)
-		if err == nil && !ast.IsGenerated(f) && !isProgramApart(f) {
+		if err == nil && !ast.IsGenerated(f) && !isIgnoredProgram(f) {
 			return f.Name.Name, file
 		}
 	}
 	return "", ""
 }
 
-// isProgramApart recognises a file such as one with "//go:build ignore", which
+// isIgnoredProgram recognises a file such as one with "//go:build ignore", which
 // lies in a package's folder without being part of it.
-func isProgramApart(f *ast.File) bool {
+func isIgnoredProgram(f *ast.File) bool {
 	return f.Name.Name == "main" && slices.ContainsFunc(f.Comments, func(group *ast.CommentGroup) bool {
 		return slices.ContainsFunc(group.List, func(c *ast.Comment) bool {
 			words := strings.Fields(c.Text)

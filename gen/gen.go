@@ -16,9 +16,8 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/gen/internal/load"
-	"github.com/mcpwire/mcpwire/gen/internal/matrix"
-	"github.com/mcpwire/mcpwire/gen/internal/model"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
+	"github.com/mcpwire/mcpwire/gen/internal/protocol"
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/schema"
 )
@@ -68,11 +67,13 @@ func plan(c Config, single bool) ([]output.Change, Summary, error) {
 	if c.Tools != "" {
 		generate, fallback = toolFiles, "tools"
 	}
-	if single = single || c.Package != "" || c.Tools != "" || c.Extension != "" || c.Revisions != nil || c.Methods != nil; single {
-		var err error
-		if c.Package, err = c.packageName(fallback); err != nil {
+	single = single || c.Package != "" || c.Tools != "" || c.Extension != "" || c.Revisions != nil || c.Methods != nil
+	if single {
+		name, err := c.packageName(fallback)
+		if err != nil {
 			return nil, Summary{}, err
 		}
+		c.Package = name
 	}
 	files, summary, err := generate(c)
 	if err != nil {
@@ -87,34 +88,21 @@ func plan(c Config, single bool) ([]output.Change, Summary, error) {
 
 func finish(changes []output.Change, check bool) error {
 	if check {
-		return drift(changes)
+		return outOfDateError(changes)
 	}
 	return output.Apply(changes)
 }
 
 func protocolFiles(c Config) (output.Files, Summary, error) {
-	whole, err := build(c)
+	p, err := build(c)
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	p := whole
-	if c.Extension != "" {
-		p, err = whole.extend(c.Extension)
-	} else if c.Revisions != nil || c.Methods != nil {
-		p, err = whole.pin(c.Revisions, c.Methods)
+	files := output.Files{}
+	if c.Package != "" {
+		return files, summarize(p), p.AddPackage(files, ".", c.Package)
 	}
-	if err != nil {
-		return nil, Summary{}, err
-	}
-	files, err := p.files(c)
-	return files, p.summary(), err
-}
-
-// A protocol is the checked inputs, ready to print.
-type protocol struct {
-	inputs *load.Inputs
-	types  *model.Model
-	table  *matrix.Matrix
+	return files, summarize(p), p.AddTypesAndDocs(files)
 }
 
 func read(c Config) (*load.Inputs, error) {
@@ -133,31 +121,37 @@ func read(c Config) (*load.Inputs, error) {
 	return inputs, inputs.AddFacts(name, data)
 }
 
-func build(c Config) (*protocol, error) {
+// build returns the core protocol, or the part or the extension of it that c asks for.
+func build(c Config) (*protocol.Protocol, error) {
 	inputs, err := read(c)
 	if err != nil {
 		return nil, err
 	}
-	types, err := model.Build(inputs)
+	core, err := protocol.Build(inputs)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Revisions != nil || c.Methods != nil:
+		return pin(core, c.Revisions, c.Methods)
+	case c.Extension == "":
+		return core, nil
+	}
+	name, data, err := readInput(c.Extension)
 	if err != nil {
 		return nil, err
 	}
-	table, err := matrix.Build(inputs, types)
-	if err != nil {
-		return nil, err
-	}
-	return &protocol{inputs, types, table}, nil
+	return core.Extend(name, data)
 }
 
-func (p *protocol) summary() Summary {
-	s := Summary{Revisions: len(p.types.Revisions), Methods: len(p.table.Methods), Types: len(p.types.Types)}
-	for _, m := range p.table.Methods {
+func summarize(p *protocol.Protocol) Summary {
+	s := Summary{Revisions: len(p.Types.Revisions), Methods: len(p.Table.Methods), Types: len(p.Types.Types)}
+	for _, m := range p.Table.Methods {
 		s.Cells += len(m.Cells)
 	}
 	return s
 }
 
-func drift(changes []output.Change) error {
+func outOfDateError(changes []output.Change) error {
 	if len(changes) == 0 {
 		return nil
 	}

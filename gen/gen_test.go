@@ -28,20 +28,9 @@ func TestPublishedSchemasGiveOurModel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ignoreDocs := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Doc" || p.Last().String() == ".inputs" }, cmp.Ignore())
-	if diff := cmp.Diff(must(build(Config{})), published, ignoreDocs, cmp.AllowUnexported(protocol{})); diff != "" {
+	ignoreDocs := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Doc" || p.Last().String() == ".Inputs" }, cmp.Ignore())
+	if diff := cmp.Diff(must(build(Config{})), published, ignoreDocs); diff != "" {
 		t.Errorf("(-ours +published):\n%s", diff)
-	}
-}
-
-// Go shuffles every map, so this also shows that two runs give the same bytes.
-func TestGeneratedFilesAreCurrent(t *testing.T) {
-	t.Parallel()
-	if !isOwnModule("..") {
-		t.Fatal("the module is not recognised, so eras and tables would go unchecked")
-	}
-	if _, err := Run(Config{Out: "..", Check: true}); err != nil {
-		t.Errorf("%v\nrun make generate", err)
 	}
 }
 

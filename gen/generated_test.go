@@ -14,6 +14,7 @@ import (
 	"text/template"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
+	"github.com/mcpwire/mcpwire/gen/internal/protocol"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
 	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
@@ -51,7 +52,7 @@ func TestGeneratedPackagesWork(t *testing.T) {
 	core := must(build(Config{}))
 	for _, revision := range schema.Revisions() {
 		names := []string{"legacy"}
-		if revision >= core.inputs.Facts.ModernSince {
+		if revision >= core.Inputs.Facts.ModernSince {
 			names = []string{"modern"}
 		}
 		if *everyRevision {
@@ -112,10 +113,10 @@ func judge(t *testing.T, trials []trial, answers []string) {
 func key(text []byte) string { return jsonvalue.Key(must(jsonvalue.Parse(text, 512)).Root) }
 
 // coreTrials returns generated values of each definition that has a type.
-func coreTrials(t *testing.T, core *protocol, revision string) (trials []trial) {
+func coreTrials(t *testing.T, core *protocol.Protocol, revision string) (trials []trial) {
 	doc := must(schemagen.Load(must(fs.ReadFile(schema.FS(), revision+".json"))))
 	g := doc.Generator(1)
-	for _, d := range must(core.pin([]string{revision}, nil)).types.Definitions {
+	for _, d := range must(pin(core, []string{revision}, nil)).Types.Definitions {
 		if !slices.Contains(doc.Definitions(), d.Name) {
 			continue // only a later revision names the type
 		}

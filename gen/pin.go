@@ -6,37 +6,38 @@ import (
 
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 	"github.com/mcpwire/mcpwire/gen/internal/model"
+	"github.com/mcpwire/mcpwire/gen/internal/protocol"
 	"github.com/mcpwire/mcpwire/internal/english"
 )
 
 // pin returns the part of p about some revisions and methods. Nil means all.
-func (p *protocol) pin(wanted, methods []string) (*protocol, error) {
-	revisions, err := p.revisions(wanted)
+func pin(p *protocol.Protocol, wanted, methods []string) (*protocol.Protocol, error) {
+	revisions, err := resolveRevisions(p, wanted)
 	if err != nil {
 		return nil, err
 	}
-	table := p.table.Pin(revisions, methods)
+	table := p.Table.Pin(revisions, methods)
 	var roots []string
 	for i, method := range methods {
-		if err := p.checkPinned(i, method, table); err != nil {
+		if err := checkPinned(p, i, method, table); err != nil {
 			return nil, err
 		}
 		roots = table.Types()
 	}
-	types, err := model.Pin(p.inputs, revisions, roots)
-	return &protocol{p.inputs, types, table}, err
+	types, err := model.Pin(p.Inputs, revisions, roots)
+	return &protocol.Protocol{Inputs: p.Inputs, Types: types, Table: table}, err
 }
 
-// revisions resolves dates and the names of eras, and puts them in order.
-func (p *protocol) revisions(wanted []string) ([]string, error) {
-	all := p.inputs.Revisions()
+// resolveRevisions resolves dates and the names of eras, and puts them in order.
+func resolveRevisions(p *protocol.Protocol, wanted []string) ([]string, error) {
+	all := p.Inputs.Revisions()
 	if wanted == nil {
 		return all, nil
 	}
 	var list []string
 	for i, name := range wanted {
 		meant := slices.DeleteFunc(slices.Clone(all), func(revision string) bool {
-			modern := revision >= p.inputs.Facts.ModernSince
+			modern := revision >= p.Inputs.Facts.ModernSince
 			return name != revision && (name != "modern" || !modern) && (name != "legacy" || modern)
 		})
 		if len(meant) == 0 {
@@ -49,11 +50,11 @@ func (p *protocol) revisions(wanted []string) ([]string, error) {
 }
 
 // checkPinned refuses the ith wanted method if no one sends it in the pinned table.
-func (p *protocol) checkPinned(i int, name string, pinned *matrix.Matrix) error {
+func checkPinned(p *protocol.Protocol, i int, name string, pinned *matrix.Matrix) error {
 	is := func(m *matrix.Method) bool { return m.Method == name }
-	if !slices.ContainsFunc(p.table.Methods, is) {
+	if !slices.ContainsFunc(p.Table.Methods, is) {
 		var known []string
-		for _, m := range p.table.Methods {
+		for _, m := range p.Table.Methods {
 			known = append(known, m.Method)
 		}
 		return badItem("methods", i, "unknown method %q%s", name, english.DidYouMean(name, known))

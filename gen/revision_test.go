@@ -83,18 +83,18 @@ func TestReleasedFieldsDoNotChangeUnasked(t *testing.T) {
 	wantError(t, err, `adding "Prompt.name" to types.plain`, `give its successor the field "URI" in types.fields`)
 
 	write(t, facts, []byte(`{"version": 1, "types": {"changed": ["Prompt.name", "Root.uri"]}}`))
-	if p := must(build(Config{Schemas: schemas, Facts: facts})); p.types.Type("Prompt").Member("name").Plain {
+	if p := must(build(Config{Schemas: schemas, Facts: facts})); p.Types.Type("Prompt").Member("name").Plain {
 		t.Error("the change was accepted, but not made")
 	}
 }
 
 func TestPinHasOnlyWhatItsRevisionsAndMethodsUse(t *testing.T) {
 	t.Parallel()
-	p := must(must(build(Config{})).pin([]string{"2024-11-05"}, []string{"tools/call"}))
-	if p.types.Type("TextContent") == nil || p.types.Type("AudioContent") != nil || p.types.Type("Prompt") != nil {
+	p := must(pin(must(build(Config{})), []string{"2024-11-05"}, []string{"tools/call"}))
+	if p.Types.Type("TextContent") == nil || p.Types.Type("AudioContent") != nil || p.Types.Type("Prompt") != nil {
 		t.Error("the types are not those of tools/call at 2024-11-05")
 	}
-	if p.types.Type("CallToolResult").Member("structuredContent") != nil || len(p.table.Methods) != 1 {
+	if p.Types.Type("CallToolResult").Member("structuredContent") != nil || len(p.Table.Methods) != 1 {
 		t.Error("a later member, or another method, was kept")
 	}
 }

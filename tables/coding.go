@@ -22,7 +22,7 @@ const (
 // text decodes as {} does, so the value is never nil.
 func (r Row) DecodeParams(params []byte, opts ...codec.Option) (codec.Value, error) {
 	if r.Params.info == nil {
-		return nil, r.unusable("a live row")
+		return nil, r.unusableError("a live row")
 	}
 	if len(params) == 0 {
 		if r.ParamsRequired {
@@ -37,7 +37,7 @@ func (r Row) DecodeParams(params []byte, opts ...codec.Option) (codec.Value, err
 // request's params say whether it asked for a task, and may be nil if it did not.
 func (r Row) DecodeResult(params codec.Value, result []byte, opts ...codec.Option) (codec.Value, error) {
 	if r.results == nil {
-		return nil, r.unusable("a live request")
+		return nil, r.unusableError("a live request")
 	}
 	if len(result) == 0 {
 		return nil, r.missing(atResult)
@@ -47,7 +47,7 @@ func (r Row) DecodeResult(params codec.Value, result []byte, opts ...codec.Optio
 
 func (r *Row) readResult(d *genrt.Decoder, params codec.Value) codec.Value {
 	for i := 1; i < len(r.results); i++ {
-		if other := &r.results[i]; other.Answers(params) && other.isNext(d) {
+		if other := &r.results[i]; other.Answers(params) && other.matches(d) {
 			return other.Type.info.decode(d)
 		}
 	}
@@ -55,7 +55,7 @@ func (r *Row) readResult(d *genrt.Decoder, params codec.Value) codec.Value {
 	return r.results[0].Type.info.decode(d)
 }
 
-func (r *Result) isNext(d *genrt.Decoder) bool {
+func (r *Result) matches(d *genrt.Decoder) bool {
 	if r.Tag == "" {
 		return d.Has(r.ShownBy)
 	}
@@ -98,7 +98,7 @@ func (r Row) AppendResult(dst []byte, result codec.Value, opts ...codec.Option) 
 // AppendRequest appends a request's whole frame. Nil params are left out where they may be.
 func (r Row) AppendRequest(dst []byte, id jsonrpc.ID, params codec.Value, opts ...codec.Option) ([]byte, error) {
 	if r.Kind != KindRequest {
-		return dst, r.unusable("a live request")
+		return dst, r.unusableError("a live request")
 	}
 	params, err := r.checkParams(params)
 	if err != nil {
@@ -110,7 +110,7 @@ func (r Row) AppendRequest(dst []byte, id jsonrpc.ID, params codec.Value, opts .
 // AppendNotification appends a notification's whole frame. Nil params are left out where they may be.
 func (r Row) AppendNotification(dst []byte, params codec.Value, opts ...codec.Option) ([]byte, error) {
 	if r.Kind != KindNotification {
-		return dst, r.unusable("a live notification")
+		return dst, r.unusableError("a live notification")
 	}
 	params, err := r.checkParams(params)
 	if err != nil {
@@ -124,7 +124,7 @@ func (r Row) AppendNotification(dst []byte, params codec.Value, opts ...codec.Op
 // with [Row.ResultOf] and [Result.Answers].
 func (r Row) AppendResponse(dst []byte, id jsonrpc.ID, result codec.Value, opts ...codec.Option) ([]byte, error) {
 	if r.Kind != KindRequest {
-		return dst, r.unusable("a live request")
+		return dst, r.unusableError("a live request")
 	}
 	if err := r.checkResult(result); err != nil {
 		return dst, err
@@ -143,7 +143,7 @@ func (r *Row) frameOptions(opts []codec.Option) []codec.Option {
 func (r *Row) checkParams(params codec.Value) (codec.Value, error) {
 	switch isNil := r.Params.isNil(params); {
 	case r.Params.info == nil:
-		return nil, r.unusable("a live row")
+		return nil, r.unusableError("a live row")
 	case isNil && r.ParamsRequired:
 		return nil, r.missing(atParams)
 	case isNil:
@@ -156,7 +156,7 @@ func (r *Row) checkParams(params codec.Value) (codec.Value, error) {
 
 func (r *Row) checkResult(result codec.Value) error {
 	if r.results == nil {
-		return r.unusable("a live request")
+		return r.unusableError("a live request")
 	}
 	if result == nil {
 		return r.missing(atResult)
@@ -171,8 +171,8 @@ func (r *Row) checkResult(result codec.Value) error {
 	return r.failure(atResult, codec.CauseUnsupported, strings.Join(names, " or "), result.WireType().Name)
 }
 
-// unusable is the error for a row that cannot do what was asked of it.
-func (r *Row) unusable(expected string) error {
+// unusableError is the error for a row that cannot do what was asked of it.
+func (r *Row) unusableError(expected string) error {
 	found := strconv.Quote(r.Method) + ", which "
 	switch {
 	case r.Status == Removed:

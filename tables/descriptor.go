@@ -34,7 +34,7 @@ func (m Request[P, R]) Owns(row Row) bool {
 // DecodeParams decodes a request's params.
 func (m Request[P, R]) DecodeParams(row Row, params []byte, opts ...codec.Option) (P, error) {
 	if !m.Owns(row) {
-		return typed[P](nil, row.foreignTo(string(m)))
+		return typed[P](nil, row.notOwnedError(string(m)))
 	}
 	return typed[P](row.DecodeParams(params, opts...))
 }
@@ -43,7 +43,7 @@ func (m Request[P, R]) DecodeParams(row Row, params []byte, opts ...codec.Option
 // it is not the ordinary one, the error is an [*Interim] that holds it.
 func (m Request[P, R]) DecodeResult(row Row, params P, result []byte, opts ...codec.Option) (R, error) {
 	if !m.Owns(row) {
-		return typed[R](nil, row.foreignTo(string(m)))
+		return typed[R](nil, row.notOwnedError(string(m)))
 	}
 	v, err := row.DecodeResult(params, result, opts...)
 	if _, ordinary := v.(R); err == nil && !ordinary {
@@ -55,7 +55,7 @@ func (m Request[P, R]) DecodeResult(row Row, params P, result []byte, opts ...co
 // AppendRequest appends a request's whole frame.
 func (m Request[P, R]) AppendRequest(dst []byte, row Row, id jsonrpc.ID, params P, opts ...codec.Option) ([]byte, error) {
 	if !m.Owns(row) {
-		return dst, row.foreignTo(string(m))
+		return dst, row.notOwnedError(string(m))
 	}
 	return row.AppendRequest(dst, id, params, opts...)
 }
@@ -64,7 +64,7 @@ func (m Request[P, R]) AppendRequest(dst []byte, row Row, id jsonrpc.ID, params 
 // result. For an [Interim]'s, use [Row.AppendResponse].
 func (m Request[P, R]) AppendResponse(dst []byte, row Row, id jsonrpc.ID, result R, opts ...codec.Option) ([]byte, error) {
 	if !m.Owns(row) {
-		return dst, row.foreignTo(string(m))
+		return dst, row.notOwnedError(string(m))
 	}
 	return row.AppendResponse(dst, id, result, opts...)
 }
@@ -83,7 +83,7 @@ func (m Notification[P]) Owns(row Row) bool {
 // DecodeParams decodes a notification's params.
 func (m Notification[P]) DecodeParams(row Row, params []byte, opts ...codec.Option) (P, error) {
 	if !m.Owns(row) {
-		return typed[P](nil, row.foreignTo(string(m)))
+		return typed[P](nil, row.notOwnedError(string(m)))
 	}
 	return typed[P](row.DecodeParams(params, opts...))
 }
@@ -91,7 +91,7 @@ func (m Notification[P]) DecodeParams(row Row, params []byte, opts ...codec.Opti
 // AppendNotification appends a notification's whole frame.
 func (m Notification[P]) AppendNotification(dst []byte, row Row, params P, opts ...codec.Option) ([]byte, error) {
 	if !m.Owns(row) {
-		return dst, row.foreignTo(string(m))
+		return dst, row.notOwnedError(string(m))
 	}
 	return row.AppendNotification(dst, params, opts...)
 }
@@ -102,12 +102,12 @@ func typed[V codec.Value](v codec.Value, err error) (V, error) {
 	return value, err
 }
 
-// foreignTo is the error for a row that a method's descriptor does not own.
-func (r *Row) foreignTo(method string) error {
+// notOwnedError is the error for a row that a method's descriptor does not own.
+func (r *Row) notOwnedError(method string) error {
 	expected := "a live row of " + strconv.Quote(method)
 	switch {
 	case r.Params.info == nil:
-		return r.unusable(expected)
+		return r.unusableError(expected)
 	case r.Method != method:
 		return r.failure(atMethod, codec.CauseInvalid, expected, "one of "+strconv.Quote(r.Method))
 	}

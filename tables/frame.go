@@ -35,21 +35,21 @@ func (t *Table) Decode(revision eras.Revision, sender Sender, frame []byte, pend
 }
 
 func (t *Table) decodeBody(revision eras.Revision, sender Sender, m *jsonrpc.Message, pending Pending, opts []codec.Option) (codec.Value, error) {
-	nowhere := Row{Revision: revision}
+	noRow := Row{Revision: revision}
 	method, kind := m.Method, kindOf(m)
 	var params codec.Value
 	if m.Kind == jsonrpc.KindResult {
 		var ok bool
 		if method, params, ok = pending.find(m.ID); !ok {
-			return nil, nowhere.failure("/id", codec.CauseInvalid, "the id of a pending request", m.ID.String())
+			return nil, noRow.failure("/id", codec.CauseInvalid, "the id of a pending request", m.ID.String())
 		}
 		sender = sender.Peer()
 	}
 	switch row := t.row(t.rows[method], revision, sender); {
 	case row == nil:
-		return nil, nowhere.failure(atMethod, codec.CauseUnsupported, "a method and a revision that the table has", strconv.Quote(method))
+		return nil, noRow.failure(atMethod, codec.CauseUnsupported, "a method and a revision that the table has", strconv.Quote(method))
 	case row.Kind != kind:
-		return nil, row.unusable("a live " + string(kind))
+		return nil, row.unusableError("a live " + string(kind))
 	case m.Kind == jsonrpc.KindResult:
 		return row.DecodeResult(params, m.Result, opts...)
 	default:
@@ -73,7 +73,7 @@ func kindOf(m *jsonrpc.Message) Kind {
 }
 
 // A frameReader reads a valid frame of the usual members in one pass. At
-// anything else it gives up, and the two passes say what is wrong, if anything is.
+// anything else it fails, and [Table.Decode] parses the frame first, which says what is wrong, if anything is.
 type frameReader struct {
 	table    *Table
 	revision eras.Revision
@@ -92,7 +92,7 @@ const (
 	seenBody
 )
 
-func giveUp(d *genrt.Decoder) { d.Fail(codec.CauseInvalid, 0, "a usual frame", "another") }
+func useTwoPasses(d *genrt.Decoder) { d.Fail(codec.CauseInvalid, 0, "a usual frame", "another") }
 
 func (f *frameReader) read(d *genrt.Decoder, pending Pending) {
 	m := &f.message
@@ -123,16 +123,16 @@ func (f *frameReader) read(d *genrt.Decoder, pending Pending) {
 			}
 			m.Result = f.readResult(d, answered, pending)
 		default:
-			giveUp(d)
+			useTwoPasses(d)
 		}
 	}
 	switch {
 	case d.Failed() || !o.Seen(seenVersion) || f.row == nil || f.row.Kind != kindOf(m):
-		giveUp(d)
+		useTwoPasses(d)
 	case m.Result != nil && !o.Seen(seenMethod) && answered == m.ID:
 		m.Kind = jsonrpc.KindResult
 	case m.Result != nil || !o.Seen(seenMethod) || named != f.row:
-		giveUp(d)
+		useTwoPasses(d)
 	case m.ID.IsZero():
 		m.Kind, m.Method = jsonrpc.KindNotification, f.row.Method
 	default:
@@ -156,7 +156,7 @@ func (f *frameReader) readResult(d *genrt.Decoder, id jsonrpc.ID, pending Pendin
 
 func (f *frameReader) readBody(d *genrt.Decoder, row *Row, read func() codec.Value) []byte {
 	if row == nil || row.Params.info == nil || row.Kept || d.Peek() != '{' {
-		giveUp(d)
+		useTwoPasses(d)
 		return nil
 	}
 	start := d.Pos()

@@ -37,7 +37,7 @@ func (k keep) apply(b *builder) error {
 				removal = row
 			}
 			removal.Revision = revision
-			b.cells[removal.cell()], kept = b.revive(last, removal), true
+			b.cells[removal.cell()], kept = b.keptRow(last, removal), true
 		}
 	}
 	if !kept {
@@ -46,21 +46,21 @@ func (k keep) apply(b *builder) error {
 	return nil
 }
 
-func (b *builder) revive(last, removal Row) Row {
+func (b *builder) keptRow(last, removal Row) Row {
 	row := last
 	row.Revision, row.Status, row.Kept = removal.Revision, Active, true
 	row.Since, row.Reason, row.Replacement = removal.Since, removal.Reason, removal.Replacement
 	row.Definition, row.ResponseDefinition = "", "" // this revision's schema has neither
 	if row.Kind == KindRequest {
 		row.results = row.results[:1:1]
-		row.ParamsRequired = row.ParamsRequired || b.demandsParams(row.Revision)
+		row.ParamsRequired = row.ParamsRequired || b.requiresParams(row.Revision)
 	}
 	return row
 }
 
-// demandsParams reports whether a revision's own requests must all have params,
+// requiresParams reports whether a revision's own requests must all have params,
 // as they must once _meta carries the version.
-func (b *builder) demandsParams(revision eras.Revision) bool {
+func (b *builder) requiresParams(revision eras.Revision) bool {
 	demands := false
 	for _, row := range b.cells {
 		if row.Live() && !row.Kept && row.Extension == "" && row.Revision == revision && row.Sender == Client && row.Kind == KindRequest {

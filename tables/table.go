@@ -13,7 +13,7 @@ import (
 type Table struct {
 	contents
 	// A narrowed table shares its contents, and shows revisions[from:to] of them.
-	shows    func(eras.Revision) bool
+	includes func(eras.Revision) bool
 	from, to int
 }
 
@@ -38,10 +38,11 @@ var core struct {
 // call builds it.
 func Core() *Table {
 	core.once.Do(func() {
-		var err error
-		if core.table, err = New(coreRows()); err != nil {
+		table, err := New(coreRows())
+		if err != nil {
 			panic(err) // the generator checks all that New does
 		}
+		core.table = table
 	})
 	return core.table
 }
@@ -74,7 +75,7 @@ func (t *Table) row(rows []Row, revision eras.Revision, sender Sender) *Row {
 func (t *Table) Rows() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
 		for _, method := range t.methods {
-			for _, row := range t.shown(method) {
+			for _, row := range t.rowsOf(method) {
 				if !yield(row) {
 					return
 				}
@@ -83,14 +84,14 @@ func (t *Table) Rows() iter.Seq[Row] {
 	}
 }
 
-func (t *Table) shown(method string) []Row {
+func (t *Table) rowsOf(method string) []Row {
 	return t.rows[method][t.from*rowsPerRevision : t.to*rowsPerRevision]
 }
 
 // Methods returns, sorted, the methods that are live in some row.
 func (t *Table) Methods() []string {
 	return slices.DeleteFunc(slices.Clone(t.methods), func(method string) bool {
-		return !slices.ContainsFunc(t.shown(method), Row.Live)
+		return !slices.ContainsFunc(t.rowsOf(method), Row.Live)
 	})
 }
 
@@ -107,20 +108,20 @@ func (t *Table) At(revision eras.Revision) *Table {
 	return t.narrow(func(r eras.Revision) bool { return r == revision })
 }
 
-func (t *Table) narrow(shows func(eras.Revision) bool) *Table {
-	if t.shows == nil {
-		return view(t.contents, shows)
+func (t *Table) narrow(includes func(eras.Revision) bool) *Table {
+	if t.includes == nil {
+		return view(t.contents, includes)
 	}
-	return view(t.contents, func(r eras.Revision) bool { return t.shows(r) && shows(r) })
+	return view(t.contents, func(r eras.Revision) bool { return t.includes(r) && includes(r) })
 }
 
 // view returns a table that shows one run of the revisions, or all if shows is nil.
-func view(c contents, shows func(eras.Revision) bool) *Table {
-	t := &Table{contents: c, shows: shows, to: len(c.revisions)}
-	for shows != nil && t.from < t.to && !shows(c.revisions[t.from]) {
+func view(c contents, includes func(eras.Revision) bool) *Table {
+	t := &Table{contents: c, includes: includes, to: len(c.revisions)}
+	for includes != nil && t.from < t.to && !includes(c.revisions[t.from]) {
 		t.from++
 	}
-	for shows != nil && t.from < t.to && !shows(c.revisions[t.to-1]) {
+	for includes != nil && t.from < t.to && !includes(c.revisions[t.to-1]) {
 		t.to--
 	}
 	return t

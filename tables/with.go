@@ -26,7 +26,7 @@ func (t *Table) With(changes ...Change) (*Table, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tables: %w", err)
 	}
-	return view(b.contents, t.shows), nil
+	return view(b.contents, t.includes), nil
 }
 
 // A builder is a table in the making. Its cells are the rows that say

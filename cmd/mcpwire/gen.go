@@ -24,8 +24,7 @@ only those of some revisions and methods; or an extension's; or types for a list
 of tools. With no flag but -check it does what ./mcpwire.json lists, if there is one.
 
 With none of -package, -revisions, -methods, -extension and -tools it writes the
-package mcptypes and the page docs/methods.md, and in mcpwire's own module all
-else that is generated there.
+package mcptypes and the page docs/methods.md.
 
 A failed run changes nothing, and only generated files are replaced or deleted.`,
 		examples: []string{

@@ -20,18 +20,18 @@ func Check(id string) error {
 		return errors.New(`it needs a reversed domain and a slash before its name, as in "com.example/search"`)
 	}
 	for label := range strings.SplitSeq(prefix, ".") {
-		if !spells(label, letters, "-") {
+		if !isWord(label, letters, "-") {
 			return fmt.Errorf("the label %.80q must start with a letter, end with a letter or digit, and have only those and - between", label)
 		}
 	}
-	if name != "" && !spells(name, alphanumeric, "-_.") {
+	if name != "" && !isWord(name, alphanumeric, "-_.") {
 		return fmt.Errorf("the name %.80q must start and end with a letter or digit, and have only those and - _ . between", name)
 	}
 	return nil
 }
 
-// spells reports whether text starts with one of first, and has signs only inside.
-func spells(text, first, signs string) bool {
+// isWord reports whether text starts with one of first, and has punctuation only inside.
+func isWord(text, first, punctuation string) bool {
 	return text != "" && strings.Contains(first, text[:1]) && strings.Contains(alphanumeric, text[len(text)-1:]) &&
-		strings.Trim(text, alphanumeric+signs) == ""
+		strings.Trim(text, alphanumeric+punctuation) == ""
 }

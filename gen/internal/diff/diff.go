@@ -20,17 +20,17 @@ type Change struct{ Subject, Name, From, To string }
 
 type key struct{ subject, name, owner string }
 
-// A survey describes each thing in one revision.
-type survey map[key]string
+// descriptions holds a line about each thing in one revision.
+type descriptions map[key]string
 
 // Revisions lists what differs: methods, then types, then their parts. The
 // parts of a type that only one revision has are left out.
 func Revisions(in *load.Inputs, from, to string) ([]Change, error) {
-	before, err := surveyOf(in, from)
+	before, err := describeRevision(in, from)
 	if err != nil {
 		return nil, err
 	}
-	after, err := surveyOf(in, to)
+	after, err := describeRevision(in, to)
 	if err != nil {
 		return nil, err
 	}
@@ -50,14 +50,14 @@ func Revisions(in *load.Inputs, from, to string) ([]Change, error) {
 	return changes, nil
 }
 
-func surveyOf(in *load.Inputs, revision string) (survey, error) {
+func describeRevision(in *load.Inputs, revision string) (descriptions, error) {
 	types, err := model.Pin(in, []string{revision}, nil)
 	if err != nil {
 		return nil, err
 	}
 	i := slices.Index(in.Revisions(), revision)
-	s := survey{}
-	s.addTable(matrix.Survey(&load.Inputs{Documents: in.Documents[i : i+1], Facts: in.Facts}, types))
+	s := descriptions{}
+	s.addTable(matrix.BuildPartial(&load.Inputs{Documents: in.Documents[i : i+1], Facts: in.Facts}, types))
 	for _, t := range types.Types {
 		if token.IsExported(t.GoName) {
 			s.addType(t)
@@ -66,7 +66,7 @@ func surveyOf(in *load.Inputs, revision string) (survey, error) {
 	return s, nil
 }
 
-func (s survey) addTable(table *matrix.Matrix) {
+func (s descriptions) addTable(table *matrix.Matrix) {
 	for _, m := range table.Methods {
 		for _, c := range m.Cells {
 			if c.Live() {
@@ -81,7 +81,7 @@ func (s survey) addTable(table *matrix.Matrix) {
 	}
 }
 
-func (s survey) addType(t *model.Type) {
+func (s descriptions) addType(t *model.Type) {
 	s[key{subject: "type", name: t.Name}] = describeType(t)
 	for _, m := range t.Members {
 		presence := "optional "

@@ -8,9 +8,9 @@ import (
 
 // A dialect is a version of JSON Schema.
 type dialect struct {
-	metaschema  string
-	definitions string // the keyword that holds them
-	refHides    bool   // keywords beside $ref have no effect
+	metaschema         string
+	definitions        string // the keyword that holds them
+	refIgnoresSiblings bool   // keywords beside $ref have no effect
 }
 
 var (

@@ -30,10 +30,11 @@ func Dir(fsys fs.FS, name string) (*Inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	inputs := &Inputs{}
-	if inputs.Facts, err = parseFacts(root); err != nil {
+	facts, err := parseFacts(root)
+	if err != nil {
 		return nil, err
 	}
+	inputs := &Inputs{Facts: facts}
 	edits, err := f.errataFor(files)
 	if err != nil {
 		return nil, err

@@ -68,7 +68,7 @@ func (p *parser) schema(n *node) (*Schema, error) {
 	if err := n.want(kindObject); err != nil {
 		return nil, err
 	}
-	hidden := p.dialect.refHides && n.find("$ref") != nil
+	hidden := p.dialect.refIgnoresSiblings && n.find("$ref") != nil
 	for _, keyword := range n.children {
 		if hidden && !keyword.erratum && keyword.name != "$ref" && !isAnnotation(keyword.name) {
 			return nil, keyword.pos.Errorf("draft-07 ignores %q beside $ref; put both in an allOf", keyword.name)
@@ -80,8 +80,12 @@ func (p *parser) schema(n *node) (*Schema, error) {
 	return s, nil
 }
 
-// keyword stores n in s. The metaschema has vouched for n's form.
+// keyword stores n in s. The metaschema has already checked n's form.
 func (p *parser) keyword(s *Schema, n *node) (err error) {
+	limits := map[string]*json.Number{
+		"minimum": &s.Minimum, "maximum": &s.Maximum, "exclusiveMinimum": &s.Above, "exclusiveMaximum": &s.Below,
+		"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems,
+	}
 	switch n.name {
 	case "description":
 		s.Description = n.text
@@ -98,26 +102,10 @@ func (p *parser) keyword(s *Schema, n *node) (err error) {
 		s.Never = s.Never || len(s.Enum) == 0
 	case "format":
 		s.Format = n.text
-	case "minimum":
-		s.Minimum = json.Number(n.text)
-	case "maximum":
-		s.Maximum = json.Number(n.text)
-	case "exclusiveMinimum":
-		s.Above = json.Number(n.text)
-	case "exclusiveMaximum":
-		s.Below = json.Number(n.text)
-	case "minLength":
-		s.MinLength = json.Number(n.text)
-	case "maxLength":
-		s.MaxLength = json.Number(n.text)
 	case "pattern":
 		s.Pattern = n.text
 	case "items":
 		s.Items, err = p.schema(n)
-	case "minItems":
-		s.MinItems = json.Number(n.text)
-	case "maxItems":
-		s.MaxItems = json.Number(n.text)
 	case "properties":
 		s.Properties, err = p.schemaMap(n)
 	case "required":
@@ -139,7 +127,11 @@ func (p *parser) keyword(s *Schema, n *node) (err error) {
 	case "then":
 		s.Then, err = p.schema(n)
 	default:
-		if s.Sealed = s.Sealed || p.seals(n); !p.seals(n) && !isAnnotation(n.name) && !allowsAll(n) {
+		if limit := limits[n.name]; limit != nil {
+			*limit = json.Number(n.text)
+		} else if n.name == "unevaluatedProperties" && n.text == "false" && p.dialect == draft2020 {
+			s.Sealed = true
+		} else if !isAnnotation(n.name) && !allowsAll(n) {
 			err = n.pos.Errorf("the generator does not understand the keyword %q%s; remove it, and check the rule in your own code",
 				n.name, english.DidYouMean(n.name, strings.Fields(keywords)))
 		}
@@ -151,15 +143,11 @@ func (p *parser) keyword(s *Schema, n *node) (err error) {
 const keywords = `description $ref type const enum format minimum maximum exclusiveMinimum exclusiveMaximum
 	minLength maxLength pattern items minItems maxItems properties required additionalProperties allOf anyOf oneOf`
 
-func (p *parser) seals(n *node) bool {
-	return n.name == "unevaluatedProperties" && n.text == "false" && p.dialect == draft2020
-}
-
 // allowsAll reports whether a keyword has a value that rules nothing out, as
 // schemas made by programs often do.
 func allowsAll(n *node) bool {
-	idle := map[string]string{"uniqueItems": "false", "propertyNames": `{"type":"string"}`, "minProperties": "0"}
-	return idle[n.name] == string(n.json())
+	noOps := map[string]string{"uniqueItems": "false", "propertyNames": `{"type":"string"}`, "minProperties": "0"}
+	return noOps[n.name] == string(n.json())
 }
 
 // texts returns the strings of a string or of an array of them.

@@ -126,10 +126,10 @@ func (e edit) change(parent *node, segment string, d dialect) bool {
 		return true
 	case e.Replace != nil && i >= 0:
 		old := parent.children[i]
-		parent.children[i] = transplant(e.source.find("replace"), segment, d)
+		parent.children[i] = copyValue(e.source.find("replace"), segment, d)
 		return !bytes.Equal(old.json(), parent.children[i].json())
 	case e.Add != nil && i < 0 && canAppend(parent, segment):
-		parent.children = append(parent.children, transplant(e.source.find("add"), segment, d))
+		parent.children = append(parent.children, copyValue(e.source.find("add"), segment, d))
 		return true
 	}
 	return false
@@ -140,16 +140,16 @@ func canAppend(parent *node, segment string) bool {
 		parent.kind == kindArray && (segment == "-" || segment == strconv.Itoa(len(parent.children)))
 }
 
-// transplant copies an edit's value, with its references spelt for d. The copy
+// copyValue copies an edit's value, with its references spelt for d. The copy
 // keeps its place in the errata file, where any fault in it must be mended.
-func transplant(value *node, name string, d dialect) *node {
+func copyValue(value *node, name string, d dialect) *node {
 	n := *value
 	n.name, n.children, n.erratum = name, nil, true
 	if target, ok := strings.CutPrefix(n.text, draft2020.refPrefix()); ok && name == "$ref" {
 		n.text = d.refPrefix() + target
 	}
 	for _, c := range value.children {
-		n.children = append(n.children, transplant(c, c.name, d))
+		n.children = append(n.children, copyValue(c, c.name, d))
 	}
 	return &n
 }

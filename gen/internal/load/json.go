@@ -71,19 +71,19 @@ func (j JSON) At(path ...string) Pos { return j.n.at(path...) }
 // Plain returns a new tree of maps, slices and exact numbers. The value must exist.
 func (j JSON) Plain() any { return j.n.plain() }
 
-// Explain turns a validator's verdict on the value into an error that gives the
-// place, then the complaint, then the cause. It returns other errors as they are.
-func (j JSON) Explain(complaint string, verdict error) error {
-	invalid, ok := errors.AsType[*jsonschema.ValidationError](verdict)
+// Explain turns a validator's error about the value into an error that gives the
+// place, then the summary, then the cause. It returns other errors as they are.
+func (j JSON) Explain(summary string, err error) error {
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
 	if !ok {
-		return verdict
+		return err
 	}
 	// Each failed arm of an anyOf is a cause. The deepest got furthest.
 	cause := slices.MinFunc(rootCauses(invalid), func(a, b *jsonschema.ValidationError) int {
 		return cmp.Or(len(b.InstanceLocation)-len(a.InstanceLocation), slices.Compare(a.InstanceLocation, b.InstanceLocation))
 	})
 	return j.At(cause.InstanceLocation...).Errorf("%s: %s",
-		complaint, cause.ErrorKind.LocalizedString(message.NewPrinter(language.English)))
+		summary, cause.ErrorKind.LocalizedString(message.NewPrinter(language.English)))
 }
 
 func rootCauses(err *jsonschema.ValidationError) []*jsonschema.ValidationError {

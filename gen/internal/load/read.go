@@ -85,7 +85,8 @@ func (r *reader) value(n *node, depth int) error {
 	case string:
 		n.kind, n.text = kindString, t
 	case json.Delim:
-		if n.kind = kindArray; t == '{' {
+		n.kind = kindArray
+		if t == '{' {
 			n.kind = kindObject
 		}
 		if depth == maxDepth {

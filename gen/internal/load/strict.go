@@ -25,37 +25,37 @@ func decodeFile[T any](root *node, v *T) error {
 	if version := root.find("version"); version == nil || string(version.json()) != formatVersion {
 		return root.at("version").Errorf("want %s, the only version of this format that this mcpwire reads", formatVersion)
 	}
-	if err := conform(root, reflect.TypeFor[T]()); err != nil {
+	if err := checkDecodable(root, reflect.TypeFor[T]()); err != nil {
 		return err
 	}
 	return json.Unmarshal(root.json(), v)
 }
 
-// conform checks that n can be decoded into a t with nothing left over.
-func conform(n *node, t reflect.Type) error {
+// checkDecodable checks that n can be decoded into a t with nothing left over.
+func checkDecodable(n *node, t reflect.Type) error {
 	if reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
-		return conformLeaf(n, t)
+		return checkLeaf(n, t)
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		if n.kind == kindNull {
 			return nil
 		}
-		return conform(n, t.Elem())
+		return checkDecodable(n, t.Elem())
 	case reflect.Struct:
-		return conformStruct(n, t)
+		return checkFieldsOf(n, t)
 	case reflect.Map:
-		return conformAll(n, kindObject, t.Elem())
+		return checkElements(n, kindObject, t.Elem())
 	case reflect.Slice:
-		return conformAll(n, kindArray, t.Elem())
+		return checkElements(n, kindArray, t.Elem())
 	}
 	if n.kind == kindNull {
 		return n.pos.Errorf("want %s, found null", t.Kind())
 	}
-	return conformLeaf(n, t)
+	return checkLeaf(n, t)
 }
 
-func conformLeaf(n *node, t reflect.Type) error {
+func checkLeaf(n *node, t reflect.Type) error {
 	err := json.Unmarshal(n.json(), reflect.New(t).Interface())
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return n.pos.Errorf("want %s, found %s", mismatch.Type.Kind(), mismatch.Value)
@@ -66,19 +66,19 @@ func conformLeaf(n *node, t reflect.Type) error {
 	return nil
 }
 
-func conformAll(n *node, k kind, elem reflect.Type) error {
+func checkElements(n *node, k kind, elem reflect.Type) error {
 	if err := n.want(k); err != nil {
 		return err
 	}
 	for _, c := range n.children {
-		if err := conform(c, elem); err != nil {
+		if err := checkDecodable(c, elem); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func conformStruct(n *node, t reflect.Type) error {
+func checkFieldsOf(n *node, t reflect.Type) error {
 	if err := n.want(kindObject); err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func conformStruct(n *node, t reflect.Type) error {
 		if !ok {
 			return c.pos.Errorf("unknown key %q%s", c.name, english.DidYouMean(c.name, slices.Collect(maps.Keys(fields))))
 		}
-		if err := conform(c, field); err != nil {
+		if err := checkDecodable(c, field); err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,7 @@ func Build(in *load.Inputs, m *model.Model) (*Matrix, error) {
 }
 
 func newBuilder(in *load.Inputs, m *model.Model) *builder {
-	return &builder{documents: in.Documents, facts: in.Facts, model: m, sent: map[place]sending{}}
+	return &builder{documents: in.Documents, facts: in.Facts, model: m, sent: map[cellKey]sentMessage{}}
 }
 
 func (b *builder) build() *Matrix {
@@ -45,12 +45,12 @@ type builder struct {
 	documents []*load.Document
 	facts     *load.Facts
 	model     *model.Model
-	sent      map[place]sending
+	sent      map[cellKey]sentMessage
 	faults    []error
 }
 
-// A place is the address of a cell.
-type place struct {
+// A cellKey is the address of a cell.
+type cellKey struct {
 	method   string
 	revision int
 	sender   Sender
@@ -64,8 +64,8 @@ func (b *builder) fail(pos load.Pos, format string, args ...any) {
 	}
 }
 
-// open records a fault in one cell.
-func (b *builder) open(pos load.Pos, at place, format string, args ...any) {
+// failCell records a fault in one cell.
+func (b *builder) failCell(pos load.Pos, at cellKey, format string, args ...any) {
 	b.fail(pos, "%s at %s from the %s: %s", at.method, b.model.Revisions[at.revision], at.sender, fmt.Sprintf(format, args...))
 }
 
@@ -89,8 +89,8 @@ func (b *builder) deprecations() []Deprecation {
 	return list
 }
 
-// inForce returns the entry of a map by revision that holds at a revision, and its key.
-func inForce[V any](byRevision map[string]V, revision string) (value V, since string) {
+// atRevision returns the entry of a map by revision that holds at a revision, and its key.
+func atRevision[V any](byRevision map[string]V, revision string) (value V, since string) {
 	for key, v := range byRevision {
 		if key <= revision && key > since {
 			value, since = v, key

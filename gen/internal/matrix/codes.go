@@ -32,7 +32,7 @@ func (b *builder) errorCode(name string) Error {
 		b.checkRevision(b.facts.At("errors", "codes", name, "code", revision), revision)
 	}
 	for i, revision := range b.model.Revisions {
-		if code, _ := inForce(fact.Code, revision); code != nil {
+		if code, _ := atRevision(fact.Code, revision); code != nil {
 			e.Codes = append(e.Codes, b.code(*code, i))
 		}
 	}

@@ -16,7 +16,7 @@ func Extend(in *load.Inputs, m *model.Model, core *Matrix) (*Matrix, error) {
 	for _, method := range out.Methods {
 		for _, c := range method.Cells {
 			if c.Live() {
-				b.checkOwnCell(place{method.Method, slices.Index(m.Revisions, c.Revision), c.Sender}, c, core)
+				b.checkOwnCell(cellKey{method.Method, slices.Index(m.Revisions, c.Revision), c.Sender}, c, core)
 			}
 		}
 	}
@@ -41,17 +41,17 @@ func (m *Matrix) Cell(method, revision string, sender Sender) Cell {
 	return Cell{}
 }
 
-func (b *builder) checkOwnCell(at place, c Cell, core *Matrix) {
+func (b *builder) checkOwnCell(at cellKey, c Cell, core *Matrix) {
 	pos := b.facts.At("methods", at.method)
 	if core.Cell(at.method, c.Revision, at.sender).Live() {
-		b.open(pos, at, `it clashes with a live row of the core: give it another name, or a later "since"`)
+		b.failCell(pos, at, `it clashes with a live row of the core: give it another name, or a later "since"`)
 	}
 	if c.Kind == InputRequest {
 		b.fail(b.facts.At("methods", at.method, "kind"), "an extension cannot add an input request, as the core's list of them is closed")
 		return
 	}
 	if c.Kind == Request && at.sender == Server && c.Revision >= b.facts.ModernSince {
-		b.open(pos, at, `a server sends no requests in this revision: add "removed": {"server": {"in": %q, "reason": "...", "replacement": "..."}}`, b.facts.ModernSince)
+		b.failCell(pos, at, `a server sends no requests in this revision: add "removed": {"server": {"in": %q, "reason": "...", "replacement": "..."}}`, b.facts.ModernSince)
 	}
 	b.checkBase(pos, at, c.Params, string(c.Kind))
 	for _, r := range c.Results {
@@ -60,7 +60,7 @@ func (b *builder) checkOwnCell(at place, c Cell, core *Matrix) {
 }
 
 // checkBase demands the members that the protocol gives all params of a kind, or all results.
-func (b *builder) checkBase(pos load.Pos, at place, typ, role string) {
+func (b *builder) checkBase(pos load.Pos, at cellKey, typ, role string) {
 	name := load.CorePrefix + b.facts.Messages.Bases[role]
 	base := b.model.TypeOf(name, at.revision)
 	if base == nil || typ == "" {
@@ -75,10 +75,10 @@ func (b *builder) checkBase(pos load.Pos, at place, typ, role string) {
 }
 
 func (b *builder) checkAddition(a Addition, core *Matrix) {
-	pos, at := b.facts.At("extends", a.Method), place{a.Method, slices.Index(b.model.Revisions, a.Revision), a.Sender}
+	pos, at := b.facts.At("extends", a.Method), cellKey{a.Method, slices.Index(b.model.Revisions, a.Revision), a.Sender}
 	c := core.Cell(a.Method, a.Revision, a.Sender)
 	if len(c.Results) == 0 {
-		b.open(pos, at, `the core has no such request to add %s to: correct the method, the sender or the extension's "since"`, a.Result.Type)
+		b.failCell(pos, at, `the core has no such request to add %s to: correct the method, the sender or the extension's "since"`, a.Result.Type)
 		return
 	}
 	results := slices.Clone(c.Results)

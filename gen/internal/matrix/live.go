@@ -9,21 +9,22 @@ import (
 )
 
 // fillLive gives a live cell its params, results and flags.
-func (b *builder) fillLive(c *Cell, at place, s sending) {
+func (b *builder) fillLive(c *Cell, at cellKey, s sentMessage) {
 	fact := b.facts.Methods[at.method]
 	c.Kind, c.Definition = s.kind, s.message.Definition
 	c.Params, c.ParamsRequired = s.message.Params, s.message.ParamsRequired
 	if c.Params == "" {
-		b.open(s.pos, at, `it has no params: give %s a "params" object, even an empty one`, c.Definition)
+		b.failCell(s.pos, at, `it has no params: give %s a "params" object, even an empty one`, c.Definition)
 		return
 	}
-	capability, key := inForce(fact.Capability, c.Revision)
+	capability, key := atRevision(fact.Capability, c.Revision)
 	c.Capability = b.capability(b.facts.At("methods", at.method, "capability", key), at, capability)
 
-	if c.NameFrom, key = inForce(fact.NameFrom, c.Revision); c.NameFrom != "" {
+	c.NameFrom, key = atRevision(fact.NameFrom, c.Revision)
+	if c.NameFrom != "" {
 		isString := func(m *model.Member) bool { return m.Plain && m.Expr.Kind == model.String }
 		if !b.everyArm(c.Params, c.NameFrom, at.revision, isString) {
-			b.open(b.facts.At("methods", at.method, "nameFrom", key), at, "%s has no required string %q", c.Params, c.NameFrom)
+			b.failCell(b.facts.At("methods", at.method, "nameFrom", key), at, "%s has no required string %q", c.Params, c.NameFrom)
 		}
 	}
 	if c.Kind != Notification {
@@ -55,7 +56,7 @@ func (b *builder) everyArm(typ, name string, revision int, fits func(*model.Memb
 
 // capability resolves a fact such as "receiver.tasks.list", and checks the
 // path against the owner's capabilities where the facts name their definition.
-func (b *builder) capability(pos load.Pos, at place, text string) Capability {
+func (b *builder) capability(pos load.Pos, at cellKey, text string) Capability {
 	if text == "" {
 		return Capability{}
 	}
@@ -78,7 +79,7 @@ func (b *builder) capability(pos load.Pos, at place, text string) Capability {
 		schema = property(doc, schema, step)
 	}
 	if schema == nil {
-		b.open(pos, at, "%s has no %s", name, path)
+		b.failCell(pos, at, "%s has no %s", name, path)
 	}
 	return c
 }

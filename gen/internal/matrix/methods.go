@@ -34,7 +34,7 @@ func (b *builder) method(name string) *Method {
 	var previous [len(senders)]Cell
 	for revision := range b.model.Revisions {
 		for i, sender := range senders {
-			at := place{name, revision, sender}
+			at := cellKey{name, revision, sender}
 			previous[i] = b.cell(at, previous[i])
 			m.Cells = append(m.Cells, previous[i])
 			if previous[i].Live() {
@@ -51,18 +51,18 @@ func (b *builder) method(name string) *Method {
 
 // describe takes the descriptor from a live cell. One descriptor serves all
 // revisions, so they must agree on its types.
-func (b *builder) describe(m *Method, at place, c Cell) {
+func (b *builder) describe(m *Method, at cellKey, c Cell) {
 	s := b.sent[at]
 	m.Doc = cmp.Or(s.message.Doc, m.Doc)
 	if m.Params != "" && m.Params != c.Params {
-		b.open(s.pos, at, "its params are %s, but were %s: give both one name in types.names or types.renames", c.Params, m.Params)
+		b.failCell(s.pos, at, "its params are %s, but were %s: give both one name in types.names or types.renames", c.Params, m.Params)
 	}
 	m.Params = c.Params
 	if len(c.Results) == 0 {
 		return
 	}
 	if result := c.Results[0].Type; m.Result != "" && m.Result != result {
-		b.open(s.pos, at, "its result is %s, but was %s: give both one name in types.renames", result, m.Result)
+		b.failCell(s.pos, at, "its result is %s, but was %s: give both one name in types.renames", result, m.Result)
 	}
 	m.Result = c.Results[0].Type
 }
@@ -78,7 +78,7 @@ func fillKinds(cells []Cell) {
 }
 
 // cell decides one cell, given the same sender's in the revision before.
-func (b *builder) cell(at place, previous Cell) Cell {
+func (b *builder) cell(at cellKey, previous Cell) Cell {
 	fact, revision := b.facts.Methods[at.method], b.model.Revisions[at.revision]
 	since, sinceKey := forSender(fact.Since, at.sender)
 	removal, removalKey := forSender(fact.Removed, at.sender)
@@ -90,10 +90,10 @@ func (b *builder) cell(at place, previous Cell) Cell {
 	switch {
 	case sent:
 		if !begun && !previous.Live() {
-			b.open(s.pos, at, `it appears without a fact: in methods[%q] set "since": {%q: %q}, and give a new method its Go "name"`, at.method, at.sender, revision)
+			b.failCell(s.pos, at, `it appears without a fact: in methods[%q] set "since": {%q: %q}, and give a new method its Go "name"`, at.method, at.sender, revision)
 		}
 		if ended {
-			b.open(b.facts.At("methods", at.method, "removed", removalKey), at, "the fact removes it in %s, but the schema has it", removal.In)
+			b.failCell(b.facts.At("methods", at.method, "removed", removalKey), at, "the fact removes it in %s, but the schema has it", removal.In)
 		}
 		c.Status = Active
 		b.deprecate(&c, fact)
@@ -102,27 +102,27 @@ func (b *builder) cell(at place, previous Cell) Cell {
 		c.Kind, c.Status, c.Since, c.Reason, c.Replacement = previous.Kind, Removed, removal.In, removal.Reason, removal.Replacement
 		b.checkRemoval(at, removal, b.facts.At("methods", at.method, "removed", removalKey), previous)
 	case previous.Live():
-		b.open(b.facts.At("methods", at.method), at,
+		b.failCell(b.facts.At("methods", at.method), at,
 			`it vanishes without a fact: add "removed": {%q: {"in": %q, "reason": "...", "replacement": "..."}}`, at.sender, revision)
 	case begun:
-		b.open(b.facts.At("methods", at.method, "since", sinceKey), at,
+		b.failCell(b.facts.At("methods", at.method, "since", sinceKey), at,
 			`the fact has it since %s, but the schema lacks it: define it there, or correct "since" or "removed"`, since)
 	}
 	return c
 }
 
-func (b *builder) checkRemoval(at place, r load.Removal, pos load.Pos, previous Cell) {
+func (b *builder) checkRemoval(at cellKey, r load.Removal, pos load.Pos, previous Cell) {
 	if previous.Status == Removed {
 		return
 	}
 	if !previous.Live() {
-		b.open(pos, at, "the fact removes it, but the revision before does not have it")
+		b.failCell(pos, at, "the fact removes it, but the revision before does not have it")
 	}
 	if r.Reason == "" {
-		b.open(pos, at, `its removal has no reason: add "reason"`)
+		b.failCell(pos, at, `its removal has no reason: add "reason"`)
 	}
 	if r.Replacement == "" {
-		b.open(pos, at, `its removal has no replacement: add "replacement", even if to say that there is none`)
+		b.failCell(pos, at, `its removal has no replacement: add "replacement", even if to say that there is none`)
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
-// Survey is [Build] without the demand that nothing is left open. Its live
+// BuildPartial is [Build] without the demand that nothing is left open. Its live
 // cells are as far as the inputs settle them, and it is not for generating.
-func Survey(in *load.Inputs, m *model.Model) *Matrix { return newBuilder(in, m).build() }
+func BuildPartial(in *load.Inputs, m *model.Model) *Matrix { return newBuilder(in, m).build() }
 
 // Pin returns the part of m about some revisions and, unless they are nil,
 // some methods. A method that is only removed there has no Params.
@@ -22,13 +22,14 @@ func (m *Matrix) Pin(revisions, methods []string) *Matrix {
 		if !slices.ContainsFunc(method.Cells, Cell.Live) {
 			method.Params, method.Result = "", ""
 		}
-		said := slices.ContainsFunc(method.Cells, func(c Cell) bool { return c.Status != NotYet })
-		if said && (methods == nil || slices.Contains(methods, method.Method)) {
+		mentioned := slices.ContainsFunc(method.Cells, func(c Cell) bool { return c.Status != NotYet })
+		if mentioned && (methods == nil || slices.Contains(methods, method.Method)) {
 			out.Methods = append(out.Methods, method)
 		}
 	}
 	for _, e := range m.Errors {
-		if e.Codes = drop(e.Codes, func(c Code) bool { return outside(c.Revision) }); len(e.Codes) > 0 {
+		e.Codes = drop(e.Codes, func(c Code) bool { return outside(c.Revision) })
+		if len(e.Codes) > 0 {
 			out.Errors = append(out.Errors, e)
 		}
 	}

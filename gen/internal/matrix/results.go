@@ -11,29 +11,29 @@ import (
 )
 
 // fillResults gives a request every result that it may have.
-func (b *builder) fillResults(c *Cell, at place) {
-	fact, spelling := b.facts.Methods[at.method], b.facts.Messages
+func (b *builder) fillResults(c *Cell, at cellKey) {
+	fact, names := b.facts.Methods[at.method], b.facts.Messages
 	doc := b.documents[at.revision]
-	response := strings.TrimSuffix(c.Definition, spelling.RequestSuffix) + spelling.ResponseSuffix
+	response := strings.TrimSuffix(c.Definition, names.RequestSuffix) + names.ResponseSuffix
 
-	if def := doc.Definitions[response]; def != nil && spelling.ResponseSuffix != "" {
+	if def := doc.Definitions[response]; def != nil && names.ResponseSuffix != "" {
 		c.ResponseDefinition = response
 		c.Results = b.derivedResults(at, response, def)
 		if t := b.model.TypeOf(fact.Result, at.revision); fact.Result != "" && len(c.Results) > 0 && (t == nil || t.Name != c.Results[0].Type) {
-			b.open(b.facts.At("methods", at.method, "result"), at, "the fact says %s, but %s says %s", fact.Result, response, c.Results[0].Type)
+			b.failCell(b.facts.At("methods", at.method, "result"), at, "the fact says %s, but %s says %s", fact.Result, response, c.Results[0].Type)
 		}
 	} else if fact.Result == "" {
-		b.open(b.facts.At("methods", at.method), at, `the request has no result: add "result" to methods[%q], or define %s`, at.method, response)
+		b.failCell(b.facts.At("methods", at.method), at, `the request has no result: add "result" to methods[%q], or define %s`, at.method, response)
 	} else if r, ok := b.result(fact.Result, at.revision); ok {
 		c.Results = []Result{r}
 	} else {
-		b.open(b.facts.At("methods", at.method, "result"), at, `the request has no result: the schema has no type %s; define it, or correct "result"`, fact.Result)
+		b.failCell(b.facts.At("methods", at.method, "result"), at, `the request has no result: the schema has no type %s; define it, or correct "result"`, fact.Result)
 	}
 	if len(c.Results) == 0 {
 		return
 	}
-	c.Paged = b.member(c.Results[0].Type, spelling.PagedBy, at.revision) != nil
-	c.Cacheable = b.member(c.Results[0].Type, spelling.CacheableBy, at.revision) != nil
+	c.Paged = b.member(c.Results[0].Type, names.PagedBy, at.revision) != nil
+	c.Cacheable = b.member(c.Results[0].Type, names.CacheableBy, at.revision) != nil
 	b.addMoreResults(c, at)
 }
 
@@ -57,10 +57,10 @@ func (b *builder) result(definition string, revision int) (Result, bool) {
 }
 
 // derivedResults reads the results from a response's definition, the ordinary one first.
-func (b *builder) derivedResults(at place, name string, response *load.Schema) []Result {
+func (b *builder) derivedResults(at cellKey, name string, response *load.Schema) []Result {
 	union := property(b.documents[at.revision], response, "result")
 	if union == nil {
-		b.open(response.Pos, at, `the request has no result: %s has no "result"`, name)
+		b.failCell(response.Pos, at, `the request has no result: %s has no "result"`, name)
 		return nil
 	}
 	var ordinary, others []Result
@@ -68,7 +68,7 @@ func (b *builder) derivedResults(at place, name string, response *load.Schema) [
 		r, ok := b.result(arm.Ref, at.revision)
 		switch {
 		case !ok:
-			b.open(arm.Pos, at, "a result of %s must be a $ref to a type", name)
+			b.failCell(arm.Pos, at, "a result of %s must be a $ref to a type", name)
 			return nil
 		case r.Tag == "" || r.Tag == b.facts.Messages.OrdinaryTag:
 			ordinary = append(ordinary, r)
@@ -77,7 +77,7 @@ func (b *builder) derivedResults(at place, name string, response *load.Schema) [
 		}
 	}
 	if len(ordinary) != 1 {
-		b.open(union.Pos, at, "%s has %d ordinary results: exactly one must have no %s, or %q",
+		b.failCell(union.Pos, at, "%s has %d ordinary results: exactly one must have no %s, or %q",
 			name, len(ordinary), b.facts.Messages.ResultTag, b.facts.Messages.OrdinaryTag)
 		return nil
 	}
@@ -89,17 +89,17 @@ func (b *builder) derivedResults(at place, name string, response *load.Schema) [
 	return results
 }
 
-func (b *builder) appendResult(pos load.Pos, at place, results []Result, r Result) []Result {
+func (b *builder) appendResult(pos load.Pos, at cellKey, results []Result, r Result) []Result {
 	for _, other := range results {
 		sameMark := r.ShownBy != "" && other.ShownBy == r.ShownBy && (other.Tag == r.Tag || other.Tag == "" || r.Tag == "")
 		if sameMark || other.Type == r.Type {
-			b.open(pos, at, "nothing tells the result %s from %s", r.Type, other.Type)
+			b.failCell(pos, at, "nothing tells the result %s from %s", r.Type, other.Type)
 		}
 	}
 	return append(results, r)
 }
 
-func (b *builder) addMoreResults(c *Cell, at place) {
+func (b *builder) addMoreResults(c *Cell, at cellKey) {
 	for i, fact := range b.facts.Methods[at.method].MoreResults {
 		pos := b.facts.At("methods", at.method, "moreResults", strconv.Itoa(i))
 		r, ok := b.moreResult(pos, at, fact)
@@ -108,14 +108,14 @@ func (b *builder) addMoreResults(c *Cell, at place) {
 		}
 		optional := func(m *model.Member) bool { return !m.Plain && m.GoName != "" && m.Expr.Kind != model.ID }
 		if r.AskedBy != "" && !b.everyArm(c.Params, r.AskedBy, at.revision, optional) {
-			b.open(pos, at, "%s has no optional member %q to ask for %s", c.Params, r.AskedBy, r.Type)
+			b.failCell(pos, at, "%s has no optional member %q to ask for %s", c.Params, r.AskedBy, r.Type)
 		}
 		c.Results = b.appendResult(pos, at, c.Results, r)
 	}
 }
 
 // moreResult resolves a further result, and reports whether the revision has it.
-func (b *builder) moreResult(pos load.Pos, at place, fact load.MoreResult) (Result, bool) {
+func (b *builder) moreResult(pos load.Pos, at cellKey, fact load.MoreResult) (Result, bool) {
 	r, ok := b.result(fact.Result, at.revision)
 	if !ok {
 		return r, false
@@ -124,10 +124,10 @@ func (b *builder) moreResult(pos load.Pos, at place, fact load.MoreResult) (Resu
 	if fact.ShownBy != "" {
 		r.ShownBy, r.Tag = fact.ShownBy, ""
 		if m := b.member(r.Type, r.ShownBy, at.revision); m == nil || !m.Required.Has(at.revision) {
-			b.open(pos, at, "%s has no required member %q", r.Type, r.ShownBy)
+			b.failCell(pos, at, "%s has no required member %q", r.Type, r.ShownBy)
 		}
 	} else if r.Tag == "" || r.Tag == b.facts.Messages.OrdinaryTag {
-		b.open(pos, at, `nothing tells %s from the ordinary result: add "shownBy", or give it a %s of its own`, r.Type, b.facts.Messages.ResultTag)
+		b.failCell(pos, at, `nothing tells %s from the ordinary result: add "shownBy", or give it a %s of its own`, r.Type, b.facts.Messages.ResultTag)
 	}
 	return r, true
 }
@@ -165,7 +165,7 @@ func (b *builder) additions() []Addition {
 				b.fail(pos, `"askedBy" needs the params of %s, which these schemas do not define`, method)
 			}
 			for revision, name := range b.model.Revisions {
-				if r, ok := b.moreResult(pos, place{method, revision, sender}, more); ok {
+				if r, ok := b.moreResult(pos, cellKey{method, revision, sender}, more); ok {
 					list = append(list, Addition{Method: method, Revision: name, Sender: sender, Result: r})
 				}
 			}

@@ -9,8 +9,8 @@ import (
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
-// A sending is a schema's word that a sender sends a method.
-type sending struct {
+// A sentMessage records that a schema lets a sender send a method.
+type sentMessage struct {
 	kind    Kind
 	message model.Message
 	pos     load.Pos
@@ -35,7 +35,7 @@ func (b *builder) isUnion(definition string) bool {
 
 func (b *builder) isSent(method string, revision int) bool {
 	return slices.ContainsFunc(senders[:], func(s Sender) bool {
-		_, ok := b.sent[place{method, revision, s}]
+		_, ok := b.sent[cellKey{method, revision, s}]
 		return ok
 	})
 }
@@ -56,7 +56,7 @@ func (b *builder) readUnion(name string) {
 				b.fail(arm.Pos, "this arm of %s is no definition with a constant method", name)
 				continue
 			}
-			b.addSending(place{msg.Method, revision, sender}, sending{kind, msg, arm.Pos})
+			b.addSent(cellKey{msg.Method, revision, sender}, sentMessage{kind, msg, arm.Pos})
 		}
 	}
 	if !found {
@@ -64,7 +64,7 @@ func (b *builder) readUnion(name string) {
 	}
 }
 
-// readUnlisted takes the word of the facts on a method that no union lists.
+// readUnlisted reads from the facts who sends a method that no union lists.
 func (b *builder) readUnlisted(msg model.Message) {
 	fact := b.facts.Methods[msg.Method]
 	pos := b.documents[msg.Revision].Definitions[msg.Definition].Pos
@@ -84,14 +84,14 @@ func (b *builder) readUnlisted(msg model.Message) {
 		revision := b.model.Revisions[msg.Revision]
 		outside := b.model.Core != nil && (revision < since || removal.In != "" && revision >= removal.In)
 		if key != "" && !outside {
-			b.addSending(place{msg.Method, msg.Revision, s}, sending{kind, msg, pos})
+			b.addSent(cellKey{msg.Method, msg.Revision, s}, sentMessage{kind, msg, pos})
 		}
 	}
 }
 
-func (b *builder) addSending(at place, s sending) {
+func (b *builder) addSent(at cellKey, s sentMessage) {
 	if earlier, ok := b.sent[at]; ok && earlier.kind != s.kind {
-		b.open(s.pos, at, "it is listed both as %s and as %s", earlier.kind, s.kind)
+		b.failCell(s.pos, at, "it is listed both as %s and as %s", earlier.kind, s.kind)
 	}
 	b.sent[at] = s
 }

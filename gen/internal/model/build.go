@@ -11,12 +11,12 @@ import (
 // Build merges the documents into one model. Its error lists every fault that
 // it found, each with its place.
 //
-// It first collects each revision's view of every type, newest revision first,
+// It first collects each revision's version of every type, newest revision first,
 // because the newest names the positions that older ones leave anonymous. Then
-// it merges the views.
+// it merges the versions.
 func Build(in *load.Inputs) (*Model, error) {
 	b := newBuilder(in)
-	return b.run(b.collect, b.carry, b.merge, b.check, b.checkReleased, b.checkFacts)
+	return b.run(b.collect, b.extendRemovedTypes, b.merge, b.check, b.checkReleased, b.checkFacts)
 }
 
 func newBuilder(in *load.Inputs) *builder {
@@ -24,7 +24,7 @@ func newBuilder(in *load.Inputs) *builder {
 		documents: in.Documents,
 		model:     &Model{Revisions: in.Revisions()},
 		facts:     newFacts(in.Facts),
-		drafts:    map[string]*draft{},
+		unmerged:  map[string]*unmergedType{},
 		positions: map[string]string{},
 		oneOrMany: map[string]bool{},
 		docs:      map[string]string{},
@@ -62,12 +62,12 @@ type builder struct {
 	facts     *facts
 	errs      []error
 
-	drafts    map[string]*draft  // by type name
-	positions map[string]string  // the type's name at each position
-	oneOrMany map[string]bool    // by position
-	docs      map[string]string  // by type name or position
-	aliases   map[string][]*form // by definition and revision, where it has no type of its name
-	inherited map[string]*Member // the core's member behind an extension's, by position
+	unmerged  map[string]*unmergedType // by type name
+	positions map[string]string        // the type's name at each position
+	oneOrMany map[string]bool          // by position
+	docs      map[string]string        // by type name or position
+	aliases   map[string][]*form       // by definition and revision, where it has no type of its name
+	inherited map[string]*Member       // the core's member behind an extension's, by position
 }
 
 func (b *builder) errorf(pos load.Pos, format string, args ...any) {

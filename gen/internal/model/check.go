@@ -22,28 +22,28 @@ var (
 func (b *builder) check() {
 	names := newScope(b, packageNames, "types.renames or types.names, or in types.fields for an enum's value")
 	for _, t := range b.model.Types {
-		pos := b.drafts[t.Name].pos
-		names.claim(pos, t.GoName, t.Name)
+		pos := b.unmerged[t.Name].pos
+		names.declareName(pos, t.GoName, t.Name)
 		for _, v := range t.Values {
-			names.claim(pos, v.GoName, "the value "+strconv.Quote(v.Value)+" of "+t.Name)
+			names.declareName(pos, v.GoName, "the value "+strconv.Quote(v.Value)+" of "+t.Name)
 		}
 		switch t.Kind {
 		case Struct:
 			b.checkStruct(pos, t)
 		case Union:
-			names.claim(pos, "Unmarshal"+t.GoName, "the decoder of "+t.Name)
-			names.claim(pos, "DecodeWire"+t.GoName, "the decoder of "+t.Name)
-			names.claim(pos, "EncodeWire"+t.GoName, "the encoder of "+t.Name)
+			names.declareName(pos, "Unmarshal"+t.GoName, "the decoder of "+t.Name)
+			names.declareName(pos, "DecodeWire"+t.GoName, "the decoder of "+t.Name)
+			names.declareName(pos, "EncodeWire"+t.GoName, "the encoder of "+t.Name)
 		case Scalars:
 			for _, form := range []string{"String", "Int", "Number", "Bool", "Strings"} {
-				names.claim(pos, form+t.GoName, "a constructor of "+t.Name)
+				names.declareName(pos, form+t.GoName, "a constructor of "+t.Name)
 			}
 		}
 	}
 	for _, k := range b.model.Keys {
 		keys := scope{b, names.owners, "keys"}
-		keys.claim(b.facts.all.At("keys", k.GoName), k.Getter, "the getter of "+strconv.Quote(k.Name))
-		keys.claim(b.facts.all.At("keys", k.GoName), k.Setter, "the setter of "+strconv.Quote(k.Name))
+		keys.declareName(b.facts.all.At("keys", k.GoName), k.Getter, "the getter of "+strconv.Quote(k.Name))
+		keys.declareName(b.facts.all.At("keys", k.GoName), k.Setter, "the setter of "+strconv.Quote(k.Name))
 	}
 	b.model.Names = names.owners
 }
@@ -64,22 +64,22 @@ func (b *builder) checkFacts() {
 type scope struct {
 	*builder
 	owners map[string]string
-	remedy string
+	fix    string
 }
 
-func newScope(b *builder, reserved []string, remedy string) scope {
-	s := scope{b, map[string]string{}, remedy}
+func newScope(b *builder, reserved []string, fix string) scope {
+	s := scope{b, map[string]string{}, fix}
 	for _, name := range reserved {
 		s.owners[name] = "the generated code itself"
 	}
 	return s
 }
 
-func (s scope) claim(pos load.Pos, name, owner string) {
+func (s scope) declareName(pos load.Pos, name, owner string) {
 	if !token.IsIdentifier(name) {
-		s.errorf(pos, "%s would be called %q, which is no Go name; give it one in %s", owner, name, s.remedy)
+		s.errorf(pos, "%s would be called %q, which is no Go name; give it one in %s", owner, name, s.fix)
 	} else if earlier, taken := s.owners[name]; taken {
-		s.errorf(pos, "the Go name %s is wanted by both %s and %s; give one another in %s", name, earlier, owner, s.remedy)
+		s.errorf(pos, "the Go name %s is wanted by both %s and %s; give one another in %s", name, earlier, owner, s.fix)
 	}
 	s.owners[name] = owner
 }
@@ -93,13 +93,13 @@ func (b *builder) checkStruct(pos load.Pos, t *Type) {
 	for _, m := range t.Members {
 		position := t.Name + "." + m.Name
 		if m.DeclaresField() {
-			fields.claim(pos, m.GoName, position)
-			fields.claim(pos, "Get"+m.GoName, "the getter of "+position)
+			fields.declareName(pos, m.GoName, position)
+			fields.declareName(pos, "Get"+m.GoName, "the getter of "+position)
 		}
 		if m.NullName != "" && !m.Alias {
-			fields.claim(pos, m.NullName, "the null of "+position)
+			fields.declareName(pos, m.NullName, "the null of "+position)
 		}
-		if m.Plain && b.holds(m.Expr, t, nil) {
+		if m.Plain && b.alwaysContains(m.Expr, t, nil) {
 			b.errorf(pos, "%s must hold another %s, and so never ends; make it optional or nullable", position, t.Name)
 		}
 		if m.Default != "" && !b.allows(m.Expr, m.Default) {
@@ -108,13 +108,13 @@ func (b *builder) checkStruct(pos load.Pos, t *Type) {
 	}
 }
 
-// holds reports whether every value of e has a target within it, or is one.
-func (b *builder) holds(e *Expr, target *Type, path []string) bool {
+// alwaysContains reports whether every value of e has a target within it, or is one.
+func (b *builder) alwaysContains(e *Expr, target *Type, path []string) bool {
 	if e.Kind != Named || slices.Contains(path, e.Name) {
 		return false
 	}
 	return e.Name == target.Name || slices.ContainsFunc(b.model.Type(e.Name).Members, func(m *Member) bool {
-		return m.Plain && b.holds(m.Expr, target, append(path, e.Name))
+		return m.Plain && b.alwaysContains(m.Expr, target, append(path, e.Name))
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
-// A collector reads one revision's document into drafts.
+// A collector reads one revision's document into unmerged types.
 type collector struct {
 	*builder
 	revision  int
@@ -60,7 +60,7 @@ func (c *collector) definition(name string) *form {
 	}
 	f.ref = name
 	if c.expanding[name] {
-		return c.recur(typeName, f)
+		return c.recursiveForm(typeName, f)
 	}
 	c.expanding[name] = true
 	defer delete(c.expanding, name)
@@ -68,24 +68,24 @@ func (c *collector) definition(name string) *form {
 	if underlying := result; result.kind == Map || result.kind == Raw && f.constrainsMembers() || result.kind == Slice && c.recursive[name] {
 		nullable := underlying.nullable && underlying.kind != Raw
 		underlying.nullable = underlying.nullable && !nullable
-		result = c.declare(typeName, Defined, f, func() *view { return &view{underlying: underlying} })
+		result = c.declare(typeName, Defined, f, func() *typeVersion { return &typeVersion{underlying: underlying} })
 		result.nullable = nullable
 	}
-	if d := c.drafts[typeName]; d != nil && result.name == typeName {
+	if d := c.unmerged[typeName]; d != nil && result.name == typeName {
 		d.defined = true
 	}
 	return result
 }
 
-// recur returns the form of a definition that is met within itself. Only a
+// recursiveForm returns the form of a definition that is met within itself. Only a
 // named type can contain itself.
-func (c *collector) recur(typeName string, f *flat) *form {
+func (c *collector) recursiveForm(typeName string, f *flatSchema) *form {
 	c.recursive[f.ref] = true
-	if kinds := f.kinds &^ KindNull; c.drafts[typeName] == nil && kinds != KindObject && kinds != KindArray {
+	if kinds := f.kinds &^ KindNull; c.unmerged[typeName] == nil && kinds != KindObject && kinds != KindArray {
 		c.errorf(f.pos, "%s contains itself, and is no object, list or union of objects; make it one, or leave the inner value open", f.ref)
 	}
 	isNull := func(arm *load.Schema) bool { return c.flatten(arm).kinds&KindNull != 0 }
-	nullable := f.kinds&KindNull != 0 && (f.arms == nil || slices.ContainsFunc(c.leaves(f, 0), isNull))
+	nullable := f.kinds&KindNull != 0 && (f.arms == nil || slices.ContainsFunc(c.leafArms(f, 0), isNull))
 	return &form{kind: Named, name: typeName, nullable: nullable}
 }
 
@@ -102,7 +102,7 @@ func (c *collector) index(name string, f *form) {
 
 // message records a definition with a constant method. Its envelope belongs
 // to package jsonrpc, so only its params get a type.
-func (c *collector) message(name string, f *flat) bool {
+func (c *collector) message(name string, f *flatSchema) bool {
 	method := c.flatten(f.members["method"]...).texts()
 	if len(method) != 1 {
 		return false
@@ -118,7 +118,10 @@ func (c *collector) message(name string, f *flat) bool {
 	}
 	if f.members["params"] == nil {
 		c.errorf(f.pos, `%s has no "params"; describe them, if only as {"type": "object"}`, name)
-	} else if m.Params = c.namedMember(name, "params", f); m.Params == "" {
+		return true
+	}
+	m.Params = c.namedMember(name, "params", f)
+	if m.Params == "" {
 		c.errorf(f.pos, "the params of %s are neither an object nor a union of objects", name)
 	}
 	c.model.Messages = append(c.model.Messages, m)
@@ -126,7 +129,7 @@ func (c *collector) message(name string, f *flat) bool {
 }
 
 // errorShape records a definition with a constant error code.
-func (c *collector) errorShape(name string, f *flat) bool {
+func (c *collector) errorShape(name string, f *flatSchema) bool {
 	e := ErrorShape{Definition: name, Revision: c.revision}
 	if inner := f.members["error"]; inner != nil {
 		f, e.Response = c.flatten(inner...), true
@@ -135,10 +138,11 @@ func (c *collector) errorShape(name string, f *flat) bool {
 	if len(code) != 1 || f.members["message"] == nil {
 		return false
 	}
-	var err error
-	if e.Code, err = strconv.ParseInt(code[0], 10, 64); err != nil {
+	number, err := strconv.ParseInt(code[0], 10, 64)
+	if err != nil {
 		return false
 	}
+	e.Code = number
 	if !c.isOpen(f.members["data"]) {
 		e.Data, e.DataRequired = c.namedMember(name, "data", f), slices.Contains(f.required, "data")
 	}
@@ -147,9 +151,9 @@ func (c *collector) errorShape(name string, f *flat) bool {
 }
 
 // namedMember returns the name of a member's type, if it has one.
-func (c *collector) namedMember(owner, member string, f *flat) string {
+func (c *collector) namedMember(owner, member string, f *flatSchema) string {
 	name := c.formAt(owner+"."+member, c.flatten(f.members[member]...)).name
-	if d := c.drafts[name]; d != nil {
+	if d := c.unmerged[name]; d != nil {
 		d.needed = true
 	}
 	return name

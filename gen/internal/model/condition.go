@@ -7,9 +7,9 @@ import (
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
-// absorbIf reads the one use of "if" that a struct can express: a state that
+// addIf reads the one use of "if" that a struct can express: a state that
 // brings members with it.
-func (c *collector) absorbIf(f *flat, s *load.Schema) {
+func (c *collector) addIf(f *flatSchema, s *load.Schema) {
 	if s.If == nil && s.Then == nil {
 		return
 	}

@@ -32,7 +32,7 @@ func (f *facts) pos(path ...string) load.Pos { return f.all.At(append([]string{"
 // match returns the longest of the patterns that fits text.
 func (f *facts) match(section string, patterns []string, text string) (best string, ok bool) {
 	for _, pattern := range patterns {
-		if fits(pattern, text) && (!ok || len(pattern) > len(best)) {
+		if matchesPattern(pattern, text) && (!ok || len(pattern) > len(best)) {
 			best, ok = pattern, true
 		}
 	}
@@ -42,7 +42,7 @@ func (f *facts) match(section string, patterns []string, text string) (best stri
 	return best, ok
 }
 
-func fits(pattern, text string) bool {
+func matchesPattern(pattern, text string) bool {
 	prefix, suffix, wild := strings.Cut(pattern, "*")
 	if !wild {
 		return pattern == text
@@ -102,7 +102,7 @@ func (f *facts) field(at, member string) string {
 	if name, ok := lookup(f, "fields", f.types.Fields, at); ok {
 		return name
 	}
-	return usable(f.namer.Field(member), structNames, "Field")
+	return exportedName(f.namer.Field(member), structNames, "Field")
 }
 
 // constant names a value of an enum.

@@ -13,9 +13,9 @@ import (
 // A conjunction is schemas that all apply to one value.
 type conjunction []*load.Schema
 
-// A flat is a conjunction with its $ref and allOf resolved, one level deep.
+// A flatSchema is a conjunction with its $ref and allOf resolved, one level deep.
 // It is where draft-07 and 2020-12, repeated and composed, become one.
-type flat struct {
+type flatSchema struct {
 	pos load.Pos
 	doc string
 	ref string // the definition that it is, if it only refers to one
@@ -41,10 +41,10 @@ type flat struct {
 	exclusive bool // a value may fit one arm only
 }
 
-func (c *collector) flatten(schemas ...*load.Schema) *flat {
-	f := &flat{kinds: KindAny, members: map[string]conjunction{}, inherited: map[string]*Member{}, stated: map[string]bool{}}
+func (c *collector) flatten(schemas ...*load.Schema) *flatSchema {
+	f := &flatSchema{kinds: KindAny, members: map[string]conjunction{}, inherited: map[string]*Member{}, stated: map[string]bool{}}
 	for _, s := range schemas {
-		c.absorb(f, s, nil)
+		c.addSchema(f, s, nil)
 		if !isBare(s, func(*load.Schema) {}) {
 			f.ref = soleRef(s)
 		}
@@ -52,7 +52,7 @@ func (c *collector) flatten(schemas ...*load.Schema) *flat {
 	}
 	slices.Sort(f.required)
 	f.required = slices.Compact(f.required)
-	if f.ref != "" && len(schemas) > 1 && !c.flatten(c.document.Definitions[f.ref]).saysAllOf(f) {
+	if f.ref != "" && len(schemas) > 1 && !c.flatten(c.document.Definitions[f.ref]).isEquivalentTo(f) {
 		f.ref = ""
 	}
 	return f
@@ -69,8 +69,8 @@ func soleRef(s *load.Schema) string {
 	return ""
 }
 
-// saysAllOf reports whether whole, a conjunction that includes f, adds nothing to it.
-func (f *flat) saysAllOf(whole *flat) bool {
+// isEquivalentTo reports whether whole, a conjunction that includes f, adds nothing to it.
+func (f *flatSchema) isEquivalentTo(whole *flatSchema) bool {
 	return reflect.DeepEqual(f.limits, whole.limits) && slices.Equal(f.values, whole.values) && len(f.closed) == len(whole.closed) &&
 		(f.arms != nil || f.kinds == whole.kinds && slices.Equal(f.required, whole.required) && len(f.members) == len(whole.members))
 }
@@ -87,38 +87,38 @@ func onlyRequires(s *load.Schema) bool {
 	return len(s.Required) == 1 && isBare(s, func(s *load.Schema) { s.Required = nil })
 }
 
-func (c *collector) absorb(f *flat, s *load.Schema, through []string) {
+func (c *collector) addSchema(f *flatSchema, s *load.Schema, through []string) {
 	if s.Ref != "" {
 		if slices.Contains(through, s.Ref) {
 			c.errorf(s.Pos, "%s is defined in terms of itself", s.Ref)
 			return
 		}
-		c.absorb(f, c.document.Definitions[s.Ref], append(through, s.Ref))
+		c.addSchema(f, c.document.Definitions[s.Ref], append(through, s.Ref))
 		if load.IsCore(s.Ref) {
 			c.inherit(f, s.Ref)
 		}
 	}
 	for _, part := range s.AllOf {
-		c.absorb(f, part, through)
+		c.addSchema(f, part, through)
 	}
 	f.narrowValue(s)
 	c.narrowLimits(&f.limits, s)
 	if s.Items != nil {
 		f.items = append(f.items, s.Items)
 	}
-	c.absorbOthers(f, s)
+	c.addAdditional(f, s)
 	for name, member := range s.Properties {
 		f.members[name] = append(f.members[name], member)
 		f.stated[name] = f.stated[name] || !slices.ContainsFunc(through, load.IsCore)
 	}
 	f.required = append(f.required, s.Required...)
-	c.absorbNot(f, s.Not)
-	c.absorbAnyOf(f, s)
-	c.absorbIf(f, s)
+	c.addNot(f, s.Not)
+	c.addAnyOf(f, s)
+	c.addIf(f, s)
 }
 
-// absorbOthers takes what s says of the members that it does not list.
-func (c *collector) absorbOthers(f *flat, s *load.Schema) {
+// addAdditional takes what s says of the members that it does not list.
+func (c *collector) addAdditional(f *flatSchema, s *load.Schema) {
 	switch {
 	case s.Additional != nil && c.flatten(s.Additional).kinds == 0:
 		f.closed = append(f.closed, jsonvalue.Names(s.Properties))
@@ -129,7 +129,7 @@ func (c *collector) absorbOthers(f *flat, s *load.Schema) {
 		open.Sealed = false
 		evaluated := c.flatten(&open)
 		names := jsonvalue.Names(evaluated.members)
-		for _, arm := range c.leaves(evaluated, 0) {
+		for _, arm := range c.leafArms(evaluated, 0) {
 			names = append(names, jsonvalue.Names(c.flatten(arm).members)...)
 		}
 		if evaluated.others == nil {
@@ -138,7 +138,7 @@ func (c *collector) absorbOthers(f *flat, s *load.Schema) {
 	}
 }
 
-func (f *flat) narrowValue(s *load.Schema) {
+func (f *flatSchema) narrowValue(s *load.Schema) {
 	if s.Never || s.Not != nil && isBare(s.Not, func(*load.Schema) {}) {
 		f.kinds = 0
 	}
@@ -154,7 +154,7 @@ func (f *flat) narrowValue(s *load.Schema) {
 	f.format = cmp.Or(s.Format, f.format)
 }
 
-func (f *flat) limitTo(values []json.RawMessage) {
+func (f *flatSchema) limitTo(values []json.RawMessage) {
 	kept := []string{}
 	for _, v := range values {
 		if f.values == nil || slices.Contains(f.values, string(v)) {
@@ -166,7 +166,7 @@ func (f *flat) limitTo(values []json.RawMessage) {
 }
 
 // texts returns the values that f is limited to, if they are all strings.
-func (f *flat) texts() []string {
+func (f *flatSchema) texts() []string {
 	var texts []string
 	for _, v := range f.values {
 		var text string
@@ -178,7 +178,7 @@ func (f *flat) texts() []string {
 	return texts
 }
 
-func tighter(a, b json.Number, side int) json.Number {
+func tighterLimit(a, b json.Number, side int) json.Number {
 	x, _ := a.Float64()
 	y, _ := b.Float64()
 	if a == "" || b != "" && cmp.Compare(y, x) == side {
@@ -197,7 +197,7 @@ func kindsOf(types []string) (kinds Kinds) {
 	return kinds
 }
 
-func (c *collector) absorbNot(f *flat, not *load.Schema) {
+func (c *collector) addNot(f *flatSchema, not *load.Schema) {
 	if not == nil || isBare(not, func(*load.Schema) {}) {
 		return
 	}
@@ -214,7 +214,7 @@ func (c *collector) absorbNot(f *flat, not *load.Schema) {
 	}
 }
 
-func (c *collector) absorbAnyOf(f *flat, s *load.Schema) {
+func (c *collector) addAnyOf(f *flatSchema, s *load.Schema) {
 	switch {
 	case s.AnyOf == nil:
 	case !slices.ContainsFunc(s.AnyOf, func(s *load.Schema) bool { return !onlyRequires(s) }):
@@ -237,16 +237,16 @@ func (c *collector) absorbAnyOf(f *flat, s *load.Schema) {
 // isOpen reports whether the schemas allow any value.
 func (c *collector) isOpen(schemas conjunction) bool { return c.flatten(schemas...).isOpen() }
 
-func (f *flat) isOpen() bool {
+func (f *flatSchema) isOpen() bool {
 	return f.kinds == KindAny && f.values == nil && f.arms == nil && f.items == nil && !f.constrainsMembers() && f.others == nil && f.limits.isZero()
 }
 
-func (f *flat) constrainsMembers() bool {
+func (f *flatSchema) constrainsMembers() bool {
 	return len(f.members) > 0 || f.required != nil || f.forbidden != nil || f.rules != nil || f.closed != nil
 }
 
-// leaves returns the arms of f with those of nested unions in their place.
-func (c *collector) leaves(f *flat, depth int) (leaves []*load.Schema) {
+// leafArms returns the arms of f with those of nested unions in their place.
+func (c *collector) leafArms(f *flatSchema, depth int) (leafArms []*load.Schema) {
 	if depth > 32 {
 		c.errorf(f.pos, "the union is one of its own arms")
 		return nil
@@ -254,10 +254,10 @@ func (c *collector) leaves(f *flat, depth int) (leaves []*load.Schema) {
 	for _, arm := range f.arms {
 		if inner := c.flatten(arm); inner.arms != nil && !inner.constrainsMembers() && inner.limits.isZero() {
 			f.exclusive = f.exclusive || inner.exclusive
-			leaves = append(leaves, c.leaves(inner, depth+1)...)
+			leafArms = append(leafArms, c.leafArms(inner, depth+1)...)
 		} else {
-			leaves = append(leaves, arm)
+			leafArms = append(leafArms, arm)
 		}
 	}
-	return leaves
+	return leafArms
 }

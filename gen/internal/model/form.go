@@ -12,7 +12,7 @@ import (
 type site struct{ position, name string }
 
 // formAt returns the form of a member or element.
-func (c *collector) formAt(position string, f *flat) *form {
+func (c *collector) formAt(position string, f *flatSchema) *form {
 	s := site{position, c.positions[position]}
 	if name, ok := c.facts.name(position); ok {
 		s.name = name
@@ -46,7 +46,7 @@ func (c *collector) nameFor(s site) string {
 	return strings.ReplaceAll(owner, " item", "Item") + c.facts.namer.Field(member)
 }
 
-func (c *collector) formOf(s site, f *flat) *form {
+func (c *collector) formOf(s site, f *flatSchema) *form {
 	switch {
 	case c.facts.id(f.ref):
 		return &form{kind: ID}
@@ -63,7 +63,7 @@ func (c *collector) formOf(s site, f *flat) *form {
 }
 
 // singleForm returns the form of a schema that has no anyOf.
-func (c *collector) singleForm(s site, f *flat) *form {
+func (c *collector) singleForm(s site, f *flatSchema) *form {
 	if f.values != nil {
 		return c.enumForm(s, f)
 	}
@@ -88,7 +88,7 @@ func (c *collector) singleForm(s site, f *flat) *form {
 	return c.scalarsForm(s, f)
 }
 
-func (c *collector) enumForm(s site, f *flat) *form {
+func (c *collector) enumForm(s site, f *flatSchema) *form {
 	f = new(*f)
 	f.values = without(f.values, []string{"null"})
 	switch texts := f.texts(); {
@@ -97,14 +97,14 @@ func (c *collector) enumForm(s site, f *flat) *form {
 	case !f.ofText().IsZero():
 		c.errorf(f.pos, "a const or enum cannot also have a length or a pattern; drop those")
 		return &form{kind: Raw}
-	case len(texts) == 1 && (c.drafts[s.name] == nil || c.drafts[s.name].kind != Enum):
+	case len(texts) == 1 && (c.unmerged[s.name] == nil || c.unmerged[s.name].kind != Enum):
 		return &form{kind: Const, value: texts[0]}
 	default:
-		return c.declare(c.nameFor(s), Enum, f, func() *view { return &view{values: texts} })
+		return c.declare(c.nameFor(s), Enum, f, func() *typeVersion { return &typeVersion{values: texts} })
 	}
 }
 
-func (c *collector) scalarsForm(s site, f *flat) *form {
+func (c *collector) scalarsForm(s site, f *flatSchema) *form {
 	shape := c.shapeOf(f, false, 0)
 	if shape == nil || shape.Kinds&^KindNull == 0 || shape.Kinds&KindObject != 0 ||
 		shape.Kinds&KindArray != 0 && (shape.Elem == nil || shape.Elem.Kinds != KindString) {
@@ -112,10 +112,10 @@ func (c *collector) scalarsForm(s site, f *flat) *form {
 		return &form{kind: Raw}
 	}
 	shape.Kinds &^= KindNull
-	return c.declare(c.nameFor(s), Scalars, f, func() *view { return &view{underlying: &form{kind: Raw, shape: shape}} })
+	return c.declare(c.nameFor(s), Scalars, f, func() *typeVersion { return &typeVersion{underlying: &form{kind: Raw, shape: shape}} })
 }
 
-func (c *collector) objectForm(s site, f *flat) *form {
+func (c *collector) objectForm(s site, f *flatSchema) *form {
 	if !c.isOpen(f.others) {
 		if f.constrainsMembers() {
 			c.errorf(f.pos, "an object with both known members and a rule for the others has no Go type; list %q in types.raw", s.position)
@@ -123,14 +123,14 @@ func (c *collector) objectForm(s site, f *flat) *form {
 		return &form{kind: Map, elem: c.formAt(s.position+"[]", c.flatten(f.others...))}
 	}
 	name := c.nameFor(s)
-	if d := c.drafts[name]; d != nil && d.kind == Union {
+	if d := c.unmerged[name]; d != nil && d.kind == Union {
 		return c.soleArm(name, f)
 	}
 	return c.structForm(name, f)
 }
 
-func (c *collector) structForm(name string, f *flat) *form {
-	return c.declare(name, Struct, f, func() *view {
+func (c *collector) structForm(name string, f *flatSchema) *form {
+	return c.declare(name, Struct, f, func() *typeVersion {
 		if f.forbidden != nil {
 			c.errorf(f.pos, `"not" is understood only on the arm of a union`)
 		}
@@ -139,25 +139,25 @@ func (c *collector) structForm(name string, f *flat) *form {
 			members = append(members, rule.AnyOf...)
 		}
 		slices.Sort(members)
-		v := &view{rules: f.rules, closed: f.closed != nil}
+		v := &typeVersion{rules: f.rules, closed: f.closed != nil}
 		for _, member := range slices.Compact(members) {
 			if slices.ContainsFunc(f.closed, func(allowed []string) bool { return !slices.Contains(allowed, member) }) {
 				c.errorf(f.pos, `%s has the member %q, which its "additionalProperties": false does not see; use "unevaluatedProperties": false, or list the member beside it`, name, member)
 			}
-			v.members = append(v.members, viewMember{member, c.memberForm(name, member, f), slices.Contains(f.required, member)})
+			v.members = append(v.members, versionMember{member, c.memberForm(name, member, f), slices.Contains(f.required, member)})
 		}
 		return v
 	})
 }
 
 // unionForm sorts out the many things that anyOf can mean.
-func (c *collector) unionForm(s site, f *flat) *form {
+func (c *collector) unionForm(s site, f *flatSchema) *form {
 	if f.values != nil || f.items != nil || !f.limits.isZero() || !c.isOpen(f.others) {
 		c.errorf(f.pos, "beside its arms a union can have only members; move its other rules into the arms")
 	}
 	var objects, lists, others []*load.Schema
 	nullable := false
-	for _, arm := range c.leaves(f, 0) {
+	for _, arm := range c.leafArms(f, 0) {
 		switch a := c.flatten(arm); {
 		case a.kinds&f.kinds == KindNull || slices.Equal(a.values, []string{"null"}):
 			nullable = true
@@ -191,8 +191,8 @@ func (c *collector) unionForm(s site, f *flat) *form {
 }
 
 // scalarUnionForm reads constants as an enum, and anything else as scalars.
-func (c *collector) scalarUnionForm(s site, f *flat, arms []*load.Schema) *form {
-	enum := &flat{pos: f.pos, doc: f.doc, ref: f.ref, kinds: f.kinds}
+func (c *collector) scalarUnionForm(s site, f *flatSchema, arms []*load.Schema) *form {
+	enum := &flatSchema{pos: f.pos, doc: f.doc, ref: f.ref, kinds: f.kinds}
 	for _, arm := range arms {
 		a := c.flatten(arm)
 		if a.values == nil || !a.limits.isZero() {
@@ -210,11 +210,11 @@ func (c *collector) scalarUnionForm(s site, f *flat, arms []*load.Schema) *form 
 	return result
 }
 
-func (c *collector) hasListArm(f *flat) bool {
-	return slices.ContainsFunc(c.leaves(f, 0), func(arm *load.Schema) bool { return c.flatten(arm).kinds == KindArray })
+func (c *collector) hasListArm(f *flatSchema) bool {
+	return slices.ContainsFunc(c.leafArms(f, 0), func(arm *load.Schema) bool { return c.flatten(arm).kinds == KindArray })
 }
 
-func (c *collector) oneOrManyForm(s site, singles []*load.Schema, list *flat) *form {
+func (c *collector) oneOrManyForm(s site, singles []*load.Schema, list *flatSchema) *form {
 	refs := func(arms []*load.Schema) (names []string) {
 		for _, arm := range arms {
 			names = append(names, arm.Ref)
@@ -223,7 +223,7 @@ func (c *collector) oneOrManyForm(s site, singles []*load.Schema, list *flat) *f
 		return names
 	}
 	item := c.flatten(list.items...)
-	items := c.leaves(item, 0)
+	items := c.leafArms(item, 0)
 	if items == nil {
 		items = list.items
 	}

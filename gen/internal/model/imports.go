@@ -30,7 +30,7 @@ func imported(core *Model, path string) *Model {
 			t.Members = append(t.Members, member)
 		}
 		for _, arm := range original.Arms {
-			t.Arms = append(t.Arms, &Arm{load.CorePrefix + arm.Type, arm.Revs, arm.Guard})
+			t.Arms = append(t.Arms, &Arm{load.CorePrefix + arm.Type, arm.Revs, arm.Recheck})
 		}
 		m.Types = append(m.Types, &t)
 	}
@@ -45,7 +45,8 @@ func importedExpr(e *Expr) *Expr {
 		return nil
 	}
 	e = new(*e)
-	if e.Elem = importedExpr(e.Elem); e.Kind == Named {
+	e.Elem = importedExpr(e.Elem)
+	if e.Kind == Named {
 		e.Name = load.CorePrefix + e.Name
 	}
 	return e
@@ -58,7 +59,8 @@ func (c *collector) coreForm(e *Expr) *form {
 		return nil
 	}
 	f := &form{kind: e.Kind, name: e.Name, value: e.Value, nullable: e.Nullable.Has(c.revision), many: e.Many.Has(c.revision)}
-	if f.elem = c.coreForm(e.Elem); f.elem == nil && e.Elem != nil {
+	f.elem = c.coreForm(e.Elem)
+	if f.elem == nil && e.Elem != nil {
 		return nil
 	}
 	for _, b := range e.Bounds {
@@ -75,7 +77,7 @@ func (c *collector) coreForm(e *Expr) *form {
 }
 
 // inherit notes the members that f takes from a core definition.
-func (c *collector) inherit(f *flat, definition string) {
+func (c *collector) inherit(f *flatSchema, definition string) {
 	if t := c.model.TypeOf(definition, c.revision); t != nil {
 		for _, m := range t.Members {
 			f.inherited[m.Name] = m
@@ -85,7 +87,7 @@ func (c *collector) inherit(f *flat, definition string) {
 
 // memberForm returns the form of a struct's member. One that comes from the
 // core unchanged has the type that it has there.
-func (c *collector) memberForm(owner, name string, f *flat) *form {
+func (c *collector) memberForm(owner, name string, f *flatSchema) *form {
 	position, mf := owner+"."+name, c.flatten(f.members[name]...)
 	c.describe(position, mf.doc)
 	base := f.inherited[name]

@@ -41,10 +41,10 @@ func (c *collector) narrowLimits(l *limits, s *load.Schema) {
 			c.errorf(s.Pos, "the limit %s is beyond a float64; leave it out", n)
 		}
 	}
-	l.min, l.max = tighter(l.min, s.Minimum, 1), tighter(l.max, s.Maximum, -1)
-	l.above, l.below = tighter(l.above, s.Above, 1), tighter(l.below, s.Below, -1)
-	l.minItems, l.maxItems = tighter(l.minItems, s.MinItems, 1), tighter(l.maxItems, s.MaxItems, -1)
-	l.minLength, l.maxLength = tighter(l.minLength, s.MinLength, 1), tighter(l.maxLength, s.MaxLength, -1)
+	l.min, l.max = tighterLimit(l.min, s.Minimum, 1), tighterLimit(l.max, s.Maximum, -1)
+	l.above, l.below = tighterLimit(l.above, s.Above, 1), tighterLimit(l.below, s.Below, -1)
+	l.minItems, l.maxItems = tighterLimit(l.minItems, s.MinItems, 1), tighterLimit(l.maxItems, s.MaxItems, -1)
+	l.minLength, l.maxLength = tighterLimit(l.minLength, s.MinLength, 1), tighterLimit(l.maxLength, s.MaxLength, -1)
 	if s.Pattern == "" {
 		return
 	}
@@ -101,14 +101,15 @@ func translatePattern(pattern string) string {
 }
 
 // literalForm returns the form of a const or enum whose values are not strings.
-func (c *collector) literalForm(s site, f *flat) *form {
+func (c *collector) literalForm(s site, f *flatSchema) *form {
 	var kinds Kinds
 	values := slices.DeleteFunc(slices.Clone(f.values), func(v string) bool { return kindOf(v)&f.kinds&^KindNull == 0 })
 	for _, v := range values {
 		kinds |= kindOf(v)
 	}
 	result := &form{limits: f.ofNumber()}
-	switch result.limits.Values = values; {
+	result.limits.Values = values
+	switch {
 	case kinds == KindBool:
 		result.kind, result.limits = Bool, Limits{Values: values}
 	case kinds == KindInteger:

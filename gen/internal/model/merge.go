@@ -10,11 +10,11 @@ import (
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
-// merge folds the views of each draft into one type.
+// merge folds the versions of each type into one.
 func (b *builder) merge() {
 	m := b.model
-	for _, name := range jsonvalue.Names(b.drafts) {
-		d := b.drafts[name]
+	for _, name := range jsonvalue.Names(b.unmerged) {
+		d := b.unmerged[name]
 		if d.isAnyObject() {
 			continue
 		}
@@ -36,14 +36,14 @@ func (b *builder) merge() {
 	})
 }
 
-func (b *builder) mergeType(name string, d *draft) *Type {
-	t := &Type{Name: name, GoName: usable(b.facts.namer.Type(name), packageNames, "Type"), Doc: b.docs[name], Kind: d.kind, Revs: d.revs}
+func (b *builder) mergeType(name string, d *unmergedType) *Type {
+	t := &Type{Name: name, GoName: exportedName(b.facts.namer.Type(name), packageNames, "Type"), Doc: b.docs[name], Kind: d.kind, Revs: d.revs}
 	t.Deprecated, t.Document = b.facts.deprecation(name), b.facts.document(name)
 	if b.facts.hidden(name) {
 		t.GoName = Unexport(t.GoName)
 	}
-	underlying := make([]*form, len(d.views))
-	for revision, v := range d.views {
+	underlying := make([]*form, len(d.versions))
+	for revision, v := range d.versions {
 		if v != nil {
 			t.Span |= Only(revision)
 			underlying[revision] = v.underlying
@@ -62,9 +62,9 @@ func (b *builder) mergeType(name string, d *draft) *Type {
 	return t
 }
 
-// note adds a revision to the entry of list that is the same as entry, which
+// addRevision adds a revision to the entry of list that is the same as entry, which
 // it first appends if there is none. revs finds an entry's set.
-func note[T any](list []T, entry T, revision int, revs func(*T) *Set) []T {
+func addRevision[T any](list []T, entry T, revision int, revs func(*T) *Set) []T {
 	i := slices.IndexFunc(list, func(known T) bool {
 		*revs(&known) = 0
 		return reflect.DeepEqual(known, entry)
@@ -76,15 +76,16 @@ func note[T any](list []T, entry T, revision int, revs func(*T) *Set) []T {
 	return list
 }
 
-func (b *builder) mergeStruct(t *Type, d *draft) {
+func (b *builder) mergeStruct(t *Type, d *unmergedType) {
 	forms, required := map[string][]*form{}, map[string]Set{}
 	for revision := range t.Span.All() {
-		v := d.views[revision]
+		v := d.versions[revision]
 		for _, m := range v.members {
 			if forms[m.name] == nil {
-				forms[m.name] = make([]*form, len(d.views))
+				forms[m.name] = make([]*form, len(d.versions))
 			}
-			if forms[m.name][revision] = m.form; m.required {
+			forms[m.name][revision] = m.form
+			if m.required {
 				required[m.name] |= Only(revision)
 			}
 		}
@@ -92,7 +93,7 @@ func (b *builder) mergeStruct(t *Type, d *draft) {
 			t.Closed |= Only(revision)
 		}
 		for _, rule := range v.rules {
-			t.Rules = note(t.Rules, rule, revision, func(r *MemberRule) *Set { return &r.Revs })
+			t.Rules = addRevision(t.Rules, rule, revision, func(r *MemberRule) *Set { return &r.Revs })
 		}
 	}
 	for _, name := range jsonvalue.Names(forms) {
@@ -107,13 +108,13 @@ func (b *builder) member(t *Type, name string, expr *Expr, required Set) *Member
 	position := t.Name + "." + name
 	m := &Member{
 		Name: name, Doc: b.docs[position], Expr: expr, Revs: expr.Revs, Required: required,
-		Essential:  b.facts.essential(position),
-		Forgiven:   b.facts.forgiven(position),
-		Default:    b.facts.defaultOf(position),
-		Deprecated: b.facts.deprecation(position),
+		Essential:         b.facts.essential(position),
+		OptionalIfLenient: b.facts.forgiven(position),
+		Default:           b.facts.defaultOf(position),
+		Deprecated:        b.facts.deprecation(position),
 	}
 	if base := b.inherited[position]; base != nil {
-		m.Essential, m.Forgiven = m.Essential || base.Essential, m.Forgiven || base.Forgiven
+		m.Essential, m.OptionalIfLenient = m.Essential || base.Essential, m.OptionalIfLenient || base.OptionalIfLenient
 		m.Default, m.Deprecated = cmp.Or(m.Default, base.Default), cmp.Or(m.Deprecated, base.Deprecated)
 	}
 	if m.HasField() {
@@ -143,22 +144,23 @@ func (m *Member) rank() int {
 	return 3
 }
 
-func (b *builder) mergeEnum(t *Type, d *draft) {
+func (b *builder) mergeEnum(t *Type, d *unmergedType) {
 	for revision := range t.Span.All() {
-		for _, value := range d.views[revision].values {
+		for _, value := range d.versions[revision].values {
 			entry := EnumValue{Value: value, GoName: b.facts.constant(t, value)}
-			t.Values = note(t.Values, entry, revision, func(v *EnumValue) *Set { return &v.Revs })
+			t.Values = addRevision(t.Values, entry, revision, func(v *EnumValue) *Set { return &v.Revs })
 		}
 	}
 	slices.SortFunc(t.Values, func(a, b EnumValue) int { return strings.Compare(a.Value, b.Value) })
 }
 
-func (b *builder) mergeUnion(t *Type, d *draft) {
+func (b *builder) mergeUnion(t *Type, d *unmergedType) {
 	facts := b.facts.union(t.Name)
 	t.Doc, t.Fallback = cmp.Or(facts.Doc, t.Doc), facts.Fallback
 	for _, revision := range slices.Backward(slices.Collect(t.Span.All())) {
-		v := d.views[revision]
-		if t.Tag = cmp.Or(t.Tag, v.tag); v.tag != "" && v.tag != t.Tag {
+		v := d.versions[revision]
+		t.Tag = cmp.Or(t.Tag, v.tag)
+		if v.tag != "" && v.tag != t.Tag {
 			b.errorf(d.pos, "%s is told apart by %q in one revision and by %q in another", t.Name, t.Tag, v.tag)
 		}
 		for _, arm := range v.arms {
@@ -167,7 +169,7 @@ func (b *builder) mergeUnion(t *Type, d *draft) {
 				i, t.Arms = len(t.Arms), append(t.Arms, &Arm{Type: arm.Type})
 			}
 			t.Arms[i].Revs |= Only(revision)
-			t.Arms[i].Guard = max(t.Arms[i].Guard, arm.Guard)
+			t.Arms[i].Recheck = max(t.Arms[i].Recheck, arm.Recheck)
 		}
 		t.Choices = mergeChoices(t.Choices, v.choices, revision)
 	}
@@ -201,7 +203,7 @@ func (b *builder) mergeForms(position string, pos load.Pos, forms []*form) *Expr
 		if f == nil {
 			continue
 		}
-		if f.kind == Named && b.drafts[f.name].isAnyObject() {
+		if f.kind == Named && b.unmerged[f.name].isAnyObject() {
 			f = &form{kind: Raw, shape: &Shape{Kinds: KindObject}, nullable: f.nullable}
 		}
 		if e == nil {
@@ -226,7 +228,7 @@ func (e *Expr) add(f *form, revision int) {
 		e.Many |= Only(revision)
 	}
 	if !f.limits.IsZero() {
-		e.Bounds = note(e.Bounds, Bound{Limits: f.limits}, revision, func(b *Bound) *Set { return &b.Revs })
+		e.Bounds = addRevision(e.Bounds, Bound{Limits: f.limits}, revision, func(b *Bound) *Set { return &b.Revs })
 	}
 	if f.kind != Raw {
 		if f.nullable {
@@ -239,5 +241,5 @@ func (e *Expr) add(f *form, revision int) {
 		shape = new(*shape)
 		shape.Kinds |= KindNull
 	}
-	e.Shapes = note(e.Shapes, RawShape{Shape: shape}, revision, func(s *RawShape) *Set { return &s.Revs })
+	e.Shapes = addRevision(e.Shapes, RawShape{Shape: shape}, revision, func(s *RawShape) *Set { return &s.Revs })
 }

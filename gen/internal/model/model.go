@@ -97,20 +97,20 @@ type Deprecation struct{ Since, Advice string }
 
 // A Member is one member of a struct.
 type Member struct {
-	Name       string
-	GoName     string // empty for a required constant, which has no field
-	NullName   string // the field that tells null from absent, if it may be either
-	Doc        string
-	Expr       *Expr
-	Revs       Set
-	Required   Set
-	Plain      bool // no pointer: it is always required and never null, or a fact says so
-	Shared     bool // other revisions have the field under another name
-	Alias      bool // and an older one of those declares it
-	Essential  bool
-	Forgiven   bool
-	Default    string // JSON text
-	Deprecated *Deprecation
+	Name              string
+	GoName            string // empty for a required constant, which has no field
+	NullName          string // the field that tells null from absent, if it may be either
+	Doc               string
+	Expr              *Expr
+	Revs              Set
+	Required          Set
+	Plain             bool   // no pointer: it is always required and never null, or a fact says so
+	Shared            bool   // other revisions have the field under another name
+	Alias             bool   // and an older one of those declares it
+	Essential         bool   // encoding fails, rather than drop it, at a revision that lacks it
+	OptionalIfLenient bool   // lenient decoding accepts its absence
+	Default           string // JSON text
+	Deprecated        *Deprecation
 }
 
 // A MemberRule demands at least one of some members: always, or only if the
@@ -125,18 +125,18 @@ type MemberRule struct {
 type Arm struct {
 	Type string
 	Revs Set
-	// Guard says when a value of this arm, once written, could read back as
+	// Recheck says when a value of this arm, once written, could read back as
 	// another arm and so must be checked against the union again.
-	Guard Guard
+	Recheck Recheck
 }
 
-// A Guard says when an arm needs a second look.
-type Guard int
+// A Recheck says when an encoded arm must be checked against its union again.
+type Recheck int
 
 const (
-	Unguarded Guard = iota
-	GuardExtra
-	GuardAlways
+	RecheckNever Recheck = iota
+	RecheckIfExtra
+	RecheckAlways
 )
 
 // A Choice selects an arm. A union's choices exclude each other when tried in order.

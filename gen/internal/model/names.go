@@ -35,8 +35,8 @@ func (n Namer) Field(member string) string {
 	return n.Words(member[strings.LastIndexByte(member, '/')+1:])
 }
 
-// usable makes a name one that can be exported and that generated code has not taken.
-func usable(name string, reserved []string, suffix string) string {
+// exportedName makes a name one that can be exported and that generated code has not taken.
+func exportedName(name string, reserved []string, suffix string) string {
 	switch {
 	case slices.Contains(reserved, name):
 		return name + suffix

@@ -12,25 +12,26 @@ import (
 // nil, only those types and the ones that they use are kept.
 func Pin(in *load.Inputs, revisions, roots []string) (*Model, error) {
 	b := newBuilder(in)
-	return b.run(b.collect, func() { b.project(revisions) }, b.merge, func() { b.prune(roots) }, b.check)
+	return b.run(b.collect, func() { b.keepRevisions(revisions) }, b.merge, func() { b.prune(roots) }, b.check)
 }
 
-// project forgets what the other revisions said.
-func (b *builder) project(revisions []string) {
+// keepRevisions forgets what the other revisions said.
+func (b *builder) keepRevisions(revisions []string) {
 	m, all := b.model, b.model.Revisions
-	for name, d := range b.drafts {
-		d.views, d.revs = pick(d.views, all, revisions), 0
-		for i, v := range d.views {
+	for name, d := range b.unmerged {
+		d.versions, d.revs = pick(d.versions, all, revisions), 0
+		for i, v := range d.versions {
 			if v != nil {
 				d.revs |= Only(i)
 			}
 		}
 		if d.revs == 0 {
-			delete(b.drafts, name)
+			delete(b.unmerged, name)
 		}
 	}
 	for name, forms := range b.aliases {
-		if b.aliases[name] = pick(forms, all, revisions); !slices.ContainsFunc(b.aliases[name], func(f *form) bool { return f != nil }) {
+		b.aliases[name] = pick(forms, all, revisions)
+		if !slices.ContainsFunc(b.aliases[name], func(f *form) bool { return f != nil }) {
 			delete(b.aliases, name)
 		}
 	}
@@ -82,7 +83,7 @@ func (b *builder) prune(roots []string) {
 	}
 	m.Types = slices.DeleteFunc(m.Types, func(t *Type) bool { return !used[t.Name] })
 	m.Definitions = slices.DeleteFunc(m.Definitions, func(d Definition) bool { return !used[d.Expr.innermost()] })
-	maps.DeleteFunc(b.drafts, func(name string, _ *draft) bool { return !used[name] })
+	maps.DeleteFunc(b.unmerged, func(name string, _ *unmergedType) bool { return !used[name] })
 }
 
 // innermost returns the name of the type that e is or holds, if any.

@@ -16,7 +16,7 @@ func (b *builder) checkReleased() {
 		return
 	}
 	before := newBuilder(&load.Inputs{Documents: b.documents[:n], Facts: b.facts.all})
-	released, err := before.run(before.collect, before.carry, before.merge)
+	released, err := before.run(before.collect, before.extendRemovedTypes, before.merge)
 	if err != nil {
 		b.errs = append(b.errs, err)
 		return
@@ -28,7 +28,7 @@ func (b *builder) checkReleased() {
 		if t := b.model.Type(old.Name); t != nil && t.Kind == old.Kind {
 			b.checkReleasedFields(old, t)
 		} else if !b.facts.changed(old.Name) {
-			b.errorf(before.drafts[old.Name].pos, `a later revision takes away the released type %s: give its successor that name in types.renames or types.names, or add %[1]q to types.changed`, old.Name)
+			b.errorf(before.unmerged[old.Name].pos, `a later revision takes away the released type %s: give its successor that name in types.renames or types.names, or add %[1]q to types.changed`, old.Name)
 		}
 	}
 }
@@ -39,13 +39,13 @@ func (b *builder) checkReleasedFields(old, t *Type) {
 		if m == nil || !was.Plain || m.Plain || b.facts.changed(position) {
 			continue
 		}
-		remedy := "keep it plain by adding %[1]q to types.plain, or accept that by adding it to types.changed"
+		fix := "keep it plain by adding %[1]q to types.plain, or accept that by adding it to types.changed"
 		if m.Expr.Nullable != 0 {
-			remedy = "only a pointer can hold its null, so accept that by adding %[1]q to types.changed"
+			fix = "only a pointer can hold its null, so accept that by adding %[1]q to types.changed"
 		} else if m.Revs != t.Span {
-			remedy = "if it was renamed, give its successor the field %[2]q in types.fields; otherwise " + remedy
+			fix = "if it was renamed, give its successor the field %[2]q in types.fields; otherwise " + fix
 		}
-		b.errorf(b.drafts[t.Name].pos, "a later revision loosens %[1]s, whose released field %[2]s would become optional: "+remedy, position, was.GoName)
+		b.errorf(b.unmerged[t.Name].pos, "a later revision loosens %[1]s, whose released field %[2]s would become optional: "+fix, position, was.GoName)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 // shapeOf returns what a schema demands of JSON that stays text. In a
 // subschema, the objects within a map are themselves schemas.
-func (c *collector) shapeOf(f *flat, subschema bool, depth int) *Shape {
+func (c *collector) shapeOf(f *flatSchema, subschema bool, depth int) *Shape {
 	switch {
 	case f.isOpen():
 		return nil
@@ -42,12 +42,12 @@ func (c *collector) shapeOf(f *flat, subschema bool, depth int) *Shape {
 	return s
 }
 
-func (c *collector) unionShape(f *flat, subschema bool, depth int) *Shape {
+func (c *collector) unionShape(f *flatSchema, subschema bool, depth int) *Shape {
 	if f.constrainsMembers() || f.values != nil {
 		c.errorf(f.pos, "a union in raw JSON cannot have members or values of its own; move them into its arms")
 	}
 	union := new(Shape)
-	for _, arm := range c.leaves(f, 0) {
+	for _, arm := range c.leafArms(f, 0) {
 		s := c.shapeOf(c.flatten(arm), subschema, depth+1)
 		if s == nil {
 			return nil
@@ -65,7 +65,7 @@ func (c *collector) unionShape(f *flat, subschema bool, depth int) *Shape {
 }
 
 // checkElem refuses a shape whose one Elem would apply to two kinds.
-func (c *collector) checkElem(f *flat, s *Shape) {
+func (c *collector) checkElem(f *flatSchema, s *Shape) {
 	if both := KindArray | KindObject; s.Elem != nil && s.Kinds&both == both {
 		c.errorf(f.pos, "raw JSON that may be an array or an object cannot have its elements checked")
 	}

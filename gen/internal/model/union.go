@@ -13,23 +13,23 @@ import (
 // member's name, or two names with pathSeparator between.
 type candidate struct {
 	name                string
-	flat                *flat
+	flatSchema          *flatSchema
 	required, forbidden []string // paths
 	added               []string // the required paths that its struct does not check
 }
 
 const pathSeparator = "\x00"
 
-func (c *collector) objectUnionForm(name string, f *flat, arms []*load.Schema) *form {
-	return c.declare(name, Union, f, func() *view {
-		v := new(view)
-		candidates, guards := c.candidates(name, f, arms)
+func (c *collector) objectUnionForm(name string, f *flatSchema, arms []*load.Schema) *form {
+	return c.declare(name, Union, f, func() *typeVersion {
+		v := new(typeVersion)
+		candidates, rechecks := c.candidates(name, f, arms)
 		for i, a := range candidates {
 			if slices.ContainsFunc(candidates[:i], a.is) {
 				c.errorf(arms[i].Pos, `two arms of %s are called %s; name this one in types.names, as "%[1]s|%[3]d"`, name, a.name, i)
 				return v
 			}
-			v.arms = append(v.arms, Arm{Type: a.name, Guard: guards[i]})
+			v.arms = append(v.arms, Arm{Type: a.name, Recheck: rechecks[i]})
 		}
 		slices.SortFunc(candidates, func(a, b candidate) int { return strings.Compare(a.name, b.name) })
 		slices.SortFunc(v.arms, func(a, b Arm) int { return strings.Compare(a.Type, b.Type) })
@@ -39,7 +39,7 @@ func (c *collector) objectUnionForm(name string, f *flat, arms []*load.Schema) *
 }
 
 // soleArm reads a plain object that later revisions have made a union.
-func (c *collector) soleArm(union string, f *flat) *form {
+func (c *collector) soleArm(union string, f *flatSchema) *form {
 	arm := c.facts.union(union).Sole
 	if f.ref != "" && c.typeName(f.ref) != union {
 		arm = c.typeName(f.ref)
@@ -49,26 +49,26 @@ func (c *collector) soleArm(union string, f *flat) *form {
 		return &form{kind: Raw}
 	}
 	c.structForm(arm, f)
-	return c.declare(union, Union, f, func() *view {
-		return &view{arms: []Arm{{Type: arm}}, choices: []Choice{{Arm: arm}}}
+	return c.declare(union, Union, f, func() *typeVersion {
+		return &typeVersion{arms: []Arm{{Type: arm}}, choices: []Choice{{Arm: arm}}}
 	})
 }
 
 func (c *collector) candidateOf(arm *load.Schema) candidate {
-	a := candidate{name: c.definition(arm.Ref).name, flat: c.flatten(arm)}
-	if d, t := c.drafts[a.name], c.model.Type(a.name); (d == nil || d.kind != Struct) && (t == nil || t.Kind != Struct) {
+	a := candidate{name: c.definition(arm.Ref).name, flatSchema: c.flatten(arm)}
+	if d, t := c.unmerged[a.name], c.model.Type(a.name); (d == nil || d.kind != Struct) && (t == nil || t.Kind != Struct) {
 		c.errorf(arm.Pos, "the arm %s is not a struct", arm.Ref)
 	}
-	a.required, a.forbidden = c.pathsOf(a.flat)
+	a.required, a.forbidden = c.pathsOf(a.flatSchema)
 	own, _ := c.pathsOf(c.flatten(c.document.Definitions[arm.Ref]))
 	a.added = without(a.required, own)
 	return a
 }
 
-// onlyGuards reports whether, beside its $ref, an arm says only which members are present or absent.
-func (c *collector) onlyGuards(s *load.Schema, top bool) bool {
+// onlyTestsPresence reports whether, beside its $ref, an arm says only which members are present or absent.
+func (c *collector) onlyTestsPresence(s *load.Schema, top bool) bool {
 	for _, member := range s.Properties {
-		if !top || !c.onlyGuards(member, false) {
+		if !top || !c.onlyTestsPresence(member, false) {
 			return false
 		}
 	}
@@ -80,7 +80,7 @@ func (c *collector) onlyGuards(s *load.Schema, top bool) bool {
 	})
 }
 
-func (c *collector) pathsOf(f *flat) (required, forbidden []string) {
+func (c *collector) pathsOf(f *flatSchema) (required, forbidden []string) {
 	required, forbidden = slices.Clone(f.required), slices.Clone(f.forbidden)
 	for _, name := range f.required {
 		inner := c.flatten(f.members[name]...)
@@ -98,15 +98,15 @@ func (c *collector) pathsOf(f *flat) (required, forbidden []string) {
 	return required, forbidden
 }
 
-func (c *collector) guardOf(looksInside bool, a candidate) Guard {
+func (c *collector) recheckOf(looksInside bool, a candidate) Recheck {
 	switch {
 	case len(a.added) > 0 || looksInside ||
-		slices.ContainsFunc(a.forbidden, func(name string) bool { return a.flat.members[name] != nil }):
-		return GuardAlways
+		slices.ContainsFunc(a.forbidden, func(name string) bool { return a.flatSchema.members[name] != nil }):
+		return RecheckAlways
 	case len(a.forbidden) > 0:
-		return GuardExtra
+		return RecheckIfExtra
 	}
-	return Unguarded
+	return RecheckNever
 }
 
 // choose works out how to pick an arm without trying any: by a tag, and among
@@ -140,14 +140,14 @@ func (c *collector) choose(union string, pos load.Pos, arms []candidate) (tag st
 }
 
 func (c *collector) tagValues(a candidate, tag string) []string {
-	return c.flatten(a.flat.members[tag]...).texts()
+	return c.flatten(a.flatSchema.members[tag]...).texts()
 }
 
 // tagOf returns the member whose values split the arms into the most groups.
 // Only an arm that is alone in its group may leave it out.
 func (c *collector) tagOf(arms []candidate) (best string) {
 	most := 1
-	for _, tag := range jsonvalue.Names(arms[0].flat.members) {
+	for _, tag := range jsonvalue.Names(arms[0].flatSchema.members) {
 		groupOf, sizes := map[string]string{}, map[string]int{}
 		var optional []string
 		ok := true
@@ -160,7 +160,8 @@ func (c *collector) tagOf(arms []candidate) (best string) {
 				ok = ok && (!seen || earlier == key)
 				groupOf[value] = key
 			}
-			if sizes[key]++; !slices.Contains(a.required, tag) {
+			sizes[key]++
+			if !slices.Contains(a.required, tag) {
 				optional = append(optional, key)
 			}
 		}
@@ -181,7 +182,7 @@ func byPresence(arms []candidate) (choices []Choice, ok bool) {
 			has, ok = a.decidingPaths(rest)
 			return ok
 		})
-		if i < 0 || !rest[i].isSettledBy(earlier) {
+		if i < 0 || !rest[i].isExcludedBy(earlier) {
 			return nil, false
 		}
 		if len(rest) == 1 && len(arms) > 1 {
@@ -212,11 +213,11 @@ func (a candidate) decidingPaths(arms []candidate) (paths []string, ok bool) {
 			continue
 		}
 		i := slices.IndexFunc(other.forbidden, func(path string) bool { return slices.Contains(a.required, path) })
-		unlisted := without(a.flat.required, jsonvalue.Names(other.flat.members))
+		unlisted := without(a.flatSchema.required, jsonvalue.Names(other.flatSchema.members))
 		switch {
 		case i >= 0:
 			set[other.forbidden[i]] = true
-		case other.flat.closed != nil && len(unlisted) > 0:
+		case other.flatSchema.closed != nil && len(unlisted) > 0:
 			set[unlisted[0]] = true
 		default:
 			return nil, false
@@ -225,9 +226,9 @@ func (a candidate) decidingPaths(arms []candidate) (paths []string, ok bool) {
 	return slices.Sorted(maps.Keys(set)), true
 }
 
-// isSettledBy reports whether a value with a member that a rules out would
+// isExcludedBy reports whether a value with a member that a rules out would
 // have gone to an earlier choice, so that nothing need check for it.
-func (a candidate) isSettledBy(earlier [][]string) bool {
+func (a candidate) isExcludedBy(earlier [][]string) bool {
 	return !slices.ContainsFunc(a.forbidden, func(path string) bool {
 		present := append(slices.Clone(a.required), path)
 		return !slices.ContainsFunc(earlier, func(has []string) bool { return len(without(has, present)) == 0 })

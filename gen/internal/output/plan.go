@@ -32,7 +32,7 @@ func Plan(dir string, files Files) ([]Change, error) {
 	var changes []Change
 	wanted := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if !filepath.IsLocal(name) || !isOurs(files[name]) {
+		if !filepath.IsLocal(name) || !isGenerated(files[name]) {
 			return nil, fmt.Errorf("%s: a generated file must lie inside the output folder and open with %q", name, Header)
 		}
 		path := filepath.Join(dir, name)
@@ -63,7 +63,7 @@ func readReplaceable(path string) ([]byte, error) {
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case !isOurs(content):
+	case !isGenerated(content):
 		return nil, fmt.Errorf("%s: will not overwrite a file that mcpwire did not generate; move it, or choose another output folder", path)
 	}
 	return content, nil
@@ -89,7 +89,7 @@ func staleFiles(wanted map[string]bool) ([]Change, error) {
 			if err != nil {
 				return nil, err
 			}
-			if isOurs(content) {
+			if isGenerated(content) {
 				stale = append(stale, Change{Path: path, Old: content})
 			}
 		}

@@ -41,7 +41,7 @@ func TestCoreNeedsOnlyTheStandardLibrary(t *testing.T) {
 
 func TestGeneratorImportsNothingGenerated(t *testing.T) {
 	const files = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.ImportPath}}/{{.}} {{end}}{{end}}`
-	for file := range strings.FieldsSeq(output(t, exec.Command("go", "list", "-deps", "-f", files, module+"/internal/cmd/bootstrap"))) {
+	for file := range strings.FieldsSeq(output(t, exec.Command("go", "list", "-deps", "-f", files, module+"/gen/internal/bootstrap"))) {
 		if strings.HasSuffix(file, "_gen.go") {
 			t.Errorf("bootstrap needs %s, and so cannot restore it", file)
 		}

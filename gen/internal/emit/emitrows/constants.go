@@ -36,13 +36,13 @@ func (p *printer) methods(f *jen.File) {
 // with the word that linters act on: a server must go on serving old peers.
 func (p *printer) history(m *matrix.Method) []string {
 	paragraphs := []string{fmt.Sprintf("%s describes %s. %s", m.GoName, m.Method, m.Doc)}
-	sameFate := func(a, b matrix.Cell) bool { return a.Status == b.Status && a.Kind == b.Kind }
+	sameStatus := func(a, b matrix.Cell) bool { return a.Status == b.Status && a.Kind == b.Kind }
 	for _, sender := range senders {
 		var sentences []string
-		for _, r := range cellRuns(m, sender, sameFate) {
+		for _, r := range cellRuns(m, sender, sameStatus) {
 			c := r.value
 			if c.Live() {
-				sentences = append(sentences, fmt.Sprintf("The %s sends it %s%s.", sender, r.span(p.matrix), manner(c.Kind)))
+				sentences = append(sentences, fmt.Sprintf("The %s sends it %s%s.", sender, r.span(p.matrix), kindPhrase(c.Kind)))
 			}
 			switch c.Status {
 			case matrix.Deprecated:
@@ -58,7 +58,7 @@ func (p *printer) history(m *matrix.Method) []string {
 	return paragraphs
 }
 
-func manner(kind matrix.Kind) string {
+func kindPhrase(kind matrix.Kind) string {
 	if kind == matrix.InputRequest {
 		return " as an input request"
 	}

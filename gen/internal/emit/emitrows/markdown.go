@@ -46,12 +46,12 @@ func (p *page) section(heading, intro string, columns []string, rows [][]string)
 
 var escaper = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "*", `\*`, "_", `\_`, "[", `\[`, "`", "\\`")
 
-// prose keeps text as text, in one table cell.
-func prose(text string) string { return escaper.Replace(strings.Join(strings.Fields(text), " ")) }
+// escapeText keeps text as text, in one table cell.
+func escapeText(text string) string { return escaper.Replace(strings.Join(strings.Fields(text), " ")) }
 
 func code(text string) string {
 	if strings.ContainsAny(text, "`|\r\n") {
-		return prose(text)
+		return escapeText(text)
 	}
 	return "`" + text + "`"
 }
@@ -84,7 +84,7 @@ func (p *page) shapes() {
 	for _, m := range p.matrix.Methods {
 		rows = append(rows, []string{
 			code(m.Method), code(m.GoName), code(m.Params),
-			p.varying(m, resultsOf), p.varying(m, capabilityOf), p.varying(m, traitsOf),
+			p.entriesByRevision(m, resultsOf), p.entriesByRevision(m, capabilityOf), p.entriesByRevision(m, traitsOf),
 		})
 	}
 	p.section("Params, results and capabilities",
@@ -92,8 +92,8 @@ func (p *page) shapes() {
 		[]string{"Method", "Descriptor", "Params", "Results", "Capability", "Traits"}, rows)
 }
 
-// varying lists what a method's live cells have, and says when for what is not in all of them.
-func (p *page) varying(m *matrix.Method, entriesOf func(matrix.Cell) []string) string {
+// entriesByRevision lists what a method's live cells have, and says when for what is not in all of them.
+func (p *page) entriesByRevision(m *matrix.Method, entriesOf func(matrix.Cell) []string) string {
 	var entries, live []string
 	when := map[string][]string{}
 	for _, c := range m.Cells {
@@ -148,7 +148,7 @@ func (p *page) removals() {
 	for _, m := range p.matrix.Methods {
 		for _, c := range m.Cells {
 			if c.Status == matrix.Removed && c.Since == c.Revision {
-				rows = append(rows, []string{code(m.Method), string(c.Sender), c.Since, prose(c.Reason), prose(c.Replacement)})
+				rows = append(rows, []string{code(m.Method), string(c.Sender), c.Since, escapeText(c.Reason), escapeText(c.Replacement)})
 			}
 		}
 	}
@@ -159,7 +159,7 @@ func (p *page) removals() {
 func (p *page) deprecations() {
 	var rows [][]string
 	for _, d := range p.matrix.Deprecations {
-		rows = append(rows, []string{prose(d.Feature), d.Since, prose(d.Advice)})
+		rows = append(rows, []string{escapeText(d.Feature), d.Since, escapeText(d.Advice)})
 	}
 	p.section("Deprecations", "These features still work.", []string{"Feature", "Since", "Advice"}, rows)
 }
@@ -167,7 +167,7 @@ func (p *page) deprecations() {
 func (p *page) errorCodes() {
 	var rows [][]string
 	for _, e := range p.matrix.Errors {
-		row := slices.Concat([]string{code(codeConstant(e)), prose(e.Meaning)}, make([]string, len(p.matrix.Revisions)))
+		row := slices.Concat([]string{code(codeConstant(e)), escapeText(e.Meaning)}, make([]string, len(p.matrix.Revisions)))
 		for _, c := range e.Codes {
 			row[2+slices.Index(p.matrix.Revisions, c.Revision)] = strconv.FormatInt(c.Code, 10)
 		}

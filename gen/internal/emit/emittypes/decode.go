@@ -120,7 +120,7 @@ func (g *emitter) requireMember(t *model.Type, m *model.Member, n int) []jen.Cod
 		absent = isUnset(m) // a null that was dropped does not count
 	}
 	fail := "Missing"
-	if m.Forgiven {
+	if m.OptionalIfLenient {
 		fail = "Forgive"
 	}
 	return absent.and(g.must(gocode.Dec, m.Required, t.Span)).guard(gocode.Dec(fail, object(), jen.Lit(m.Name)))

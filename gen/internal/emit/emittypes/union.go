@@ -161,8 +161,8 @@ func (g *emitter) unionEncoder(f *jen.File, t *model.Type) {
 }
 
 func (g *emitter) encodeArm(t *model.Type, arm *model.Arm) []jen.Code {
-	verify := cond{never: arm.Guard == model.Unguarded}
-	if arm.Guard == model.GuardExtra {
+	verify := cond{never: arm.Recheck == model.RecheckNever}
+	if arm.Recheck == model.RecheckIfExtra {
 		verify = is(jen.Id("v").Op("!=").Nil()).and(is(gocode.Field("Extra").Dot("Len").Call().Op(">").Lit(0)))
 	}
 	return chain(
