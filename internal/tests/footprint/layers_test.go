@@ -28,7 +28,7 @@ var layers = []layer{
 	{folders: []string{"eras", "headers", "schema"}},
 	{folders: []string{"internal/extid", "internal/jsonvalue", "internal/testutil/testenv"}},
 	{folders: []string{"internal/textfile"}, foreign: true},
-	{folders: []string{"internal/toolschema"}, foreign: true},
+	{folders: []string{"internal/contractfile", "internal/toolschema"}, foreign: true},
 	{folders: []string{"gen", "internal/testutil/schemagen"}, foreign: true},
 	{folders: []string{"codec"}},
 	{folders: []string{"jsonrpc"}},

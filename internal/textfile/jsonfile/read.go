@@ -19,11 +19,7 @@ const (
 // Read parses a file's content, whatever its encoding and line endings. The error
 // names the first fault of syntax, or else each member that is repeated.
 func Read(file string, data []byte) (Value, error) {
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return Value{}, Pos{File: file}.Errorf("%w", err)
-	}
-	r := &reader{text: text, pos: Pos{File: file, Line: 1, Column: 1}}
+	r := &reader{text: textfile.Decode(data), pos: Pos{File: file, Line: 1, Column: 1}}
 	if err := r.checkSyntax(); err != nil {
 		return Value{}, err
 	}
@@ -124,7 +120,8 @@ func (r *reader) children(parent *node, depth int) {
 		if parent.kind == Array {
 			child.name = strconv.Itoa(len(parent.children))
 		} else {
-			child.name = rawjson.Text(r.skip())
+			end := rawjson.StringEnd(r.text, r.next)
+			child.name, r.next = rawjson.Text(r.text[r.next:end]), end
 			r.addMember(parent, child)
 		}
 		r.value(child, depth+1)
