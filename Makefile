@@ -86,8 +86,6 @@ race:
 interop:
 	cd compare && go test ./interop
 
-APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
-APIDIFF := $(CURDIR)/bin/apidiff-$(APIDIFF_VERSION)/apidiff
 PLATFORMS ?= windows/amd64 darwin/arm64 linux/386
 
 .PHONY: install-test cross api api-check
@@ -105,11 +103,8 @@ cross:
 		done; \
 	done
 
-api: | bin/apidiff-$(APIDIFF_VERSION)
-	@APIDIFF="$(APIDIFF)" .ci/api record
+api:
+	@go run ./internal/cmd/api -update
 
-api-check: | bin/apidiff-$(APIDIFF_VERSION)
-	@APIDIFF="$(APIDIFF)" .ci/api check
-
-bin/apidiff-$(APIDIFF_VERSION):
-	GOBIN="$(CURDIR)/$@" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+api-check:
+	@go run ./internal/cmd/api
