@@ -18,11 +18,11 @@ import (
 // A memberObserver collects the members that a decoder's revision does not define.
 type memberObserver struct {
 	observe []codec.Option
-	unknown []genrt.Stranger
+	unknown []genrt.UndefinedMember
 }
 
 func (w *memberObserver) option() codec.Option {
-	observe := func(s genrt.Stranger) { w.unknown = append(w.unknown, s) }
+	observe := func(s genrt.UndefinedMember) { w.unknown = append(w.unknown, s) }
 	return func(o *genrt.Options) { o.Observe = observe }
 }
 
@@ -80,7 +80,7 @@ func (c *Conversation) warnCase(at string, text []byte, decode decoder) {
 
 // isMemberAs reports whether the object that holds s defines another name. Only
 // the generated decoder knows the object's type, so it is shown the name in s's place.
-func isMemberAs(name string, s genrt.Stranger, text []byte, decode decoder) bool {
+func isMemberAs(name string, s genrt.UndefinedMember, text []byte, decode decoder) bool {
 	start := bytes.LastIndex(text[:s.Offset], []byte(`"`+s.Name+`"`))
 	if start < 0 {
 		return false // it is written with escapes
@@ -89,7 +89,7 @@ func isMemberAs(name string, s genrt.Stranger, text []byte, decode decoder) bool
 	var w memberObserver
 	_, _ = decode(respelled, w.option()) // the value need not suit the name
 	offset := s.Offset + len(name) - len(s.Name)
-	return !slices.ContainsFunc(w.unknown, func(other genrt.Stranger) bool { return other.Offset == offset && !other.Foreign })
+	return !slices.ContainsFunc(w.unknown, func(other genrt.UndefinedMember) bool { return other.Offset == offset && !other.Foreign })
 }
 
 // fold appends a name without what camel, snake and kebab case disagree on.

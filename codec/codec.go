@@ -17,12 +17,20 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 )
 
-// A Value is a pointer to a generated type. Its methods are for generated code.
+// A Value is a pointer to a generated type. Its methods, at [genrt.Value], are
+// for generated code.
 type Value = genrt.Value
 
 // Extra holds the members of an object that no revision defines, in order, as
-// JSON text. Its methods are Get, Set, Delete, All, Len and Equal. The zero
-// Extra is empty, and changing a copy never changes the original.
+// JSON text. The zero Extra is empty, and changing a copy never changes the
+// original. Its methods are documented at [genrt.Extra]:
+//
+//	Get(name string) json.RawMessage         // nil if there is no such member
+//	Set(name string, value json.RawMessage)  // replaces, or adds at the end
+//	Delete(name string)
+//	All() iter.Seq2[string, json.RawMessage] // in order
+//	Len() int
+//	Equal(other Extra) bool                  // byte for byte, and in order
 type Extra = genrt.Extra
 
 // Marshal returns v as one line of JSON that is valid at rev. Members that rev

@@ -5,10 +5,11 @@ import "github.com/mcpwire/mcpwire/codec/genrt"
 // An Error says where and why a value could not be decoded or encoded. It has
 // the Revision, the JSON Pointer, the byte Offset (-1 when encoding), a Cause,
 // and in words what was Expected and what was Found. Its message is safe to
-// print: the peer's text is escaped and shortened.
+// print: the peer's text is escaped and shortened. See [genrt.Error] and
+// [genrt.Error.Error].
 type Error = genrt.Error
 
-// A Cause is the kind of an [Error].
+// A Cause is the kind of an [Error]. [genrt.Cause.String] names it.
 type Cause = genrt.Cause
 
 // The causes.

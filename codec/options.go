@@ -30,9 +30,11 @@ func Lenient(report func(Repair)) Option {
 }
 
 // A Repair is one fault that [Lenient] mended: its Kind, and its JSON Pointer.
+// [genrt.Repair.String] describes it.
 type Repair = genrt.Repair
 
 // A RepairKind is one entry of the closed list of faults that [Lenient] mends.
+// [genrt.RepairKind.String] describes it.
 type RepairKind = genrt.RepairKind
 
 const (

@@ -45,11 +45,11 @@ func (v *Annotations) DecodeWire(d *genrt.Decoder) {
 			}
 		case "lastModified":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.LastModified = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.LastModified = nil
 			}
 		case "priority":
@@ -89,11 +89,11 @@ func (v *AudioContent) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -159,11 +159,11 @@ func (v *BlobResourceContents) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -255,13 +255,13 @@ func (v *cacheableResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if v.CacheScope == nil {
-		d.Forgive(&o, "cacheScope")
+		d.MissingUnlessLenient(&o, "cacheScope")
 	}
 	if v.TTLMs == nil {
-		d.Forgive(&o, "ttlMs")
+		d.MissingUnlessLenient(&o, "ttlMs")
 	}
 }
 
@@ -284,29 +284,29 @@ func (v *CallToolRequestParams) DecodeWire(d *genrt.Decoder) {
 			}
 		case "inputResponses":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.InputResponses.DecodeWire(d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.InputResponses = nil
 			}
 		case "requestState":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.RequestState = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.RequestState = nil
 			}
 		case "task":
 			d.Member(&o, 4)
-			d.Guest(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
+			d.BeginForeign(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
 			if d.Present() {
 				v.Task = genrt.New[TaskMetadata](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Task = nil
 			}
 		case "_meta":
@@ -337,9 +337,9 @@ func (v *CallToolResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "content":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -354,11 +354,11 @@ func (v *CallToolResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "structuredContent":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Since(rev20260728) || d.Present() {
 				v.StructuredContent = d.Raw(rulesCallToolResultStructuredContent)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.StructuredContent = nil
 			}
 		case "_meta":
@@ -371,7 +371,7 @@ func (v *CallToolResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "content")
@@ -418,9 +418,9 @@ func (v *CancelTaskResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "createdAt":
 			d.Member(&o, 1)
 			v.CreatedAt = d.Text()
@@ -458,7 +458,7 @@ func (v *CancelTaskResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "createdAt")
@@ -521,11 +521,11 @@ func (v *ClientCapabilities) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "elicitation":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Elicitation = genrt.New[ElicitationCapability](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Elicitation = nil
 			}
 		case "experimental":
@@ -535,11 +535,11 @@ func (v *ClientCapabilities) DecodeWire(d *genrt.Decoder) {
 			}
 		case "extensions":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.Extensions = genrt.Map(d, func(d *genrt.Decoder) json.RawMessage { return d.Raw(rulesAnyObject) })
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Extensions = nil
 			}
 		case "roots":
@@ -554,11 +554,11 @@ func (v *ClientCapabilities) DecodeWire(d *genrt.Decoder) {
 			}
 		case "tasks":
 			d.Member(&o, 5)
-			d.Guest(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
+			d.BeginForeign(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
 			if d.Present() {
 				v.Tasks = genrt.New[ClientTasksCapability](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Tasks = nil
 			}
 		default:
@@ -639,11 +639,11 @@ func (v *CompleteRequestParams) DecodeWire(d *genrt.Decoder) {
 			v.Ref = DecodeWireCompletionReference(d)
 		case "context":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Context = genrt.New[CompletionContext](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Context = nil
 			}
 		case "_meta":
@@ -677,9 +677,9 @@ func (v *CompleteResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "completion":
 			d.Member(&o, 1)
 			v.Completion.DecodeWire(d)
@@ -693,7 +693,7 @@ func (v *CompleteResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "completion")
@@ -897,11 +897,11 @@ func (v *CreateMessageRequestParams) DecodeWire(d *genrt.Decoder) {
 			}
 		case "task":
 			d.Member(&o, 7)
-			d.Guest(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
+			d.BeginForeign(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
 			if d.Present() {
 				v.Task = genrt.New[TaskMetadata](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Task = nil
 			}
 		case "temperature":
@@ -911,29 +911,29 @@ func (v *CreateMessageRequestParams) DecodeWire(d *genrt.Decoder) {
 			}
 		case "toolChoice":
 			d.Member(&o, 9)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.ToolChoice = genrt.New[ToolChoice](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ToolChoice = nil
 			}
 		case "tools":
 			d.Member(&o, 10)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Tools = genrt.Values[Tool](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Tools = nil
 			}
 		case "_meta":
 			d.Member(&o, 11)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.Meta = genrt.New[RequestMetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -1006,9 +1006,9 @@ func (v *CreateTaskResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "task":
 			d.Member(&o, 1)
 			v.Task.DecodeWire(d)
@@ -1022,7 +1022,7 @@ func (v *CreateTaskResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "task")
@@ -1077,7 +1077,7 @@ func (v *DiscoverResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "capabilities")
@@ -1086,10 +1086,10 @@ func (v *DiscoverResult) DecodeWire(d *genrt.Decoder) {
 		d.Missing(&o, "supportedVersions")
 	}
 	if v.CacheScope == nil {
-		d.Forgive(&o, "cacheScope")
+		d.MissingUnlessLenient(&o, "cacheScope")
 	}
 	if v.TTLMs == nil {
-		d.Forgive(&o, "ttlMs")
+		d.MissingUnlessLenient(&o, "ttlMs")
 	}
 }
 
@@ -1139,11 +1139,11 @@ func (v *ElicitRequestFormParams) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "mode":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Mode = new(d.Const("form"))
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Mode = nil
 			}
 		case "message":
@@ -1154,20 +1154,20 @@ func (v *ElicitRequestFormParams) DecodeWire(d *genrt.Decoder) {
 			v.RequestedSchema.DecodeWire(d)
 		case "task":
 			d.Member(&o, 3)
-			d.Guest(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
+			d.BeginForeign(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
 			if d.Present() {
 				v.Task = genrt.New[TaskMetadata](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Task = nil
 			}
 		case "_meta":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.Meta = genrt.New[RequestMetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -1230,29 +1230,29 @@ func (v *ElicitRequestURLParams) DecodeWire(d *genrt.Decoder) {
 			v.URL = d.Text()
 		case "elicitationId":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.ElicitationID = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ElicitationID = nil
 			}
 		case "task":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.Task = genrt.New[TaskMetadata](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Task = nil
 			}
 		case "_meta":
 			d.Member(&o, 5)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.Meta = genrt.New[RequestMetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -1292,11 +1292,11 @@ func (v *ElicitResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.Meta = genrt.New[ResultMetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -1327,20 +1327,20 @@ func (v *ElicitationCapability) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "form":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Form = d.Raw(rulesAnyObject)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Form = nil
 			}
 		case "url":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.URL = d.Raw(rulesAnyObject)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.URL = nil
 			}
 		default:
@@ -1417,11 +1417,11 @@ func (v *EmbeddedResource) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -1447,9 +1447,9 @@ func (v *EmptyResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "_meta":
 			d.Member(&o, 1)
 			if d.Present() {
@@ -1460,7 +1460,7 @@ func (v *EmptyResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 }
 
@@ -1535,20 +1535,20 @@ func (v *GetPromptRequestParams) DecodeWire(d *genrt.Decoder) {
 			}
 		case "inputResponses":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.InputResponses.DecodeWire(d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.InputResponses = nil
 			}
 		case "requestState":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.RequestState = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.RequestState = nil
 			}
 		case "_meta":
@@ -1579,9 +1579,9 @@ func (v *GetPromptResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "messages":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -1604,7 +1604,7 @@ func (v *GetPromptResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "messages")
@@ -1688,9 +1688,9 @@ func (v *GetTaskResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "createdAt":
 			d.Member(&o, 1)
 			v.CreatedAt = d.Text()
@@ -1728,7 +1728,7 @@ func (v *GetTaskResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "createdAt")
@@ -1836,11 +1836,11 @@ func (v *ImageContent) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -1875,38 +1875,38 @@ func (v *Implementation) DecodeWire(d *genrt.Decoder) {
 			v.Version = d.Text()
 		case "description":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Description = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Description = nil
 			}
 		case "icons":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Icons = genrt.Values[Icon](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Icons = nil
 			}
 		case "title":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Title = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Title = nil
 			}
 		case "websiteUrl":
 			d.Member(&o, 5)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.WebsiteURL = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.WebsiteURL = nil
 			}
 		default:
@@ -1981,9 +1981,9 @@ func (v *InitializeResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "protocolVersion":
 			d.Member(&o, 1)
 			v.ProtocolVersion = d.Text()
@@ -2008,7 +2008,7 @@ func (v *InitializeResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "protocolVersion")
@@ -2077,7 +2077,7 @@ func (v *InputRequiredResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if v.InputRequests == nil && v.RequestState == nil {
 		d.MissingAll(&o, "inputRequests", "requestState")
@@ -2144,11 +2144,11 @@ func (v *LegacyTitledEnumSchema) DecodeWire(d *genrt.Decoder) {
 			}
 		case "default":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Default = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Default = nil
 			}
 		case "description":
@@ -2189,9 +2189,9 @@ func (v *ListPromptsResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "prompts":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -2201,11 +2201,11 @@ func (v *ListPromptsResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "cacheScope":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.CacheScope = genrt.New[CacheScope](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.CacheScope = nil
 			}
 		case "nextCursor":
@@ -2215,12 +2215,12 @@ func (v *ListPromptsResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "ttlMs":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.TTLMs = new(d.Int())
 				d.Within(0, genrt.Unbounded)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.TTLMs = nil
 			}
 		case "_meta":
@@ -2233,16 +2233,16 @@ func (v *ListPromptsResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "prompts")
 	}
 	if v.CacheScope == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "cacheScope")
+		d.MissingUnlessLenient(&o, "cacheScope")
 	}
 	if v.TTLMs == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "ttlMs")
+		d.MissingUnlessLenient(&o, "ttlMs")
 	}
 }
 
@@ -2257,9 +2257,9 @@ func (v *ListResourceTemplatesResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "resourceTemplates":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -2269,11 +2269,11 @@ func (v *ListResourceTemplatesResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "cacheScope":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.CacheScope = genrt.New[CacheScope](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.CacheScope = nil
 			}
 		case "nextCursor":
@@ -2283,12 +2283,12 @@ func (v *ListResourceTemplatesResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "ttlMs":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.TTLMs = new(d.Int())
 				d.Within(0, genrt.Unbounded)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.TTLMs = nil
 			}
 		case "_meta":
@@ -2301,16 +2301,16 @@ func (v *ListResourceTemplatesResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "resourceTemplates")
 	}
 	if v.CacheScope == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "cacheScope")
+		d.MissingUnlessLenient(&o, "cacheScope")
 	}
 	if v.TTLMs == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "ttlMs")
+		d.MissingUnlessLenient(&o, "ttlMs")
 	}
 }
 
@@ -2325,9 +2325,9 @@ func (v *ListResourcesResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "resources":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -2337,11 +2337,11 @@ func (v *ListResourcesResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "cacheScope":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.CacheScope = genrt.New[CacheScope](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.CacheScope = nil
 			}
 		case "nextCursor":
@@ -2351,12 +2351,12 @@ func (v *ListResourcesResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "ttlMs":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.TTLMs = new(d.Int())
 				d.Within(0, genrt.Unbounded)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.TTLMs = nil
 			}
 		case "_meta":
@@ -2369,16 +2369,16 @@ func (v *ListResourcesResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "resources")
 	}
 	if v.CacheScope == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "cacheScope")
+		d.MissingUnlessLenient(&o, "cacheScope")
 	}
 	if v.TTLMs == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "ttlMs")
+		d.MissingUnlessLenient(&o, "ttlMs")
 	}
 }
 
@@ -2393,11 +2393,11 @@ func (v *ListRootsMetaObject) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "progressToken":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.ProgressToken = genrt.New[jsonrpc.ID](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ProgressToken = nil
 			}
 		default:
@@ -2470,11 +2470,11 @@ func (v *ListRootsResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.Meta = genrt.New[ResultMetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -2497,9 +2497,9 @@ func (v *ListTasksResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "tasks":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -2522,7 +2522,7 @@ func (v *ListTasksResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "tasks")
@@ -2540,9 +2540,9 @@ func (v *ListToolsResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "tools":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -2552,11 +2552,11 @@ func (v *ListToolsResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "cacheScope":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.CacheScope = genrt.New[CacheScope](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.CacheScope = nil
 			}
 		case "nextCursor":
@@ -2566,12 +2566,12 @@ func (v *ListToolsResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "ttlMs":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.TTLMs = new(d.Int())
 				d.Within(0, genrt.Unbounded)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.TTLMs = nil
 			}
 		case "_meta":
@@ -2584,16 +2584,16 @@ func (v *ListToolsResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "tools")
 	}
 	if v.CacheScope == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "cacheScope")
+		d.MissingUnlessLenient(&o, "cacheScope")
 	}
 	if v.TTLMs == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "ttlMs")
+		d.MissingUnlessLenient(&o, "ttlMs")
 	}
 }
 
@@ -2756,11 +2756,11 @@ func (v *NotificationMetaObject) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "io.modelcontextprotocol/subscriptionId":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.SubscriptionID = genrt.New[jsonrpc.ID](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.SubscriptionID = nil
 			}
 		default:
@@ -2803,11 +2803,11 @@ func (v *NumberSchema) DecodeWire(d *genrt.Decoder) {
 			v.Type.DecodeWire(d)
 		case "default":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Default = new(d.FloatMember(&v.Extra, "default"))
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Default = nil
 			}
 		case "description":
@@ -2891,11 +2891,11 @@ func (v *paginatedResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "resultType":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.ResultType = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ResultType = nil
 			}
 		case "_meta":
@@ -2908,7 +2908,7 @@ func (v *paginatedResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if v.ResultType == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 }
 
@@ -2966,11 +2966,11 @@ func (v *ProgressNotificationParams) DecodeWire(d *genrt.Decoder) {
 			v.ProgressToken.DecodeWire(d)
 		case "message":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20250326))
+			d.BeginForeign(&o, !d.Since(rev20250326))
 			if d.Present() {
 				v.Message = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Message = nil
 			}
 		case "total":
@@ -3019,29 +3019,29 @@ func (v *Prompt) DecodeWire(d *genrt.Decoder) {
 			}
 		case "icons":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Icons = genrt.Values[Icon](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Icons = nil
 			}
 		case "title":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Title = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Title = nil
 			}
 		case "_meta":
 			d.Member(&o, 5)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -3077,11 +3077,11 @@ func (v *PromptArgument) DecodeWire(d *genrt.Decoder) {
 			}
 		case "title":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Title = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Title = nil
 			}
 		default:
@@ -3137,11 +3137,11 @@ func (v *PromptReference) DecodeWire(d *genrt.Decoder) {
 			v.Name = d.Text()
 		case "title":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Title = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Title = nil
 			}
 		default:
@@ -3190,20 +3190,20 @@ func (v *ReadResourceRequestParams) DecodeWire(d *genrt.Decoder) {
 			v.URI = d.Text()
 		case "inputResponses":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.InputResponses.DecodeWire(d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.InputResponses = nil
 			}
 		case "requestState":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.RequestState = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.RequestState = nil
 			}
 		case "_meta":
@@ -3234,9 +3234,9 @@ func (v *ReadResourceResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "contents":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -3246,21 +3246,21 @@ func (v *ReadResourceResult) DecodeWire(d *genrt.Decoder) {
 			}
 		case "cacheScope":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.CacheScope = genrt.New[CacheScope](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.CacheScope = nil
 			}
 		case "ttlMs":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.TTLMs = new(d.Int())
 				d.Within(0, genrt.Unbounded)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.TTLMs = nil
 			}
 		case "_meta":
@@ -3273,16 +3273,16 @@ func (v *ReadResourceResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "contents")
 	}
 	if v.CacheScope == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "cacheScope")
+		d.MissingUnlessLenient(&o, "cacheScope")
 	}
 	if v.TTLMs == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "ttlMs")
+		d.MissingUnlessLenient(&o, "ttlMs")
 	}
 }
 
@@ -3318,38 +3318,38 @@ func (v *RequestMetaObject) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "io.modelcontextprotocol/clientCapabilities":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.ClientCapabilities = genrt.New[ClientCapabilities](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ClientCapabilities = nil
 			}
 		case "io.modelcontextprotocol/clientInfo":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.ClientInfo = genrt.New[Implementation](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ClientInfo = nil
 			}
 		case "io.modelcontextprotocol/logLevel":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.LogLevel = genrt.New[LoggingLevel](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.LogLevel = nil
 			}
 		case "io.modelcontextprotocol/protocolVersion":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.ProtocolVersion = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ProtocolVersion = nil
 			}
 		case "progressToken":
@@ -3409,11 +3409,11 @@ func (v *RequestedSchema) DecodeWire(d *genrt.Decoder) {
 			v.Properties = genrt.OrderedMap(d, &v.Extra, "properties", DecodeWirePrimitiveSchemaDefinition)
 		case "$schema":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Schema = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Schema = nil
 			}
 		case "required":
@@ -3460,11 +3460,11 @@ func (v *Resource) DecodeWire(d *genrt.Decoder) {
 			}
 		case "icons":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Icons = genrt.Values[Icon](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Icons = nil
 			}
 		case "mimeType":
@@ -3479,20 +3479,20 @@ func (v *Resource) DecodeWire(d *genrt.Decoder) {
 			}
 		case "title":
 			d.Member(&o, 7)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Title = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Title = nil
 			}
 		case "_meta":
 			d.Member(&o, 8)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -3541,11 +3541,11 @@ func (v *resourceContentsBase) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -3587,11 +3587,11 @@ func (v *ResourceLink) DecodeWire(d *genrt.Decoder) {
 			}
 		case "icons":
 			d.Member(&o, 5)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Icons = genrt.Values[Icon](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Icons = nil
 			}
 		case "mimeType":
@@ -3685,11 +3685,11 @@ func (v *ResourceTemplate) DecodeWire(d *genrt.Decoder) {
 			}
 		case "icons":
 			d.Member(&o, 4)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Icons = genrt.Values[Icon](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Icons = nil
 			}
 		case "mimeType":
@@ -3699,20 +3699,20 @@ func (v *ResourceTemplate) DecodeWire(d *genrt.Decoder) {
 			}
 		case "title":
 			d.Member(&o, 6)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Title = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Title = nil
 			}
 		case "_meta":
 			d.Member(&o, 7)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -3816,11 +3816,11 @@ func (v *result) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.ResultType = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ResultType = nil
 			}
 		case "_meta":
@@ -3833,7 +3833,7 @@ func (v *result) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if v.ResultType == nil && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 }
 
@@ -3848,11 +3848,11 @@ func (v *ResultMetaObject) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "io.modelcontextprotocol/serverInfo":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.ServerInfo = genrt.New[Implementation](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ServerInfo = nil
 			}
 		default:
@@ -3888,11 +3888,11 @@ func (v *Root) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -3915,11 +3915,11 @@ func (v *RootsCapability) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "listChanged":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Before(rev20260728))
+			d.BeginForeign(&o, !d.Before(rev20260728))
 			if d.Present() {
 				v.ListChanged = d.BoolPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.ListChanged = nil
 			}
 		default:
@@ -3939,20 +3939,20 @@ func (v *SamplingCapability) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "context":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Context = d.Raw(rulesAnyObject)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Context = nil
 			}
 		case "tools":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Tools = d.Raw(rulesAnyObject)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Tools = nil
 			}
 		default:
@@ -3982,11 +3982,11 @@ func (v *SamplingMessage) DecodeWire(d *genrt.Decoder) {
 			v.Role.DecodeWire(d)
 		case "_meta":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -4061,11 +4061,11 @@ func (v *ServerCapabilities) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "completions":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20250326))
+			d.BeginForeign(&o, !d.Since(rev20250326))
 			if d.Present() {
 				v.Completions = d.Raw(rulesAnyObject)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Completions = nil
 			}
 		case "experimental":
@@ -4075,11 +4075,11 @@ func (v *ServerCapabilities) DecodeWire(d *genrt.Decoder) {
 			}
 		case "extensions":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			if d.Present() {
 				v.Extensions = genrt.Map(d, func(d *genrt.Decoder) json.RawMessage { return d.Raw(rulesAnyObject) })
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Extensions = nil
 			}
 		case "logging":
@@ -4099,11 +4099,11 @@ func (v *ServerCapabilities) DecodeWire(d *genrt.Decoder) {
 			}
 		case "tasks":
 			d.Member(&o, 6)
-			d.Guest(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
+			d.BeginForeign(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
 			if d.Present() {
 				v.Tasks = genrt.New[ServerTasksCapability](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Tasks = nil
 			}
 		case "tools":
@@ -4230,11 +4230,11 @@ func (v *StringSchema) DecodeWire(d *genrt.Decoder) {
 			d.Const("string")
 		case "default":
 			d.Member(&o, 1)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Default = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Default = nil
 			}
 		case "description":
@@ -4408,7 +4408,7 @@ func (v *SubscriptionsListenResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "_meta")
@@ -4643,11 +4643,11 @@ func (v *TextContent) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -4684,11 +4684,11 @@ func (v *TextResourceContents) DecodeWire(d *genrt.Decoder) {
 			}
 		case "_meta":
 			d.Member(&o, 3)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -4696,7 +4696,7 @@ func (v *TextResourceContents) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "text")
+		d.MissingUnlessLenient(&o, "text")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "uri")
@@ -4843,11 +4843,11 @@ func (v *Tool) DecodeWire(d *genrt.Decoder) {
 			v.InputSchema = d.Raw(rulesToolInputSchema)
 		case "annotations":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20250326))
+			d.BeginForeign(&o, !d.Since(rev20250326))
 			if d.Present() {
 				v.Annotations = genrt.New[ToolAnnotations](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Annotations = nil
 			}
 		case "description":
@@ -4857,47 +4857,47 @@ func (v *Tool) DecodeWire(d *genrt.Decoder) {
 			}
 		case "execution":
 			d.Member(&o, 4)
-			d.Guest(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
+			d.BeginForeign(&o, !(d.Since(rev20251125) && d.Before(rev20260728)))
 			if d.Present() {
 				v.Execution = genrt.New[ToolExecution](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Execution = nil
 			}
 		case "icons":
 			d.Member(&o, 5)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Icons = genrt.Values[Icon](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Icons = nil
 			}
 		case "outputSchema":
 			d.Member(&o, 6)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.OutputSchema = d.Raw(rulesToolOutputSchema)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.OutputSchema = nil
 			}
 		case "title":
 			d.Member(&o, 7)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Title = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Title = nil
 			}
 		case "_meta":
 			d.Member(&o, 8)
-			d.Guest(&o, !d.Since(rev20250618))
+			d.BeginForeign(&o, !d.Since(rev20250618))
 			if d.Present() {
 				v.Meta = genrt.New[MetaObject](d)
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Meta = nil
 			}
 		default:
@@ -5325,11 +5325,11 @@ func (v *UntitledSingleSelectEnumSchema) DecodeWire(d *genrt.Decoder) {
 			}
 		case "default":
 			d.Member(&o, 2)
-			d.Guest(&o, !d.Since(rev20251125))
+			d.BeginForeign(&o, !d.Since(rev20251125))
 			if d.Present() {
 				v.Default = d.TextPtr()
 			}
-			if d.Misfit(&o) {
+			if d.EndForeign(&o) {
 				v.Default = nil
 			}
 		case "description":

@@ -36,7 +36,7 @@ func (c Change) String() string {
 //   - A titled choice in a form takes its older shape, and a URL elicitation
 //     is given the id that rev demands.
 //
-// What has no honest substitute, such as tools for sampling, stays, and
+// What has no faithful substitute, such as tools for sampling, stays, and
 // encoding still fails for it. A block can become text only if T can hold a
 // [*TextContent].
 //
@@ -93,7 +93,7 @@ func (d *downgrader) rewrite(v codec.Value) {
 	case *SamplingMessage:
 		v.Content = d.samplingContent("/content", v.Content)
 	case *CreateMessageResult:
-		v.Content = d.joined("/content", d.samplingContent("/content", v.Content))
+		v.Content = d.joinTexts("/content", d.samplingContent("/content", v.Content))
 	case *CreateMessageRequestParams:
 		*v = d.samplingParams("", *v)
 	case *ElicitRequestFormParams:

@@ -68,14 +68,14 @@ func (d *downgrader) toolOutput(pointer string, content []ContentBlock, structur
 }
 
 // losesStructured asks the codec what the revision does with structured content.
-func (d *downgrader) losesStructured(text string, isAllThereIs bool) bool {
+func (d *downgrader) losesStructured(text string, contentIsEmpty bool) bool {
 	isObject, sample := text[0] == '{', "[]"
 	if isObject {
 		sample = "{}"
 	}
 	written, err := codec.Marshal(d.rev, &CallToolResult{StructuredContent: json.RawMessage(sample)})
 	leftOut := !bytes.Contains(written, []byte("structuredContent"))
-	return err != nil || leftOut && (!isObject || isAllThereIs)
+	return err != nil || leftOut && (!isObject || contentIsEmpty)
 }
 
 func (d *downgrader) tool(pointer string, t Tool) Tool {

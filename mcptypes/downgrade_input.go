@@ -26,7 +26,8 @@ func (d *downgrader) samplingParams(pointer string, p CreateMessageRequestParams
 	messages := make([]SamplingMessage, 0, len(p.Messages))
 	for i, m := range p.Messages {
 		at := pointer + "/messages/" + strconv.Itoa(i) + "/content"
-		if m.Content = d.samplingContent(at, m.Content); len(m.Content) == 1 || d.hasBlockLists() {
+		m.Content = d.samplingContent(at, m.Content)
+		if len(m.Content) == 1 || d.allowsContentList() {
 			messages = append(messages, m)
 			continue
 		}
@@ -41,7 +42,8 @@ func (d *downgrader) samplingParams(pointer string, p CreateMessageRequestParams
 	return p
 }
 
-func (d *downgrader) hasBlockLists() bool { return d.accepts(&SamplingMessage{Role: RoleUser}) }
+// allowsContentList reports whether a sampling message may hold a list of content blocks.
+func (d *downgrader) allowsContentList() bool { return d.accepts(&SamplingMessage{Role: RoleUser}) }
 
 func (d *downgrader) samplingContent(pointer string, blocks []SamplingMessageContentBlock) []SamplingMessageContentBlock {
 	return each(pointer, blocks, func(at string, b SamplingMessageContentBlock) SamplingMessageContentBlock {
@@ -57,8 +59,8 @@ func (d *downgrader) samplingContent(pointer string, blocks []SamplingMessageCon
 	})
 }
 
-func (d *downgrader) joined(pointer string, blocks []SamplingMessageContentBlock) []SamplingMessageContentBlock {
-	if len(blocks) == 1 || d.hasBlockLists() {
+func (d *downgrader) joinTexts(pointer string, blocks []SamplingMessageContentBlock) []SamplingMessageContentBlock {
+	if len(blocks) == 1 || d.allowsContentList() {
 		return blocks
 	}
 	var texts []string

@@ -16,7 +16,7 @@ type arena struct {
 
 const (
 	blockSize = 4096
-	ownSize   = 1024 // larger values get an allocation of their own
+	maxShared = 1024 // larger values get an allocation of their own
 )
 
 // blockFor sizes the block that follows one of the given capacity. The input
@@ -30,9 +30,9 @@ func (d *Decoder) blockFor(n, previous int) int {
 	return min(blockSize, n+left)
 }
 
-// keep returns a copy of b as a string.
-func (d *Decoder) keep(b []byte) string {
-	if len(b) == 0 || len(b) > ownSize {
+// copyString returns a copy of b as a string.
+func (d *Decoder) copyString(b []byte) string {
+	if len(b) == 0 || len(b) > maxShared {
 		return string(b)
 	}
 	if d.text.Cap()-d.text.Len() < len(b) {
@@ -45,9 +45,9 @@ func (d *Decoder) keep(b []byte) string {
 	return d.text.String()[start:]
 }
 
-// keepBytes returns a copy of b, which append cannot grow into its neighbour.
-func (d *Decoder) keepBytes(b []byte) []byte {
-	if len(b) == 0 || len(b) > ownSize {
+// copyBytes returns a copy of b, which append cannot grow into its neighbour.
+func (d *Decoder) copyBytes(b []byte) []byte {
+	if len(b) == 0 || len(b) > maxShared {
 		return bytes.Clone(b)
 	}
 	if cap(d.raw)-len(d.raw) < len(b) {
@@ -61,7 +61,7 @@ func (d *Decoder) keepBytes(b []byte) []byte {
 // A slab hands out pointers to optional scalars.
 type slab[T any] []T
 
-func (s *slab[T]) hold(v T) *T {
+func (s *slab[T]) add(v T) *T {
 	if len(*s) == cap(*s) {
 		*s = make([]T, 0, min(max(2*cap(*s), 4), 32))
 	}
@@ -70,7 +70,7 @@ func (s *slab[T]) hold(v T) *T {
 }
 
 // TextPtr reads an optional string.
-func (d *Decoder) TextPtr() *string { return d.strings.hold(d.Text()) }
+func (d *Decoder) TextPtr() *string { return d.strings.add(d.Text()) }
 
 // BoolPtr reads an optional boolean.
-func (d *Decoder) BoolPtr() *bool { return d.bools.hold(d.Bool()) }
+func (d *Decoder) BoolPtr() *bool { return d.bools.add(d.Bool()) }

@@ -74,7 +74,7 @@ func Values[T any, P Pointer[T]](d *Decoder) []T {
 
 // OneOrMany reads one item or, where the revision allows many, an array.
 func OneOrMany[T any](d *Decoder, many bool, item func(*Decoder) T) []T {
-	if d.Peek() == '[' && (many || d.borrow(d.pos)) {
+	if d.Peek() == '[' && (many || d.allowOtherRevision(d.pos)) {
 		return Slice(d, item)
 	}
 	return []T{item(d)}
@@ -87,11 +87,12 @@ func Map[T any](d *Decoder, item func(*Decoder) T) map[string]T { return readMap
 func readMap[T any](d *Decoder, keys *[]string, item func(*Decoder) T) map[string]T {
 	m, o := map[string]T{}, d.Object()
 	for d.Next(&o) {
-		key := d.keep(o.Key)
+		key := d.copyString(o.Key)
 		if _, repeated := m[key]; repeated {
 			d.duplicate()
 		}
-		if m[key] = item(d); keys != nil {
+		m[key] = item(d)
+		if keys != nil {
 			*keys = append(*keys, key)
 		}
 	}

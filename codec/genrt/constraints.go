@@ -29,10 +29,10 @@ func lastScalar(text []byte) (start, end int) {
 
 func (check scalarCheck) run(text []byte, base int) (f fault, ok bool) {
 	start, end := lastScalar(text)
-	if f.expected = check(text[start:end]); f.expected != "" {
-		f.offset, f.found = base+start, peertext.Shorten(string(text[start:end]), 60)
+	if expected := check(text[start:end]); expected != "" {
+		return fault{offset: base + start, expected: expected, found: peertext.Shorten(string(text[start:end]), 60)}, false
 	}
-	return f, f.expected == ""
+	return fault{}, true
 }
 
 func (d *Decoder) checkLast(check scalarCheck) {

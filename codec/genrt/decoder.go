@@ -21,16 +21,17 @@ type Decoder struct {
 	maxDepth int
 	failed   bool
 	lenient  bool
-	spaced   bool // it has passed white space
+	sawSpace bool // it has skipped white space
 	last     lastValue
 	fault    fault
 	opts     Options
 
-	repairs  []repair
-	scratch  []byte // unescaped text, good until the next string is read
-	closers  []byte // Skip's stack
-	respell  bool   // accept a boolean for a subschema, and
-	booleans []int  // note its offset here
+	repairs []repair
+	scratch []byte // unescaped text, good until the next string is read
+	closers []byte // Skip's stack
+
+	allowBoolSchemas bool  // accept true or false for a subschema, and
+	boolSchemas      []int // note its offset here
 }
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
@@ -72,7 +73,7 @@ func reusable(b []byte) []byte {
 func Unmarshal[T any](rev eras.Revision, data []byte, opts Options, t *Type, decode func(*Decoder) T) (T, error) {
 	var v, zero T
 	err := Decode(rev, data, opts, func(d *Decoder) {
-		if d.admit(t) {
+		if d.checkRevision(t) {
 			v = decode(d)
 		}
 	})
@@ -93,10 +94,10 @@ func (d *Decoder) finish() {
 	}
 }
 
-// admit fails unless the revision has the type. Only the outermost value
+// checkRevision fails unless the revision has the type. Only the outermost value
 // needs it: inner ones are checked as members and arms.
-func (d *Decoder) admit(t *Type) bool {
-	f, ok := t.admit(&d.scope, &d.opts)
+func (d *Decoder) checkRevision(t *Type) bool {
+	f, ok := t.checkRevision(&d.scope, &d.opts)
 	if !ok {
 		f.offset = d.pos
 		d.fail(f)
@@ -106,7 +107,7 @@ func (d *Decoder) admit(t *Type) bool {
 
 // Value decodes an outermost value.
 func (d *Decoder) Value(v Value) {
-	if d.Into(v == nil) && d.admit(v.WireType()) {
+	if d.Into(v == nil) && d.checkRevision(v.WireType()) {
 		v.DecodeWire(d)
 	}
 }

@@ -33,12 +33,14 @@ func Encode(rev eras.Revision, dst []byte, opts Options, write func(*Encoder)) (
 	e := encoders.Get().(*Encoder)
 	// Writing in a pooled buffer and copying once beats growing a small one.
 	buf, pooled := dst, len(dst) == 0 && cap(dst) < blockSize
-	if e.pooled = pooled; pooled {
+	e.pooled = pooled
+	if pooled {
 		buf = e.scratch
 	}
 	out, err := e.run(rev, buf, &opts, write)
 	if pooled {
-		if e.scratch = reusable(out); err != nil {
+		e.scratch = reusable(out)
+		if err != nil {
 			out = dst
 		} else if e.scratch != nil {
 			out = append(dst, out...)
@@ -70,10 +72,10 @@ func (e *Encoder) run(rev eras.Revision, dst []byte, opts *Options, write func(*
 	return out[:max(len(out)-1, len(dst))], nil
 }
 
-// admit fails unless the revision has the type. Only the outermost value
+// checkRevision fails unless the revision has the type. Only the outermost value
 // needs it: inner ones are checked as members and arms.
-func (e *Encoder) admit(t *Type) bool {
-	f, ok := t.admit(&e.scope, &e.opts)
+func (e *Encoder) checkRevision(t *Type) bool {
+	f, ok := t.checkRevision(&e.scope, &e.opts)
 	if !ok {
 		f.offset = len(e.buf)
 		e.fail(f)
@@ -83,7 +85,7 @@ func (e *Encoder) admit(t *Type) bool {
 
 // Value writes an outermost value.
 func (e *Encoder) Value(v Value) {
-	if e.From(v == nil) && e.admit(v.WireType()) {
+	if e.From(v == nil) && e.checkRevision(v.WireType()) {
 		v.EncodeWire(e)
 	}
 }

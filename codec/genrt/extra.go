@@ -72,7 +72,7 @@ func (x Extra) Equal(other Extra) bool {
 
 // Set replaces a member, or adds it at the end. The value is checked when it is encoded.
 func (x *Extra) Set(name string, value json.RawMessage) {
-	x.unshare()
+	x.copyOnWrite()
 	if i := x.index(name); i >= 0 {
 		x.p.members[i].value = value
 		return
@@ -83,18 +83,18 @@ func (x *Extra) Set(name string, value json.RawMessage) {
 // Delete removes a member, if it is there.
 func (x *Extra) Delete(name string) {
 	if i := x.index(name); i >= 0 {
-		x.unshare()
+		x.copyOnWrite()
 		x.p.members = slices.Delete(x.p.members, i, i+1)
 	}
 }
 
-func (x *Extra) unshare() {
+func (x *Extra) copyOnWrite() {
 	if x.p != nil {
 		x.p = &extra{members: slices.Clone(x.p.members), digits: x.p.digits, orders: x.p.orders}
 	}
 }
 
-func (x *Extra) filling() *extra {
+func (x *Extra) storage() *extra {
 	if x.p == nil {
 		x.p = new(extra)
 	}
@@ -102,13 +102,13 @@ func (x *Extra) filling() *extra {
 }
 
 func (x *Extra) add(name string, value json.RawMessage) {
-	p := x.filling()
+	p := x.storage()
 	p.members = extend(p.members)
 	p.members[len(p.members)-1] = member{name, value}
 }
 
 func (x *Extra) keepDigits(name string, text []byte) {
-	p := x.filling()
+	p := x.storage()
 	p.digits = append(p.digits, member{name, text})
 }
 

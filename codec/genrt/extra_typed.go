@@ -21,7 +21,7 @@ func SetExtra[T any](rev eras.Revision, x *Extra, name string, t *Type, v T, wri
 	text, err := Encode(rev, nil, Options{Prefix: jsonptr.Step(name)}, func(e *Encoder) {
 		if x == nil {
 			e.Fail(Missing, "an object to hold the member", "nil")
-		} else if e.admit(t) {
+		} else if e.checkRevision(t) {
 			write(e, v)
 		}
 	})

@@ -1,5 +1,6 @@
 // Package genrt is the JSON scanner and writer that generated code runs on.
-// Programs use package codec instead.
+// Programs use package codec instead, which has aliases of the types that
+// concern them: [Extra], [Error], [Cause], [Repair] and [RepairKind].
 //
 // A [Decoder] or [Encoder] remembers its first fault and then does nothing, so
 // generated code has no error paths. It remembers only an offset: the JSON
@@ -49,8 +50,8 @@ func (t *Type) In(rev eras.Revision) bool {
 
 func (t *Type) knows(date Date) bool { return t.Known == nil || slices.Contains(t.Known, date) }
 
-// admit returns why the type cannot be coded in this scope, if it cannot.
-func (t *Type) admit(s *scope, opts *Options) (f fault, ok bool) {
+// checkRevision returns a fault if the revision in force lacks the type.
+func (t *Type) checkRevision(s *scope, opts *Options) (f fault, ok bool) {
 	switch {
 	case opts.Stored:
 	case !t.knows(s.date):
@@ -92,7 +93,7 @@ type Options struct {
 
 	// Observe is called as the decoder meets each member that the revision does
 	// not define, even if decoding goes on to fail.
-	Observe func(Stranger)
+	Observe func(UndefinedMember)
 
 	NullIsAbsent bool // for an optional member, without the rest of Lenient
 

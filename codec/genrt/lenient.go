@@ -60,29 +60,29 @@ func (d *Decoder) report() {
 	}
 }
 
-// forgiving reports whether faults on the lenient list are mended.
-func (d *Decoder) forgiving() bool { return d.lenient || d.opts.Stored }
+// repairing reports whether faults on the lenient list are mended.
+func (d *Decoder) repairing() bool { return d.lenient || d.opts.Stored }
 
 // Fallback reports whether an object that fits no arm of a union may be read as its fallback.
-func (d *Decoder) Fallback() bool { return d.forgiving() && d.Peek() == '{' }
+func (d *Decoder) Fallback() bool { return d.repairing() && d.Peek() == '{' }
 
-// Present reports whether an optional member has a value. Only a forgiving
-// decoder says no, and it does so for null.
+// Present reports whether an optional member has a value. It says no only for
+// null, and only if the options let null stand for an absent member.
 func (d *Decoder) Present() bool { return d.Peek() != 'n' || !d.dropNull(NullMember) }
 
 // PresentList is Present for a required list.
 func (d *Decoder) PresentList() bool { return d.Peek() != 'n' || !d.dropNull(NullList) }
 
 func (d *Decoder) dropNull(kind RepairKind) bool {
-	if !d.forgiving() && (kind != NullMember || !d.opts.NullIsAbsent) {
+	if !d.repairing() && (kind != NullMember || !d.opts.NullIsAbsent) {
 		return false
 	}
 	d.repaired(kind, d.pos, "")
 	return d.Null()
 }
 
-// Forgive is Missing for a member that lenient decoding does without.
-func (d *Decoder) Forgive(o *Object, name string) {
+// MissingUnlessLenient is Missing for a member that lenient decoding does without.
+func (d *Decoder) MissingUnlessLenient(o *Object, name string) {
 	if !d.lenient {
 		d.Missing(o, name)
 		return
@@ -90,8 +90,8 @@ func (d *Decoder) Forgive(o *Object, name string) {
 	d.repaired(MissingMember, o.start, name)
 }
 
-// borrow reports whether the value at offset may be read by another revision's rules.
-func (d *Decoder) borrow(offset int) bool {
+// allowOtherRevision reports whether the value at offset may be read by another revision's rules.
+func (d *Decoder) allowOtherRevision(offset int) bool {
 	if d.lenient {
 		d.repaired(OtherRevision, offset, "")
 	}
@@ -100,13 +100,13 @@ func (d *Decoder) borrow(offset int) bool {
 
 // Retry lets a lenient decoder choose a union's arm among those of every revision.
 func Retry[T any](d *Decoder, decode func(*Decoder) T) (v T, retried bool) {
-	if d.failed || !d.lenient || d.wide() {
+	if d.failed || !d.lenient || d.usesAllRevisions() {
 		return v, false
 	}
 	start, before := d.pos, len(d.repairs)
-	d.widen()
+	d.useAllRevisions()
 	v = decode(d)
-	d.narrow()
+	d.useOwnRevision()
 	unknown := len(d.repairs) > before && d.repairs[before] == repair{kind: UnknownArm, offset: start}
 	if !unknown {
 		d.repaired(OtherRevision, start, "")

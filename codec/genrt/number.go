@@ -52,7 +52,8 @@ func (d *Decoder) Number(expected string) []byte {
 		d.Mismatch(expected)
 		return nil
 	}
-	if d.pos = d.scanNumber(start); d.failed {
+	d.pos = d.scanNumber(start)
+	if d.failed {
 		return nil
 	}
 	d.last.offset = start
@@ -90,7 +91,7 @@ func (d *Decoder) FloatMember(x *Extra, name string) float64 {
 	f := d.Float()
 	if !d.failed {
 		if text := d.buf[d.last.offset:d.pos]; !isExact(f, text) {
-			x.keepDigits(name, d.keepBytes(text))
+			x.keepDigits(name, d.copyBytes(text))
 		}
 	}
 	return f

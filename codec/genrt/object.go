@@ -8,7 +8,7 @@ type Object struct {
 	started bool
 	seen    uint64              // known members, by the number that Member is given
 	others  map[string]struct{} // the names in a long Extra
-	guest   guest
+	foreign foreignMember
 }
 
 // open consumes the bracket that starts an object or array.
@@ -69,10 +69,11 @@ func (d *Decoder) Next(o *Object) bool {
 	if d.failed {
 		return false
 	}
-	if o.Key = d.buf[start+1 : end-1]; escaped {
+	o.Key = d.buf[start+1 : end-1]
+	if escaped {
 		o.Key = d.scratch
 	}
-	if d.isTightColon(end) {
+	if d.isBareColon(end) {
 		d.pos = end + 1
 		return true
 	}
@@ -98,12 +99,12 @@ func (d *Decoder) Unknown(o *Object, x *Extra) {
 	if d.opts.Observe != nil {
 		d.observe(o, false)
 	}
-	name := d.keep(o.Key)
+	name := d.copyString(o.Key)
 	if o.repeats(x, name) {
 		d.duplicate()
 		return
 	}
-	x.add(name, d.keepBytes(d.Skip()))
+	x.add(name, d.copyBytes(d.Skip()))
 }
 
 // repeats changes from a search to a set before the search gets slow.
@@ -136,39 +137,41 @@ func (d *Decoder) MissingAll(o *Object, names ...string) {
 	}
 }
 
-// A guest is a member that only other revisions define. It is read under all
-// their rules at once, and dropped if it fits none.
-type guest struct {
+// A foreignMember is a member that only other revisions define. It is read
+// under all their rules at once, and dropped if it fits none.
+type foreignMember struct {
 	active, lenient bool
 	start, depth    int
 }
 
-// Guest starts to read the current member as a guest, if it is one.
-func (d *Decoder) Guest(o *Object, isGuest bool) {
-	if isGuest && !d.failed {
-		d.host(o)
+// BeginForeign starts to read the current member, if only other revisions define it.
+func (d *Decoder) BeginForeign(o *Object, isForeign bool) {
+	if isForeign && !d.failed {
+		d.beginForeign(o) // apart, so that the usual case is inlined
 	}
 }
 
-func (d *Decoder) host(o *Object) {
+func (d *Decoder) beginForeign(o *Object) {
 	if d.opts.Observe != nil {
 		d.observe(o, true)
 	}
-	o.guest = guest{active: true, lenient: d.lenient, start: d.pos, depth: d.depth}
+	o.foreign = foreignMember{active: true, lenient: d.lenient, start: d.pos, depth: d.depth}
 	d.lenient = false
-	d.widen()
+	d.useAllRevisions()
 }
 
-// Misfit ends what Guest began, and reports whether the value must be dropped.
-func (d *Decoder) Misfit(o *Object) bool { return o.guest.active && d.dismiss(&o.guest) }
+// EndForeign ends what BeginForeign began, and reports whether the value must be dropped.
+func (d *Decoder) EndForeign(o *Object) (drop bool) {
+	return o.foreign.active && d.endForeign(&o.foreign)
+}
 
-func (d *Decoder) dismiss(g *guest) bool {
-	g.active, d.lenient = false, g.lenient
-	d.narrow()
+func (d *Decoder) endForeign(m *foreignMember) (drop bool) {
+	m.active, d.lenient = false, m.lenient
+	d.useOwnRevision()
 	if !d.failed {
 		return false
 	}
-	d.rewind(g.start, g.depth)
+	d.rewind(m.start, m.depth)
 	d.Skip()
 	return true
 }

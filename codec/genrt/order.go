@@ -25,7 +25,7 @@ func OrderedMap[T any](d *Decoder, x *Extra, member string, item func(*Decoder) 
 	var keys []string
 	m := readMap(d, &keys, item)
 	if !d.failed && !slices.IsSorted(keys) {
-		p := x.filling()
+		p := x.storage()
 		p.orders = append(p.orders, order{member, keys})
 	}
 	return m
@@ -43,8 +43,8 @@ func SetOrder(x *Extra, member string, keys []string) {
 		repeated, seen[key] = seen[key], true
 		return repeated
 	})
-	x.unshare()
-	p := x.filling()
+	x.copyOnWrite()
+	p := x.storage()
 	others := slices.DeleteFunc(slices.Clone(p.orders), func(o order) bool { return o.member == member })
 	p.orders = append(others, order{member, keys})
 }

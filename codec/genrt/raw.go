@@ -7,11 +7,11 @@ import (
 )
 
 // Raw reads a value as text, checked against the rule in force.
-func (d *Decoder) Raw(rules []Rule) json.RawMessage { return d.keepBytes(d.rawText(rules)) }
+func (d *Decoder) Raw(rules []Rule) json.RawMessage { return d.copyBytes(d.rawText(rules)) }
 
 func (d *Decoder) rawText(rules []Rule) []byte {
 	start := d.pos
-	if d.conform(rules); d.failed {
+	if d.checkRules(rules); d.failed {
 		return nil
 	}
 	return d.buf[start:d.pos]
@@ -30,14 +30,14 @@ func (e *Encoder) Raw(text json.RawMessage, rules []Rule) {
 		return
 	}
 	d := e.checker(text)
-	d.respell = true
-	d.conform(rules)
+	d.allowBoolSchemas = true
+	d.checkRules(rules)
 	switch d.finish(); {
 	case d.failed:
-		e.adopt(d, len(e.buf))
+		e.failAsChecker(d, len(e.buf))
 		e.buf = append(e.buf, text...)
-	case d.spaced || len(d.booleans) > 0:
-		e.buf = compact(e.buf, text, d.booleans)
+	case d.sawSpace || len(d.boolSchemas) > 0:
+		e.buf = compact(e.buf, text, d.boolSchemas)
 	default:
 		e.buf = append(e.buf, text...)
 	}
@@ -48,27 +48,27 @@ func (e *Encoder) Raw(text json.RawMessage, rules []Rule) {
 func (e *Encoder) checker(text []byte) *Decoder {
 	d := &e.check
 	d.scope, d.depth, d.maxDepth, d.opts.Stored = e.scope, e.depth, e.maxDepth, e.opts.Stored
-	d.failed, d.spaced, d.respell, d.booleans = false, false, false, d.booleans[:0]
+	d.failed, d.sawSpace, d.allowBoolSchemas, d.boolSchemas = false, false, false, d.boolSchemas[:0]
 	d.start(text)
 	return d
 }
 
-// adopt takes over the checker's fault, in text that is written at start.
-func (e *Encoder) adopt(d *Decoder, start int) {
+// failAsChecker takes over the checker's fault, in text that is written at start.
+func (e *Encoder) failAsChecker(d *Decoder, start int) {
 	d.fault.offset += start
 	e.fail(d.fault)
 }
 
 // compact appends valid JSON without its white space, and with the boolean
 // schemas at the given offsets in their object form.
-func compact(dst, text []byte, booleans []int) []byte {
+func compact(dst, text []byte, boolSchemas []int) []byte {
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
 		case c == '"':
 			end := rawjson.StringEnd(text, i)
 			dst, i = append(dst, text[i:end]...), end
-		case len(booleans) > 0 && booleans[0] == i:
-			booleans = booleans[1:]
+		case len(boolSchemas) > 0 && boolSchemas[0] == i:
+			boolSchemas = boolSchemas[1:]
 			if c == 't' {
 				dst, i = append(dst, `{}`...), i+len("true")
 			} else {

@@ -65,16 +65,16 @@ func (s *scope) enter(rev eras.Revision) {
 	if rev != s.rev {
 		s.rev, s.date = rev, dateOf(rev)
 	}
-	s.narrow()
+	s.useOwnRevision()
 }
 
-func (s *scope) widen()     { s.oldest, s.newest = 0, math.MaxInt32 }
-func (s *scope) wide() bool { return s.oldest != s.newest }
+func (s *scope) useAllRevisions()       { s.oldest, s.newest = 0, math.MaxInt32 }
+func (s *scope) usesAllRevisions() bool { return s.oldest != s.newest }
 
-func (s *scope) narrow() {
+func (s *scope) useOwnRevision() {
 	s.oldest, s.newest = s.date, s.date
 	if s.date == 0 {
-		s.widen()
+		s.useAllRevisions()
 	}
 }
 
@@ -84,7 +84,7 @@ func (s *scope) Since(date Date) bool { return s.newest >= date }
 // Before reports whether the rules of a revision before date are in force.
 func (s *scope) Before(date Date) bool { return s.oldest < date }
 
-func (s *scope) meets(w Window) bool {
+func (s *scope) overlaps(w Window) bool {
 	return s.Since(w.Since) && (w.Before == 0 || s.Before(w.Before))
 }
 
@@ -92,7 +92,7 @@ func (s *scope) meets(w Window) bool {
 func (s *scope) has(names []Name, text string) (here, elsewhere bool) {
 	for _, name := range names {
 		if name.Text == text {
-			if s.meets(name.Window) {
+			if s.overlaps(name.Window) {
 				return true, false
 			}
 			elsewhere = true
@@ -105,7 +105,7 @@ func (s *scope) has(names []Name, text string) (here, elsewhere bool) {
 func (s *scope) choices(names []Name) string {
 	var texts []string
 	for _, name := range names {
-		if s.meets(name.Window) {
+		if s.overlaps(name.Window) {
 			texts = append(texts, name.Text)
 		}
 	}

@@ -48,8 +48,8 @@ type Rule struct {
 	Shape  *Shape
 }
 
-// conform checks the next value against the rules in force. One is enough.
-func (d *Decoder) conform(rules []Rule) {
+// checkRules checks the next value against the rules in force. One is enough.
+func (d *Decoder) checkRules(rules []Rule) {
 	if len(rules) == 0 || d.opts.Stored || d.failed || d.Peek() == '{' && d.wantsAnyObject(rules) {
 		d.Skip()
 	} else {
@@ -60,7 +60,7 @@ func (d *Decoder) conform(rules []Rule) {
 // wantsAnyObject reports whether the rule in force asks for an object and no more.
 func (s *scope) wantsAnyObject(rules []Rule) bool {
 	for i := range rules {
-		if shape := rules[i].Shape; s.meets(rules[i].Window) {
+		if shape := rules[i].Shape; s.overlaps(rules[i].Window) {
 			return shape != nil && shape.Kinds == KindObject && shape.Members == nil && shape.Elem == nil
 		}
 	}
@@ -72,10 +72,10 @@ func (d *Decoder) tryRules(rules []Rule) {
 	var first fault
 	try := func(inForce bool) bool {
 		for _, rule := range rules {
-			if d.meets(rule.Window) != inForce {
+			if d.overlaps(rule.Window) != inForce {
 				continue
 			}
-			d.booleans = d.booleans[:0]
+			d.boolSchemas = d.boolSchemas[:0]
 			if d.shape(rule.Shape); !d.failed {
 				return true
 			}
@@ -86,7 +86,7 @@ func (d *Decoder) tryRules(rules []Rule) {
 		}
 		return false
 	}
-	if !try(true) && !(d.lenient && try(false) && d.borrow(start)) {
+	if !try(true) && !(d.lenient && try(false) && d.allowOtherRevision(start)) {
 		d.fail(first)
 	}
 }
@@ -98,8 +98,8 @@ func (d *Decoder) shape(s *Shape) {
 	}
 	start := d.pos
 	switch kind := d.kind(s.Kinds); {
-	case kind == KindBool && s.Subschema && d.respell:
-		d.booleans = append(d.booleans, start)
+	case kind == KindBool && s.Subschema && d.allowBoolSchemas:
+		d.boolSchemas = append(d.boolSchemas, start)
 		d.Skip()
 	case s.Kinds&kind == 0:
 		d.Mismatch(s.expected())
@@ -145,7 +145,8 @@ func (d *Decoder) kind(allowed Kinds) Kinds {
 	}
 	if start := d.pos; allowed&KindFraction == 0 {
 		if _, whole, _ := Integer(d.Number("a JSON value")); !d.failed {
-			if d.pos = start; whole {
+			d.pos = start
+			if whole {
 				return KindInteger
 			}
 		}

@@ -3,7 +3,7 @@ package genrt
 // space returns the offset of the first byte from i on that is not white space.
 func (d *Decoder) space(i int) int {
 	for uint(i) < uint(len(d.buf)) && isSpace(d.buf[i]) {
-		d.spaced = true
+		d.sawSpace = true
 		i++
 	}
 	return i
@@ -90,14 +90,14 @@ func (d *Decoder) skipKey(i int) int {
 		d.syntax(i, "a member name")
 		return len(d.buf)
 	}
-	if i, _ = d.scanString(i, false); d.isTightColon(i) {
+	if i, _ = d.scanString(i, false); d.isBareColon(i) {
 		return i + 1
 	}
 	return d.colon(i)
 }
 
-// isTightColon is the usual case of colon, small enough to be inlined.
-func (d *Decoder) isTightColon(i int) bool { return d.at(i) == ':' && d.at(i+1) > ' ' }
+// isBareColon reports a colon without white space: the usual case, small enough to be inlined.
+func (d *Decoder) isBareColon(i int) bool { return d.at(i) == ':' && d.at(i+1) > ' ' }
 
 func (d *Decoder) colon(i int) int {
 	if i = d.space(i); d.at(i) != ':' {

@@ -120,7 +120,8 @@ func (d *Decoder) TextBytes() []byte {
 		return nil
 	}
 	end, escaped := d.scanString(start, true)
-	switch d.pos = end; {
+	d.pos = end
+	switch {
 	case d.failed:
 		return nil
 	case escaped:
@@ -130,7 +131,7 @@ func (d *Decoder) TextBytes() []byte {
 }
 
 // Text reads a string.
-func (d *Decoder) Text() string { return d.keep(d.TextBytes()) }
+func (d *Decoder) Text() string { return d.copyString(d.TextBytes()) }
 
 // Const reads a string that must be want.
 func (d *Decoder) Const(want string) string {
@@ -149,12 +150,12 @@ func (d *Decoder) Enum(t *Type) string {
 	}
 	text := d.TextBytes()
 	for _, name := range t.Names {
-		if name.Text == string(text) && d.meets(name.Window) {
+		if name.Text == string(text) && d.overlaps(name.Window) {
 			return name.Text
 		}
 	}
 	value := string(text)
-	if _, elsewhere := d.has(t.Names, value); !d.opts.Stored && !(elsewhere && d.borrow(start)) {
+	if _, elsewhere := d.has(t.Names, value); !d.opts.Stored && !(elsewhere && d.allowOtherRevision(start)) {
 		d.mismatch(Invalid, start, d.choices(t.Names))
 	}
 	return value

@@ -35,7 +35,7 @@ func Fit[T any](d *Decoder, field *T, x *Extra, name string, read func(*Decoder)
 		return
 	}
 	d.rewind(start, depth)
-	x.add(name, d.keepBytes(d.Skip()))
+	x.add(name, d.copyBytes(d.Skip()))
 }
 
 // Default reads a schema's default afresh, so that a caller may change it. One

@@ -27,7 +27,7 @@ func (d *Decoder) NoArm(t *Type, tag string) (unknown bool) {
 		d.fail(missing(start, tag))
 	case d.at(value) != '"':
 		d.mismatch(Invalid, value, d.choices(t.Names))
-	case d.forgiving():
+	case d.repairing():
 		d.repaired(UnknownArm, start, "")
 		return true
 	default:
@@ -70,7 +70,7 @@ func Verify[T any](e *Encoder, v Value, decode func(*Decoder) T) {
 	}
 	d := e.checker(e.buf[start : len(e.buf)-1])
 	if decode(d); d.failed {
-		e.adopt(d, start)
+		e.failAsChecker(d, start)
 	}
 }
 

@@ -56,7 +56,7 @@ func (v *CancelTaskResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 }
 
@@ -235,7 +235,7 @@ func (v *CreateTaskResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "createdAt")
@@ -525,7 +525,7 @@ func (v *GetTaskResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "createdAt")
@@ -880,7 +880,7 @@ func (v *UpdateTaskResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 }
 

@@ -55,9 +55,9 @@ func (v *SearchResult) DecodeWire(d *genrt.Decoder) {
 		switch string(o.Key) {
 		case "resultType":
 			d.Member(&o, 0)
-			d.Guest(&o, !d.Since(rev20260728))
+			d.BeginForeign(&o, !d.Since(rev20260728))
 			d.Const("complete")
-			d.Misfit(&o)
+			d.EndForeign(&o)
 		case "notes":
 			d.Member(&o, 1)
 			if d.PresentList() {
@@ -75,7 +75,7 @@ func (v *SearchResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) && !d.Before(rev20260728) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "notes")

@@ -112,7 +112,7 @@ func (v *CompleteResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "completion")
@@ -575,7 +575,7 @@ func (v *SearchToolsResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "tools")

@@ -244,7 +244,7 @@ func (v *CallToolResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "content")
@@ -804,7 +804,7 @@ func (v *InputRequiredResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if v.InputRequests == nil && v.RequestState == nil {
 		d.MissingAll(&o, "inputRequests", "requestState")
@@ -961,16 +961,16 @@ func (v *ListToolsResult) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "resultType")
+		d.MissingUnlessLenient(&o, "resultType")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "tools")
 	}
 	if v.CacheScope == nil {
-		d.Forgive(&o, "cacheScope")
+		d.MissingUnlessLenient(&o, "cacheScope")
 	}
 	if v.TTLMs == nil {
-		d.Forgive(&o, "ttlMs")
+		d.MissingUnlessLenient(&o, "ttlMs")
 	}
 }
 
@@ -1584,7 +1584,7 @@ func (v *TextResourceContents) DecodeWire(d *genrt.Decoder) {
 		}
 	}
 	if !o.Seen(0) {
-		d.Forgive(&o, "text")
+		d.MissingUnlessLenient(&o, "text")
 	}
 	if !o.Seen(1) {
 		d.Missing(&o, "uri")

@@ -8,17 +8,16 @@ import (
 	"github.com/mcpwire/mcpwire/toolset"
 )
 
-// This fails to compile against a runtime that is too old.
+// If this does not compile, the module mcpwire is older than the generator
+// that made this package.
 const _ = genrt.SupportsVersion1
 
 var wireOfAddTaskArgs = genrt.Type{Name: "AddTaskArgs", Names: []genrt.Name{{Text: "title"}, {Text: "priority"}}}
 
 // WireType is for the codec.
-func (v *AddTaskArgs) WireType() *genrt.Type {
-	return &wireOfAddTaskArgs
-}
+func (*AddTaskArgs) WireType() *genrt.Type { return &wireOfAddTaskArgs }
 
-// DecodeWire is for the codec.
+// DecodeWire is for the codec. Use codec.Unmarshal.
 func (v *AddTaskArgs) DecodeWire(d *genrt.Decoder) {
 	if !d.Into(v == nil) {
 		return
@@ -42,7 +41,7 @@ func (v *AddTaskArgs) DecodeWire(d *genrt.Decoder) {
 	}
 }
 
-// EncodeWire is for the codec.
+// EncodeWire is for the codec. Use codec.Marshal.
 func (v *AddTaskArgs) EncodeWire(e *genrt.Encoder) {
 	if !e.Begin(v == nil) {
 		return
@@ -57,23 +56,17 @@ func (v *AddTaskArgs) EncodeWire(e *genrt.Encoder) {
 }
 
 // MarshalJSON writes v as it goes on the wire, without validating it.
-func (v AddTaskArgs) MarshalJSON() ([]byte, error) {
-	return genrt.MarshalJSON(&v)
-}
+func (v AddTaskArgs) MarshalJSON() ([]byte, error) { return genrt.MarshalJSON(&v) }
 
 // UnmarshalJSON reads what MarshalJSON writes.
-func (v *AddTaskArgs) UnmarshalJSON(data []byte) error {
-	return genrt.UnmarshalJSON(data, v)
-}
+func (v *AddTaskArgs) UnmarshalJSON(data []byte) error { return genrt.UnmarshalJSON(data, v) }
 
 var wireOfAddTaskPriority = genrt.Type{Name: "AddTaskPriority", Names: []genrt.Name{{Text: "low"}, {Text: "normal"}, {Text: "high"}}}
 
 // WireType is for the codec.
-func (v *AddTaskPriority) WireType() *genrt.Type {
-	return &wireOfAddTaskPriority
-}
+func (*AddTaskPriority) WireType() *genrt.Type { return &wireOfAddTaskPriority }
 
-// DecodeWire is for the codec.
+// DecodeWire is for the codec. Use codec.Unmarshal.
 func (v *AddTaskPriority) DecodeWire(d *genrt.Decoder) {
 	if !d.Into(v == nil) {
 		return
@@ -81,7 +74,7 @@ func (v *AddTaskPriority) DecodeWire(d *genrt.Decoder) {
 	*v = AddTaskPriority(d.Enum(&wireOfAddTaskPriority))
 }
 
-// EncodeWire is for the codec.
+// EncodeWire is for the codec. Use codec.Marshal.
 func (v *AddTaskPriority) EncodeWire(e *genrt.Encoder) {
 	if !e.From(v == nil) {
 		return
@@ -92,11 +85,9 @@ func (v *AddTaskPriority) EncodeWire(e *genrt.Encoder) {
 var wireOfAddTaskOutput = genrt.Type{Name: "AddTaskOutput", Names: []genrt.Name{{Text: "id"}, {Text: "summary"}}}
 
 // WireType is for the codec.
-func (v *AddTaskOutput) WireType() *genrt.Type {
-	return &wireOfAddTaskOutput
-}
+func (*AddTaskOutput) WireType() *genrt.Type { return &wireOfAddTaskOutput }
 
-// DecodeWire is for the codec.
+// DecodeWire is for the codec. Use codec.Unmarshal.
 func (v *AddTaskOutput) DecodeWire(d *genrt.Decoder) {
 	if !d.Into(v == nil) {
 		return
@@ -123,7 +114,7 @@ func (v *AddTaskOutput) DecodeWire(d *genrt.Decoder) {
 	}
 }
 
-// EncodeWire is for the codec.
+// EncodeWire is for the codec. Use codec.Marshal.
 func (v *AddTaskOutput) EncodeWire(e *genrt.Encoder) {
 	if !e.Begin(v == nil) {
 		return
@@ -136,23 +127,17 @@ func (v *AddTaskOutput) EncodeWire(e *genrt.Encoder) {
 }
 
 // MarshalJSON writes v as it goes on the wire, without validating it.
-func (v AddTaskOutput) MarshalJSON() ([]byte, error) {
-	return genrt.MarshalJSON(&v)
-}
+func (v AddTaskOutput) MarshalJSON() ([]byte, error) { return genrt.MarshalJSON(&v) }
 
 // UnmarshalJSON reads what MarshalJSON writes.
-func (v *AddTaskOutput) UnmarshalJSON(data []byte) error {
-	return genrt.UnmarshalJSON(data, v)
-}
+func (v *AddTaskOutput) UnmarshalJSON(data []byte) error { return genrt.UnmarshalJSON(data, v) }
 
 var wireOfEditTaskArgs = genrt.Type{Name: "EditTaskArgs", Names: []genrt.Name{{Text: "id"}, {Text: "owner"}}}
 
 // WireType is for the codec.
-func (v *EditTaskArgs) WireType() *genrt.Type {
-	return &wireOfEditTaskArgs
-}
+func (*EditTaskArgs) WireType() *genrt.Type { return &wireOfEditTaskArgs }
 
-// DecodeWire is for the codec.
+// DecodeWire is for the codec. Use codec.Unmarshal.
 func (v *EditTaskArgs) DecodeWire(d *genrt.Decoder) {
 	if !d.Into(v == nil) {
 		return
@@ -180,7 +165,7 @@ func (v *EditTaskArgs) DecodeWire(d *genrt.Decoder) {
 	}
 }
 
-// EncodeWire is for the codec.
+// EncodeWire is for the codec. Use codec.Marshal.
 func (v *EditTaskArgs) EncodeWire(e *genrt.Encoder) {
 	if !e.Begin(v == nil) {
 		return
@@ -199,11 +184,7 @@ func (v *EditTaskArgs) EncodeWire(e *genrt.Encoder) {
 }
 
 // MarshalJSON writes v as it goes on the wire, without validating it.
-func (v EditTaskArgs) MarshalJSON() ([]byte, error) {
-	return genrt.MarshalJSON(&v)
-}
+func (v EditTaskArgs) MarshalJSON() ([]byte, error) { return genrt.MarshalJSON(&v) }
 
 // UnmarshalJSON reads what MarshalJSON writes.
-func (v *EditTaskArgs) UnmarshalJSON(data []byte) error {
-	return genrt.UnmarshalJSON(data, v)
-}
+func (v *EditTaskArgs) UnmarshalJSON(data []byte) error { return genrt.UnmarshalJSON(data, v) }

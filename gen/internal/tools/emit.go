@@ -9,7 +9,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/emit/emittypes"
 	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 )
@@ -78,31 +77,9 @@ func emitDefinitions(f *jen.File, m *toolModel) {
 	for _, t := range m.tools {
 		var text bytes.Buffer
 		_ = json.Indent(&text, t.json.Source(), "", "\t") // it was read as JSON
-		f.Const().Add(t.definitionName()).Op("=").Add(literal(text.String()))
+		f.Const().Add(t.definitionName()).Op("=").Add(gocode.Literal(text.String()))
 		f.Line()
 	}
-}
-
-// literal returns text as a Go string that is easy to read: in back quotes,
-// but for the characters that those cannot hold or would hide.
-func literal(text string) *jen.Statement {
-	hidden := func(r rune) bool { return r == '`' || r != '\n' && r != '\t' && !strconv.IsPrint(r) }
-	var pieces []string
-	for text != "" {
-		shown := strings.IndexFunc(text, hidden)
-		if shown < 0 {
-			shown = len(text)
-		}
-		rest := strings.TrimLeftFunc(text[shown:], hidden)
-		if shown > 0 {
-			pieces = append(pieces, "`"+text[:shown]+"`")
-		}
-		if escaped := text[shown : len(text)-len(rest)]; escaped != "" {
-			pieces = append(pieces, strconv.Quote(escaped))
-		}
-		text = rest
-	}
-	return jen.Op(strings.Join(pieces, " + "))
 }
 
 // comment writes a summary, and then an author's text with its paragraphs. None
@@ -114,5 +91,5 @@ func comment(g *jen.Group, summary string, prose ...string) {
 			paragraphs = append(paragraphs, strings.ReplaceAll(line, "Deprecated:", "Deprecated -"))
 		}
 	}
-	emittypes.Comment(g, paragraphs...)
+	gocode.Comment(g, paragraphs...)
 }

@@ -12,32 +12,18 @@ import (
 // repeated or missing. The validator does so for all.
 const maxTracked = 64
 
-func address(of jen.Code) *jen.Statement     { return jen.Op("&").Add(of) }
-func descriptor(t *namedType) *jen.Statement { return jen.Id("wireOf" + t.name) }
-func unless(ok jen.Code) *jen.Statement      { return jen.If(jen.Op("!").Add(ok)).Block(jen.Return()) }
+func descriptor(t *namedType) *jen.Statement { return jen.Op("&").Id("wireOf" + t.name) }
 
 func emitCodec(f *jen.File, m *toolModel) {
-	comment(f.Group, "This fails to compile against a runtime that is too old.")
-	f.Const().Id("_").Op("=").Add(gocode.RT("SupportsVersion1"))
+	gocode.VersionCheck(f)
 	for _, t := range m.types {
-		f.Line()
-		f.Var().Add(descriptor(t)).Op("=").Add(gocode.RT("Type")).Values(descriptorFields(t)...)
-		documented := func(doc string) { f.Line(); comment(f.Group, doc) }
-		documented("WireType is for the codec.")
-		gocode.Method(f, t.name, "WireType").Params().Op("*").Add(gocode.RT("Type")).Block(jen.Return(address(descriptor(t))))
-		documented("DecodeWire is for the codec.")
-		gocode.Method(f, t.name, "DecodeWire").Params(gocode.DecParam()).Block(append([]jen.Code{unless(gocode.Dec("Into", gocode.IsNil()))}, decodeBody(t)...)...)
-		documented("EncodeWire is for the codec.")
-		gocode.Method(f, t.name, "EncodeWire").Params(gocode.EncParam()).Block(encodeBody(t)...)
-		if t.form == formEnum {
-			continue // a plain string to encoding/json already
+		f.Var().Id("wireOf" + t.name).Op("=").Add(gocode.RT("Type")).Values(descriptorFields(t)...).Line()
+		gocode.WireTypeMethod(f, t.name, "wireOf"+t.name)
+		gocode.DecodeMethod(f, t.name, decodeBody(t)...)
+		gocode.EncodeMethod(f, t.name, t.form == formStruct, encodeBody(t)...)
+		if t.form != formEnum { // a plain string to encoding/json already
+			gocode.JSONMethods(f, t.name, "JSON", "writes v as it goes on the wire, without validating it.", "reads what MarshalJSON writes.")
 		}
-		documented("MarshalJSON writes v as it goes on the wire, without validating it.")
-		gocode.ValueMethod(f, t.name, "MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
-			Block(jen.Return(gocode.RT("MarshalJSON").Call(address(jen.Id("v")))))
-		documented("UnmarshalJSON reads what MarshalJSON writes.")
-		gocode.Method(f, t.name, "UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
-			Block(jen.Return(gocode.RT("UnmarshalJSON").Call(jen.Id("data"), jen.Id("v"))))
 	}
 }
 
@@ -64,7 +50,7 @@ func decodeBody(t *namedType) []jen.Code {
 	self := jen.Op("*").Id("v").Op("=").Id(t.name)
 	switch t.form {
 	case formEnum:
-		return []jen.Code{self.Call(gocode.Dec("Enum", address(descriptor(t))))}
+		return []jen.Code{self.Call(gocode.Dec("Enum", descriptor(t)))}
 	case formDefined:
 		return []jen.Code{self.Call(readValue(t.underlying))}
 	case formUnion:
@@ -74,23 +60,18 @@ func decodeBody(t *namedType) []jen.Code {
 }
 
 func decodeMembers(t *namedType) []jen.Code {
-	object := address(jen.Id("o"))
-	loop := gocode.Dec("Unknown", object, address(gocode.Field("Extra")))
 	var cases, checks []jen.Code
 	for n, m := range t.members {
 		var body []jen.Code
 		if n < maxTracked {
-			body = append(body, gocode.Dec("Member", object, jen.Lit(n)))
+			body = append(body, gocode.Dec("Member", gocode.Object(), jen.Lit(n)))
 		}
 		if n < maxTracked && m.required {
-			checks = append(checks, jen.If(jen.Op("!").Id("o").Dot("Seen").Call(jen.Lit(n))).Block(gocode.Dec("Missing", object, jen.Lit(m.name))))
+			checks = append(checks, jen.If(jen.Op("!").Id("o").Dot("Seen").Call(jen.Lit(n))).Block(gocode.Dec("Missing", gocode.Object(), jen.Lit(m.name))))
 		}
 		cases = append(cases, jen.Case(jen.Lit(m.name)).Block(append(body, decodeMember(m))...))
 	}
-	if cases != nil {
-		loop = jen.Switch(jen.String().Call(jen.Id("o").Dot("Key"))).Block(append(cases, jen.Default().Block(loop))...)
-	}
-	return append([]jen.Code{jen.Id("o").Op(":=").Add(gocode.Dec("Object")), jen.For(gocode.Dec("Next", object)).Block(loop)}, checks...)
+	return append(gocode.MemberLoop(cases), checks...)
 }
 
 func decodeMember(m *member) jen.Code {
@@ -98,7 +79,7 @@ func decodeMember(m *member) jen.Code {
 	case m.constant:
 		return gocode.Dec("Const", jen.Lit(m.fallback))
 	case m.loose:
-		return gocode.RT("Fit").Call(jen.Id("d"), address(gocode.Field(m.goName)), address(gocode.Field("Extra")), jen.Lit(m.name), readFunc(m.value, m.holder()))
+		return gocode.RT("Fit").Call(jen.Id("d"), jen.Op("&").Add(gocode.Field(m.goName)), gocode.Extra(), jen.Lit(m.name), readFunc(m.value, m.holder()))
 	}
 	return readInto(m.value, m.holder(), func(value jen.Code) jen.Code { return gocode.Field(m.goName).Op("=").Add(value) })
 }
@@ -108,10 +89,8 @@ var firstBytes = map[kinds]string{kindString: `"`, kindNumber: "-0123456789", ki
 
 func decodeArms(t *namedType) jen.Code {
 	var cases, tagged []jen.Code
-	var expected kinds
 	mismatch := func(text string) jen.Code { return jen.Default().Block(gocode.Dec("Mismatch", jen.Lit(text))) }
 	for _, a := range t.arms {
-		expected |= a.kind
 		assign := readInto(a.value, a.holder(), func(value jen.Code) jen.Code { return gocode.Field(a.goName).Op("=").Add(value) })
 		if a.tags != nil {
 			tagged = append(tagged, jen.Case(each(a.tags, func(tag string) jen.Code { return jen.Lit(tag) })...).Block(assign))
@@ -134,26 +113,25 @@ func each[T any](list []T, code func(T) jen.Code) (codes []jen.Code) {
 }
 
 func encodeBody(t *namedType) []jen.Code {
-	self, start := jen.Op("*").Id("v"), unless(gocode.Enc("From", gocode.IsNil()))
+	self := jen.Op("*").Id("v")
 	switch t.form {
 	case formEnum:
-		return []jen.Code{start, gocode.Enc("Enum", jen.String().Call(self), address(descriptor(t)))}
+		return []jen.Code{gocode.Enc("Enum", jen.String().Call(self), descriptor(t))}
 	case formDefined:
-		return []jen.Code{start, writeValue(t.underlying, typeName(t.underlying).Call(self))}
+		return []jen.Code{writeValue(t.underlying, typeName(t.underlying).Call(self))}
 	case formUnion:
-		return append([]jen.Code{start}, encodeArms(t)...)
+		return encodeArms(t)
 	}
-	body := append([]jen.Code{unless(gocode.Enc("Begin", gocode.IsNil()))}, each(t.members, encodeMember)...)
-	return append(body, gocode.Enc("End", address(descriptor(t)), address(gocode.Field("Extra"))))
+	return append(each(t.members, encodeMember), gocode.Enc("End", descriptor(t), gocode.Extra()))
 }
 
 func encodeMember(m *member) jen.Code {
 	key := gocode.JSONString(m.name) + ":"
 	if m.constant {
-		return gocode.Enc("Key", literal(key+gocode.JSONString(m.fallback)+","))
+		return gocode.Enc("Key", gocode.Literal(key+gocode.JSONString(m.fallback)+","))
 	}
 	x := gocode.Field(m.goName)
-	write := gocode.Enc("Key", literal(key)).Line().Add(writeHeld(m.value, m.holder(), x))
+	write := gocode.Enc("Key", gocode.Literal(key)).Line().Add(writeHeld(m.value, m.holder(), x))
 	switch {
 	case m.required:
 		return write
@@ -164,13 +142,13 @@ func encodeMember(m *member) jen.Code {
 }
 
 func encodeArms(t *namedType) []jen.Code {
-	set, cases := []jen.Code{address(descriptor(t))}, []jen.Code{}
+	set, cases := []jen.Code{descriptor(t)}, []jen.Code{}
 	for _, a := range t.arms {
 		x := gocode.Field(a.goName)
 		set = append(set, isSet(a.value, x))
 		cases = append(cases, jen.Case(isSet(a.value, x)).Block(writeHeld(a.value, a.holder(), x)))
 	}
-	return []jen.Code{unless(gocode.Enc("OneArm", set...)), jen.Switch().Block(cases...)}
+	return []jen.Code{gocode.Unless(gocode.Enc("OneArm", set...)), jen.Switch().Block(cases...)}
 }
 
 // isSet tests a pointer, slice or map. Empty raw JSON is no value.

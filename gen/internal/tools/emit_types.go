@@ -177,9 +177,9 @@ func (m *member) defaultValue() *jen.Statement {
 	case m.fallback == "" || m.fallback == "null":
 		return nil
 	case t.form == formRaw:
-		return typeName(t).Call(literal(m.fallback))
+		return typeName(t).Call(gocode.Literal(m.fallback))
 	case t.named != nil && t.form != formEnum || t.elem != nil:
-		return gocode.RT("Default").Call(literal(m.fallback), readFunc(t, t.inner()))
+		return gocode.RT("Default").Call(gocode.Literal(m.fallback), readFunc(t, t.inner()))
 	}
 	return scalarLiteral(t, m.fallback)
 }

@@ -98,11 +98,13 @@ func readTool(tool load.JSON, rules []*jsonschema.Schema) (d *definition, err er
 		return nil, err
 	}
 	d = &definition{name: tool.Find("name").Text(), json: tool}
-	if d.input, err = compile(tool.Find("inputSchema")); err != nil {
+	d.input, err = compile(tool.Find("inputSchema"))
+	if err != nil {
 		return nil, err
 	}
 	if output := tool.Find("outputSchema"); output.Exists() {
-		if d.output, err = compile(output); err != nil {
+		d.output, err = compile(output)
+		if err != nil {
 			return nil, err
 		}
 	}

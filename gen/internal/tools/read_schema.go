@@ -26,7 +26,8 @@ type document struct {
 // compile accepts what package validate will at run time.
 func compile(source load.JSON) (d *document, err error) {
 	d = &document{json: source}
-	if d.root, d.subschemas, err = toolschema.Compile(source.Plain(), compilePattern); err != nil {
+	d.root, d.subschemas, err = toolschema.Compile(source.Plain(), compilePattern)
+	if err != nil {
 		return nil, d.explain(err)
 	}
 	return d, nil

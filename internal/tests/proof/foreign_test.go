@@ -62,7 +62,7 @@ func tryNames(t *testing.T, d definition, root map[string]any, at string, names 
 
 		byCodec := false
 		_, err := d.unmarshal(data, func(o *genrt.Options) {
-			o.Observe = func(s genrt.Stranger) { byCodec = byCodec || s.Foreign && s.Pointer(data) == pointer }
+			o.Observe = func(s genrt.UndefinedMember) { byCodec = byCodec || s.Foreign && s.Pointer(data) == pointer }
 		})
 		if err != nil || isEnvelope {
 			continue

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/emit/emittypes"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 )
 
@@ -27,7 +27,7 @@ func (p *printer) methods(f *jen.File) {
 			descriptor = tables("Request").Types(p.valueType(m.Params), p.valueType(m.Result))
 		}
 		f.Line()
-		emittypes.Comment(f.Group, p.history(m)...)
+		gocode.Comment(f.Group, p.history(m)...)
 		f.Const().Id(m.GoName).Add(descriptor).Op("=").Id(methodConstant(m))
 	}
 }
@@ -79,7 +79,7 @@ func (p *printer) codes(f *jen.File) {
 			if len(history) > 1 {
 				text += " The table's TranslateError gives each revision its own."
 			}
-			emittypes.Comment(g, text)
+			gocode.Comment(g, text)
 			g.Id(codeConstant(e)).Op("=").Add(integer(e.Codes[0].Code))
 		}
 	})

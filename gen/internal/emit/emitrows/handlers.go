@@ -5,7 +5,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/emit/emittypes"
 	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
 )
@@ -42,10 +41,10 @@ func (p *printer) handlers(f *jen.File) {
 		if declarations == nil {
 			continue
 		}
-		emittypes.Comment(f.Group, "A "+s.handler+" takes all that a "+string(s.sender)+" sends of this package's methods, so that none can be forgotten.")
+		gocode.Comment(f.Group, "A "+s.handler+" takes all that a "+string(s.sender)+" sends of this package's methods, so that none can be forgotten.")
 		f.Type().Id(s.handler).Interface(declarations...)
 		f.Line()
-		emittypes.Comment(f.Group, s.register+" has h take this package's methods. The table must have the rows of ["+p.target.Func+"].")
+		gocode.Comment(f.Group, s.register+" has h take this package's methods. The table must have the rows of ["+p.target.Func+"].")
 		f.Func().Id(s.register).Params(jen.Id("to").Op("*").Qual(gocode.DispatchPath, s.target), jen.Id("h").Id(s.handler)).Block(registrations...)
 		f.Line()
 	}

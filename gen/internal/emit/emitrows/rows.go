@@ -6,7 +6,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcpwire/mcpwire/gen/internal/emit/emittypes"
 	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/matrix"
@@ -42,7 +41,7 @@ func (p *printer) rows(f *jen.File) {
 		changes = append(changes, tables("Deprecation").Values(fields{}.
 			text("Feature", d.Feature).text("Since", d.Since).text("Advice", d.Advice)...))
 	}
-	emittypes.Comment(f.Group, p.target.Func+" returns the rows and error codes of this package, for a table to be built from or changed by.")
+	gocode.Comment(f.Group, p.target.Func+" returns the rows and error codes of this package, for a table to be built from or changed by.")
 	f.Func().Id(p.target.Func).Params().Add(tables("Change")).Block(jen.Return(tables("Changes").Add(gocode.Lines(changes...))))
 }
 

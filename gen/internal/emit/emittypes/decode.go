@@ -9,8 +9,6 @@ import (
 	"github.com/mcpwire/mcpwire/gen/internal/model"
 )
 
-func object() *jen.Statement { return jen.Op("&").Id("o") }
-
 func (g *emitter) decoder(f *jen.File, t *model.Type) {
 	self := jen.Op("*").Id("v").Op("=")
 	var body []jen.Code
@@ -27,14 +25,7 @@ func (g *emitter) decoder(f *jen.File, t *model.Type) {
 	case model.Defined:
 		body = append([]jen.Code{self.Id(t.GoName).Call(g.read(t.Underlying, t.GoName))}, g.bounds(gocode.Dec, t.Underlying)...)
 	}
-	decodeMethod(f, t.GoName, body...)
-}
-
-func decodeMethod(f *jen.File, goName string, body ...jen.Code) {
-	Comment(f.Group, "DecodeWire is for the codec. Use codec.Unmarshal.")
-	gocode.Method(f, goName, "DecodeWire").Params(gocode.DecParam()).
-		Block(append(is(gocode.Dec("Into", gocode.IsNil())).not().guard(jen.Return()), body...)...)
-	f.Line()
+	gocode.DecodeMethod(f, t.GoName, body...)
 }
 
 func (g *emitter) decodeMembers(t *model.Type) []jen.Code {
@@ -43,31 +34,26 @@ func (g *emitter) decodeMembers(t *model.Type) []jen.Code {
 		cases = append(cases, jen.Case(jen.Lit(m.Name)).Block(g.decodeMember(t, m, n)...))
 		checks = append(checks, g.requireMember(t, m, n)...)
 	}
-	loop := append(g.must(gocode.Dec, t.Closed, t.Span).guard(gocode.Dec("Closed", object())), gocode.Dec("Unknown", object(), extra()))
-	if cases != nil {
-		loop = []jen.Code{jen.Switch(jen.String().Call(jen.Id("o").Dot("Key"))).Block(append(cases, jen.Default().Block(loop...))...)}
-	}
-	return slices.Concat(
-		[]jen.Code{jen.Id("o").Op(":=").Add(gocode.Dec("Object")), jen.For(gocode.Dec("Next", object())).Block(loop...)},
-		checks, g.memberRules(gocode.Dec, t, object()))
+	loop := gocode.MemberLoop(cases, g.must(gocode.Dec, t.Closed, t.Span).then(gocode.Dec("Closed", gocode.Object()))...)
+	return slices.Concat(loop, checks, g.memberRules(gocode.Dec, t, gocode.Object()))
 }
 
 func (g *emitter) decodeMember(t *model.Type, m *model.Member, n int) []jen.Code {
-	note, value := []jen.Code{gocode.Dec("Member", object(), jen.Lit(n))}, g.decodeValue(t, m)
+	note, value := []jen.Code{gocode.Dec("Member", gocode.Object(), jen.Lit(n))}, g.decodeValue(t, m)
 	if m.Revs == t.Span {
 		return append(note, value...)
 	}
-	note = append(note, g.must(gocode.Dec, t.Closed&^m.Revs, t.Span).guard(gocode.Dec("Closed", object()))...)
+	note = append(note, g.must(gocode.Dec, t.Closed&^m.Revs, t.Span).then(gocode.Dec("Closed", gocode.Object()))...)
 	if m.Plain || m.Shared {
-		// As a guest it could not be dropped again, or would hide the revision's own member.
+		// Read as a foreign member, it could not be dropped again or would hide the revision's own member.
 		return append(note, chain(branch{g.may(gocode.Dec, m.Revs, t.Span), value}, branch{body: []jen.Code{gocode.Dec("Skip")}})...)
 	}
-	guest := []jen.Code{gocode.Dec("Guest", object(), g.may(gocode.Dec, m.Revs, t.Span).not().expr())}
-	drop := []jen.Code{gocode.Dec("Misfit", object())}
+	begin := []jen.Code{gocode.Dec("BeginForeign", gocode.Object(), g.may(gocode.Dec, m.Revs, t.Span).not().expr())}
+	drop := []jen.Code{gocode.Dec("EndForeign", gocode.Object())}
 	if m.HasField() {
-		drop = is(gocode.Dec("Misfit", object())).guard(field(m).Op("=").Nil())
+		drop = is(gocode.Dec("EndForeign", gocode.Object())).then(field(m).Op("=").Nil())
 	}
-	return slices.Concat(note, guest, value, drop)
+	return slices.Concat(note, begin, value, drop)
 }
 
 // decodeValue reads a member, and settles what null means for it.
@@ -86,9 +72,9 @@ func (g *emitter) decodeValue(t *model.Type, m *model.Member) []jen.Code {
 		isNull := g.may(gocode.Dec, e.Nullable, m.Revs).and(is(gocode.Dec("Null")))
 		return chain(branch{isNull, []jen.Code{nullField(m).Op("=").True()}}, branch{body: body})
 	case e.Nullable != 0:
-		return g.may(gocode.Dec, e.Nullable, m.Revs).and(is(gocode.Dec("Null"))).not().guard(body...)
+		return g.may(gocode.Dec, e.Nullable, m.Revs).and(is(gocode.Dec("Null"))).not().then(body...)
 	}
-	return g.may(gocode.Dec, kindRevs(e, model.KindNull), m.Revs).or(is(gocode.Dec("Present"))).guard(body...)
+	return g.may(gocode.Dec, kindRevs(e, model.KindNull), m.Revs).or(is(gocode.Dec("Present"))).then(body...)
 }
 
 func (g *emitter) assign(t *model.Type, m *model.Member) *jen.Statement {
@@ -102,9 +88,9 @@ func (g *emitter) assign(t *model.Type, m *model.Member) *jen.Statement {
 	case pointer && (e.Kind == model.String || e.Kind == model.Bool):
 		return field(m).Op("=").Add(gocode.Dec(scalarMethods[e.Kind] + "Ptr"))
 	case e.Kind == model.Float:
-		value = gocode.Dec("FloatMember", extra(), jen.Lit(m.Name))
+		value = gocode.Dec("FloatMember", gocode.Extra(), jen.Lit(m.Name))
 	case g.keepsOrder(e):
-		value = gocode.RT("OrderedMap").Call(jen.Id("d"), extra(), jen.Lit(m.Name), g.readFunc(e.Elem, t.GoName+m.GoName))
+		value = gocode.RT("OrderedMap").Call(jen.Id("d"), gocode.Extra(), jen.Lit(m.Name), g.readFunc(e.Elem, t.GoName+m.GoName))
 	default:
 		value = g.read(e, t.GoName+m.GoName)
 	}
@@ -121,9 +107,9 @@ func (g *emitter) requireMember(t *model.Type, m *model.Member, n int) []jen.Cod
 	}
 	fail := "Missing"
 	if m.OptionalIfLenient {
-		fail = "Forgive"
+		fail = "MissingUnlessLenient"
 	}
-	return absent.and(g.must(gocode.Dec, m.Required, t.Span)).guard(gocode.Dec(fail, object(), jen.Lit(m.Name)))
+	return absent.and(g.must(gocode.Dec, m.Required, t.Span)).then(gocode.Dec(fail, gocode.Object(), jen.Lit(m.Name)))
 }
 
 // memberRules checks that of some members at least one is set.
@@ -145,7 +131,7 @@ func (g *emitter) memberRules(c coder, t *model.Type, args ...jen.Code) (checks 
 		if len(rule.AnyOf) == 1 {
 			fail = "Missing"
 		}
-		checks = append(checks, broken.guard(c(fail, names...))...)
+		checks = append(checks, broken.then(c(fail, names...))...)
 	}
 	return checks
 }

@@ -20,11 +20,11 @@ func (g *emitter) definitions(f *jen.File) {
 		}
 		var renamed cond
 		if e := d.Expr; e.Kind == model.Named && (d.Revs != g.Type(e.Name).Revs || g.isDefinedTwice(d.Name)) {
-			renamed = is(jen.Parens(g.hull(d.Revs)).Dot("Has").Call(rev()))
+			renamed = is(jen.Parens(g.enclosingWindow(d.Revs)).Dot("Has").Call(rev()))
 		}
-		bodies[d.Name] = append(bodies[d.Name], renamed.guard(jen.Id("v").Op("=").Add(g.newValue(d)))...)
+		bodies[d.Name] = append(bodies[d.Name], renamed.then(jen.Id("v").Op("=").Add(g.newValue(d)))...)
 	}
-	Comment(f.Group, "New returns an empty value of the schema definition with the given name, for programs that "+
+	gocode.Comment(f.Group, "New returns an empty value of the schema definition with the given name, for programs that "+
 		"learn the name as they run. It reports false if the revision has no such definition, or if it describes a whole message.")
 	f.Func().Id("New").Params(rev().Qual(gocode.ErasPath, "Revision"), jen.Id("definition").String()).
 		Params(jen.Qual(gocode.CodecPath, "Value"), jen.Bool()).Block(

@@ -17,9 +17,7 @@ func descriptor(t *model.Type) *jen.Statement { return jen.Op("&").Id(descriptor
 // descriptors prints the static data that the runtime reads. The linker lays
 // it out, so a program does no work for it at start-up.
 func (g *emitter) descriptors(f *jen.File) {
-	Comment(f.Group, "If this does not compile, the module mcpwire is older than the generator that made this package.")
-	f.Const().Id("_").Op("=").Add(gocode.RT("SupportsVersion1"))
-	f.Line()
+	gocode.VersionCheck(f)
 	var dates []jen.Code
 	f.Const().DefsFunc(func(c *jen.Group) {
 		for i, revision := range g.Revisions {
@@ -34,24 +32,17 @@ func (g *emitter) descriptors(f *jen.File) {
 		f.Var().Id(descriptorName(t.GoName)).Op("=").Add(g.typeLiteral(t.Name, t.Revs, g.namesOf(t)))
 		f.Line()
 		if t.Kind != model.Union {
-			wireTypeMethod(f, t.GoName)
+			gocode.WireTypeMethod(f, t.GoName, descriptorName(t.GoName))
 		}
 	}
 	g.printRules(f)
 	g.printPatterns(f)
 }
 
-func wireTypeMethod(f *jen.File, goName string) {
-	Comment(f.Group, "WireType is for the codec.")
-	f.Func().Params(jen.Op("*").Id(goName)).Id("WireType").Params().Op("*").Add(gocode.RT("Type")).
-		Add(oneLine(jen.Return(jen.Op("&").Id(descriptorName(goName)))))
-	f.Line()
-}
-
 func (g *emitter) typeLiteral(name string, revs model.Set, names []jen.Code) *jen.Statement {
 	fields := []jen.Code{keyed("Name", jen.Lit(name)), keyed("Known", jen.Id("revisions"))}
 	if revs != g.all() {
-		fields = append(fields, keyed("Window", g.hull(revs)))
+		fields = append(fields, keyed("Window", g.enclosingWindow(revs)))
 	}
 	if names != nil {
 		fields = append(fields, keyed("Names", jen.Index().Add(gocode.RT("Name")).Add(gocode.Lines(names...))))
@@ -59,8 +50,8 @@ func (g *emitter) typeLiteral(name string, revs model.Set, names []jen.Code) *je
 	return gocode.RT("Type").Values(fields...)
 }
 
-// hull returns the smallest window that holds revs.
-func (g *emitter) hull(revs model.Set) *jen.Statement {
+// enclosingWindow returns the smallest window that holds revs.
+func (g *emitter) enclosingWindow(revs model.Set) *jen.Statement {
 	list := runs(revs, g.all())
 	return g.window(run{list[0].since, list[len(list)-1].before})
 }

@@ -82,11 +82,5 @@ func declared(t *model.Type, name string) *jen.Statement {
 func typeName(t *model.Type) *jen.Statement { return declared(t, t.GoName) }
 
 func field(m *model.Member) *jen.Statement { return gocode.Field(m.GoName) }
-func extra() *jen.Statement                { return jen.Op("&").Id("v").Dot("Extra") }
-
-// oneLine is a function body that stays on its line.
-func oneLine(body ...jen.Code) *jen.Statement {
-	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ";"}, body...)
-}
 
 func keyed(key string, value jen.Code) *jen.Statement { return jen.Id(key).Op(":").Add(value) }

@@ -1,8 +1,6 @@
 package emittypes
 
 import (
-	"strconv"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
@@ -11,19 +9,17 @@ import (
 
 func (g *emitter) encoder(f *jen.File, t *model.Type) {
 	self := jen.Op("*").Id("v")
-	start := gocode.Enc("From", gocode.IsNil())
 	var body []jen.Code
 	switch t.Kind {
 	case model.Union:
 		g.unionEncoder(f, t)
 		return
 	case model.Struct:
-		start = gocode.Enc("Begin", gocode.IsNil())
 		for _, m := range t.Members {
 			body = append(body, g.encodeMember(t, m)...)
 		}
-		body = append(body, g.must(gocode.Enc, t.Closed, t.Span).guard(gocode.Enc("Closed", extra()))...)
-		body = append(append(body, g.memberRules(gocode.Enc, t)...), gocode.Enc("End", descriptor(t), extra()))
+		body = append(body, g.must(gocode.Enc, t.Closed, t.Span).then(gocode.Enc("Closed", gocode.Extra()))...)
+		body = append(append(body, g.memberRules(gocode.Enc, t)...), gocode.Enc("End", descriptor(t), gocode.Extra()))
 	case model.Enum:
 		body = []jen.Code{gocode.Enc("Enum", jen.String().Call(self), descriptor(t))}
 	case model.Scalars:
@@ -31,25 +27,19 @@ func (g *emitter) encoder(f *jen.File, t *model.Type) {
 	case model.Defined:
 		body = append([]jen.Code{g.write(t.Underlying, t.GoName, g.goType(t.Underlying).Call(self))}, g.bounds(gocode.Enc, t.Underlying)...)
 	}
-	encodeMethod(f, t.GoName, start, body...)
-}
-
-func encodeMethod(f *jen.File, goName string, start *jen.Statement, body ...jen.Code) {
-	Comment(f.Group, "EncodeWire is for the codec. Use codec.Marshal.")
-	gocode.Method(f, goName, "EncodeWire").Params(gocode.EncParam()).Block(append(is(start).not().guard(jen.Return()), body...)...)
-	f.Line()
+	gocode.EncodeMethod(f, t.GoName, t.Kind == model.Struct, body...)
 }
 
 func (g *emitter) encodeMember(t *model.Type, m *model.Member) []jen.Code {
 	required := g.must(gocode.Enc, m.Required, t.Span)
 	if !m.HasField() {
-		return required.guard(verbatim(constantMember(m) + ","))
+		return required.then(verbatim(constantMember(m) + ","))
 	}
 	key := gocode.JSONString(m.Name) + ":"
 	write := append([]jen.Code{verbatim(key), g.encodeValue(t, m)}, g.bounds(gocode.Enc, m.Expr)...)
 	if m.Plain {
 		worthSending := required.or(is(gocode.RT("IsZero").Call(jen.Op("&").Add(field(m)))).not())
-		return g.may(gocode.Enc, m.Revs, t.Span).and(worthSending).guard(write...)
+		return g.may(gocode.Enc, m.Revs, t.Span).and(worthSending).then(write...)
 	}
 	branches := []branch{{isSet(m).and(g.may(gocode.Enc, m.Revs, t.Span)), write}}
 	if m.Essential && m.Revs != t.Span {
@@ -77,21 +67,16 @@ func (g *emitter) encodeValue(t *model.Type, m *model.Member) *jen.Statement {
 		x = jen.Op("*").Add(x)
 	}
 	if m.Expr.Kind == model.Float {
-		return gocode.Enc("FloatMember", x, extra(), jen.Lit(m.Name))
+		return gocode.Enc("FloatMember", x, gocode.Extra(), jen.Lit(m.Name))
 	}
 	if g.keepsOrder(m.Expr) {
-		return gocode.RT("WriteOrderedMap").Call(jen.Id("e"), x, extra(), jen.Lit(m.Name), g.writeFunc(m.Expr.Elem, t.GoName+m.GoName))
+		return gocode.RT("WriteOrderedMap").Call(jen.Id("e"), x, gocode.Extra(), jen.Lit(m.Name), g.writeFunc(m.Expr.Elem, t.GoName+m.GoName))
 	}
 	return g.write(m.Expr, t.GoName+m.GoName, x)
 }
 
 // verbatim writes JSON text that is known when generating.
-func verbatim(text string) *jen.Statement {
-	if strconv.CanBackquote(text) {
-		return gocode.Enc("Key", jen.Op("`"+text+"`"))
-	}
-	return gocode.Enc("Key", jen.Lit(text))
-}
+func verbatim(text string) *jen.Statement { return gocode.Enc("Key", gocode.Literal(text)) }
 
 func constantMember(m *model.Member) string {
 	if m.Expr.Kind != model.Const {

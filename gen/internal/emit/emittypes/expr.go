@@ -138,7 +138,7 @@ func (g *emitter) readFunc(e *model.Expr, name string) *jen.Statement {
 	}
 	literal := jen.Func().Params(gocode.DecParam()).Add(g.goType(e))
 	if e.Bounds == nil {
-		return literal.Add(oneLine(jen.Return(g.read(e, name))))
+		return literal.Add(gocode.OneLine(jen.Return(g.read(e, name))))
 	}
 	body := append([]jen.Code{jen.Id("item").Op(":=").Add(g.read(e, name))}, g.bounds(gocode.Dec, e)...)
 	return literal.Block(append(body, jen.Return(jen.Id("item")))...)
@@ -186,7 +186,7 @@ func (g *emitter) writeFunc(e *model.Expr, name string) *jen.Statement {
 	literal := jen.Func().Params(gocode.EncParam(), jen.Id("item").Add(g.goType(e)))
 	write := g.write(e, name, jen.Id("item"))
 	if e.Bounds == nil {
-		return literal.Add(oneLine(write))
+		return literal.Add(gocode.OneLine(write))
 	}
 	return literal.Block(append([]jen.Code{write}, g.bounds(gocode.Enc, e)...)...)
 }

@@ -33,7 +33,7 @@ func (g *emitter) keyType(k model.Key) *jen.Statement {
 
 func (g *emitter) keyGetter(f *jen.File, k model.Key) {
 	goType, read, _ := g.keyValue(k)
-	Comment(f.Group, k.Getter+" decodes the member "+gocode.JSONString(k.Name)+". It reports false if in is nil or lacks the member.", k.Doc)
+	gocode.Comment(f.Group, k.Getter+" decodes the member "+gocode.JSONString(k.Name)+". It reports false if in is nil or lacks the member.", k.Doc)
 	f.Func().Id(k.Getter).Params(g.keyParams(k, jen.Id("opts").Op("...").Qual(gocode.CodecPath, "Option"))...).
 		Params(jen.Id("value").Add(goType), jen.Id("ok").Bool(), jen.Err().Error()).Block(
 		jen.If(jen.Id("in").Op("==").Nil()).Block(jen.Return(jen.Id("value"), jen.False(), jen.Nil())),
@@ -45,7 +45,7 @@ func (g *emitter) keyGetter(f *jen.File, k model.Key) {
 
 func (g *emitter) keySetter(f *jen.File, k model.Key) {
 	goType, _, write := g.keyValue(k)
-	Comment(f.Group, k.Setter+" encodes value as the member "+gocode.JSONString(k.Name)+". After an error, in is as it was.")
+	gocode.Comment(f.Group, k.Setter+" encodes value as the member "+gocode.JSONString(k.Name)+". After an error, in is as it was.")
 	f.Func().Id(k.Setter).Params(g.keyParams(k, jen.Id("value").Add(goType))...).Error().Block(
 		jen.Var().Id("extra").Op("*").Qual(gocode.CodecPath, "Extra"),
 		jen.If(jen.Id("in").Op("!=").Nil()).Block(jen.Id("extra").Op("=").Op("&").Id("in").Dot("Extra")),

@@ -20,7 +20,7 @@ func (g *emitter) bounds(c coder, e *model.Expr) (checks []jen.Code) {
 		if b.Values != nil {
 			calls = append(calls, c("Among", literals(b.Values)...))
 		}
-		checks = append(checks, g.must(c, b.Revs, e.Revs).guard(calls...)...)
+		checks = append(checks, g.must(c, b.Revs, e.Revs).then(calls...)...)
 	}
 	return checks
 }
@@ -56,5 +56,5 @@ func (g *emitter) printPatterns(f *jen.File) {
 	}
 	f.Line()
 	f.Func().Id("compilePattern").Params(jen.Id("source").String()).Func().Params(jen.Index().Byte()).Bool().
-		Add(oneLine(jen.Return(jen.Qual("regexp", "MustCompile").Call(jen.Id("source")).Dot("Match"))))
+		Add(gocode.OneLine(jen.Return(jen.Qual("regexp", "MustCompile").Call(jen.Id("source")).Dot("Match"))))
 }

@@ -22,7 +22,7 @@ func (g *emitter) readOrNull(e *model.Expr, name string) *jen.Statement {
 		item = jen.Op("&").Id("item")
 	}
 	return jen.Func().Params(gocode.DecParam()).Add(g.elemType(e)).Block(slices.Concat(
-		g.may(gocode.Dec, e.Nullable, e.Revs).and(is(gocode.Dec("Null"))).guard(jen.Return(jen.Nil())),
+		g.may(gocode.Dec, e.Nullable, e.Revs).and(is(gocode.Dec("Null"))).then(jen.Return(jen.Nil())),
 		[]jen.Code{jen.Id("item").Op(":=").Add(g.read(e, name))},
 		g.bounds(gocode.Dec, e),
 		[]jen.Code{jen.Return(item)},

@@ -99,8 +99,8 @@ func (c cond) or(other cond) cond {
 	return cond{code: jen.Add(c.code).Op("||").Add(other.code), compound: true}
 }
 
-// guard returns statements that run body if c holds.
-func (c cond) guard(body ...jen.Code) []jen.Code {
+// then returns statements that run body if c holds.
+func (c cond) then(body ...jen.Code) []jen.Code {
 	switch {
 	case c.never || len(body) == 0:
 		return nil
@@ -138,7 +138,7 @@ func chain(branches ...branch) []jen.Code {
 	return []jen.Code{s}
 }
 
-// coder is dec or enc.
+// A coder is gocode.Dec or gocode.Enc.
 type coder func(method string, args ...jen.Code) *jen.Statement
 
 // may holds when a revision of set is in force. It guards what set allows, so

@@ -38,21 +38,21 @@ func (g *emitter) scalarsType(f *jen.File, t *model.Type) {
 			doc += " This form exists " + g.span(revs) + "."
 		}
 		f.Line()
-		Comment(f.Group, doc)
+		gocode.Comment(f.Group, doc)
 		f.Func().Id(v.name + t.GoName).Params(jen.Id("value").Add(v.goType())).Id(t.GoName).
 			Block(jen.Return(jen.Id(t.GoName).Values(gocode.RT(v.runtime + "Scalar").Call(jen.Id("value")))))
 		f.Line()
-		Comment(f.Group, "As"+v.name+" returns the value, if it is "+v.noun+".")
+		gocode.Comment(f.Group, "As"+v.name+" returns the value, if it is "+v.noun+".")
 		gocode.ValueMethod(f, t.GoName, "As"+v.name).Params().Params(jen.Id("value").Add(v.goType()), jen.Id("ok").Bool()).
-			Add(oneLine(jen.Return(scalar().Dot(v.runtime).Call())))
+			Add(gocode.OneLine(jen.Return(scalar().Dot(v.runtime).Call())))
 	}
 	f.Line()
-	Comment(f.Group, "Equal reports whether v == other.")
+	gocode.Comment(f.Group, "Equal reports whether v == other.")
 	gocode.ValueMethod(f, t.GoName, "Equal").Params(jen.Id("other").Id(t.GoName)).Bool().
-		Add(oneLine(jen.Return(jen.Id("v").Op("==").Id("other"))))
+		Add(gocode.OneLine(jen.Return(jen.Id("v").Op("==").Id("other"))))
 	f.Line()
-	Comment(f.Group, "String returns the value as JSON.")
-	gocode.ValueMethod(f, t.GoName, "String").Params().String().Add(oneLine(jen.Return(jen.String().Call(scalar()))))
+	gocode.Comment(f.Group, "String returns the value as JSON.")
+	gocode.ValueMethod(f, t.GoName, "String").Params().String().Add(gocode.OneLine(jen.Return(jen.String().Call(scalar()))))
 }
 
 // kindRevs returns the revisions in which raw JSON may be of some kinds.

@@ -44,15 +44,15 @@ func (g *emitter) structType(f *jen.File, t *model.Type) {
 	f.Type().Id(t.GoName).StructFunc(func(s *jen.Group) {
 		for _, m := range t.Members {
 			if m.DeclaresField() {
-				Comment(s, g.memberComment(t, m))
+				gocode.Comment(s, g.memberComment(t, m))
 				s.Id(m.GoName).Add(g.fieldType(m)).Tag(tagOf(m))
 			}
 			if m.NullName != "" && !m.Alias {
-				Comment(s, m.NullName+" says that a nil "+m.GoName+" is null, and not absent.")
+				gocode.Comment(s, m.NullName+" says that a nil "+m.GoName+" is null, and not absent.")
 				s.Id(m.NullName).Bool().Tag(map[string]string{"json": "-"})
 			}
 		}
-		Comment(s, "Extra holds the other members.")
+		gocode.Comment(s, "Extra holds the other members.")
 		s.Id("Extra").Qual(gocode.CodecPath, "Extra").Tag(map[string]string{"json": "-"})
 	})
 }
@@ -76,11 +76,11 @@ func (g *emitter) enumType(f *jen.File, t *model.Type) {
 	g.typeComment(f, t)
 	f.Type().Id(t.GoName).String()
 	f.Line()
-	Comment(f.Group, "The values of "+t.GoName+".")
+	gocode.Comment(f.Group, "The values of "+t.GoName+".")
 	f.Const().DefsFunc(func(c *jen.Group) {
 		for _, v := range t.Values {
 			if revs := v.Revs & t.Revs; revs != t.Revs {
-				Comment(c, v.GoName+" exists "+g.span(revs)+".")
+				gocode.Comment(c, v.GoName+" exists "+g.span(revs)+".")
 			}
 			c.Id(v.GoName).Id(t.GoName).Op("=").Lit(v.Value)
 		}
@@ -111,8 +111,8 @@ func (g *emitter) getter(f *jen.File, t *model.Type, m *model.Member) {
 			doc = name + " returns " + m.GoName + ", or the protocol's default, " + m.Default + ", if it or v is nil."
 		}
 	}
-	Comment(f.Group, doc)
-	gocode.Method(f, t.GoName, name).Params().Add(result).Block(append(unset.guard(jen.Return(fallback)), jen.Return(value))...)
+	gocode.Comment(f.Group, doc)
+	gocode.Method(f, t.GoName, name).Params().Add(result).Block(append(unset.then(jen.Return(fallback)), jen.Return(value))...)
 	f.Line()
 }
 
@@ -138,7 +138,7 @@ func (g *emitter) jsonMethods(f *jen.File, t *model.Type) {
 	switch {
 	case t.Kind == model.Union || t.Kind == model.Enum:
 	case t.Document:
-		printJSONMethods(f, t.GoName, "Document", "writes v, which must be valid.",
+		gocode.JSONMethods(f, t.GoName, "Document", "writes v, which must be valid.",
 			"replaces v with data, which must be valid. A null optional member counts as absent.")
 	default:
 		jsonMethods(f, t.GoName)
@@ -146,18 +146,6 @@ func (g *emitter) jsonMethods(f *jen.File, t *model.Type) {
 }
 
 func jsonMethods(f *jen.File, goName string) {
-	printJSONMethods(f, goName, "JSON", "writes all that is set, for logs and storage. For a peer, use codec.Marshal.",
+	gocode.JSONMethods(f, goName, "JSON", "writes all that is set, for logs and storage. For a peer, use codec.Marshal.",
 		"reads what MarshalJSON writes.")
-}
-
-// printJSONMethods prints methods that call the runtime's functions for the given form.
-func printJSONMethods(f *jen.File, goName, form, writes, reads string) {
-	Comment(f.Group, "MarshalJSON "+writes)
-	gocode.ValueMethod(f, goName, "MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
-		Add(oneLine(jen.Return(gocode.RT("Marshal" + form).Call(jen.Op("&").Id("v")))))
-	f.Line()
-	Comment(f.Group, "UnmarshalJSON "+reads)
-	gocode.Method(f, goName, "UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
-		Add(oneLine(jen.Return(gocode.RT("Unmarshal"+form).Call(jen.Id("data"), jen.Id("v")))))
-	f.Line()
 }

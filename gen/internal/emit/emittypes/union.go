@@ -62,7 +62,7 @@ func (g *emitter) unionType(f *jen.File, t *model.Type) {
 		return
 	}
 	f.Line()
-	Comment(f.Group, "Unmarshal"+t.GoName+" is codec.Unmarshal for the union "+t.GoName+".")
+	gocode.Comment(f.Group, "Unmarshal"+t.GoName+" is codec.Unmarshal for the union "+t.GoName+".")
 	f.Func().Id("Unmarshal"+t.GoName).
 		Params(jen.Id("rev").Qual(gocode.ErasPath, "Revision"), jen.Id("data").Index().Byte(), jen.Id("opts").Op("...").Qual(gocode.CodecPath, "Option")).
 		Params(jen.Id(t.GoName), jen.Error()).
@@ -74,14 +74,14 @@ func (g *emitter) unionDecoder(f *jen.File, t *model.Type) {
 	body := g.switchOnTag(t)
 	for _, choice := range t.Choices {
 		if !choice.Tagged {
-			body = append(body, g.take(t, choice)...)
+			body = append(body, g.returnArm(t, choice)...)
 		}
 	}
 	// A union with one arm has taken it by now.
 	if last := t.Choices[len(t.Choices)-1]; last.Tagged || !g.chooses(t, last).always() {
 		body = append(body, g.noChoice(t)...)
 	}
-	Comment(f.Group, unionFuncName("Decode", t)+" is for generated code.")
+	gocode.Comment(f.Group, unionFuncName("Decode", t)+" is for generated code.")
 	f.Func().Add(unionFunc("Decode", t)).Params(gocode.DecParam()).Id(t.GoName).Block(body...)
 	f.Line()
 }
@@ -95,10 +95,10 @@ func (g *emitter) switchOnTag(t *model.Type) []jen.Code {
 			if bodies[value] == nil {
 				values = append(values, value)
 			}
-			bodies[value] = append(bodies[value], g.take(t, choice)...)
+			bodies[value] = append(bodies[value], g.returnArm(t, choice)...)
 		}
 		if choice.Absent {
-			whenAbsent = append(whenAbsent, g.take(t, choice)...)
+			whenAbsent = append(whenAbsent, g.returnArm(t, choice)...)
 		}
 	}
 	if values == nil {
@@ -122,8 +122,8 @@ func (g *emitter) chooses(t *model.Type, choice model.Choice) cond {
 	return c
 }
 
-func (g *emitter) take(t *model.Type, choice model.Choice) []jen.Code {
-	return g.chooses(t, choice).guard(returnNew(typeName(g.Type(choice.Arm))))
+func (g *emitter) returnArm(t *model.Type, choice model.Choice) []jen.Code {
+	return g.chooses(t, choice).then(returnNew(typeName(g.Type(choice.Arm))))
 }
 
 func returnNew(goType jen.Code) *jen.Statement {
@@ -137,7 +137,7 @@ func (g *emitter) noChoice(t *model.Type) (body []jen.Code) {
 		body = append(body, jen.If(retry, jen.Id("ok")).Block(jen.Return(jen.Id("v"))))
 	}
 	if t.Fallback != "" {
-		body = append(body, is(gocode.Dec("Fallback")).guard(returnNew(typeName(g.Type(t.Fallback))))...)
+		body = append(body, is(gocode.Dec("Fallback")).then(returnNew(typeName(g.Type(t.Fallback))))...)
 	}
 	fail := gocode.Dec("NoArm", descriptor(t), jen.Lit(t.Tag))
 	if t.Tag != "" {
@@ -147,12 +147,12 @@ func (g *emitter) noChoice(t *model.Type) (body []jen.Code) {
 }
 
 func (g *emitter) unionEncoder(f *jen.File, t *model.Type) {
-	Comment(f.Group, unionFuncName("Encode", t)+" is for generated code.")
+	gocode.Comment(f.Group, unionFuncName("Encode", t)+" is for generated code.")
 	f.Func().Add(unionFunc("Encode", t)).Params(gocode.EncParam(), jen.Id("v").Id(t.GoName)).Block(
 		jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).BlockFunc(func(s *jen.Group) {
 			for _, arm := range t.Arms {
 				write := append(g.encodeArm(t, arm), jen.Return())
-				s.Case(jen.Op("*").Add(typeName(g.Type(arm.Type)))).Block(g.may(gocode.Enc, arm.Revs, t.Span).guard(write...)...)
+				s.Case(jen.Op("*").Add(typeName(g.Type(arm.Type)))).Block(g.may(gocode.Enc, arm.Revs, t.Span).then(write...)...)
 			}
 		}),
 		gocode.Enc("NoArm", descriptor(t), jen.Id("v")),
@@ -177,10 +177,10 @@ func (g *emitter) unknownArm(f *jen.File) {
 	if len(tagged) == 0 {
 		return
 	}
-	Comment(f.Group, unknownArm+" is an object in a union's place whose tag no revision has. Only lenient "+
+	gocode.Comment(f.Group, unknownArm+" is an object in a union's place whose tag no revision has. Only lenient "+
 		"decoding gives one. No revision can carry it, so codec.Marshal refuses it; MarshalJSON writes it as it came.")
 	f.Type().Id(unknownArm).StructFunc(func(s *jen.Group) {
-		Comment(s, "Raw is the whole object.")
+		gocode.Comment(s, "Raw is the whole object.")
 		s.Id("Raw").Qual(jsonPath, "RawMessage")
 	})
 	f.Line()
@@ -191,9 +191,9 @@ func (g *emitter) unknownArm(f *jen.File) {
 	raw := func() *jen.Statement { return gocode.Field("Raw") }
 	f.Var().Id(descriptorName(unknownArm)).Op("=").Add(gocode.RT("Type")).Values(keyed("Name", jen.Lit(unknownArm)))
 	f.Line()
-	wireTypeMethod(f, unknownArm)
-	decodeMethod(f, unknownArm, raw().Op("=").Add(gocode.Dec("Raw", jen.Nil())))
-	encodeMethod(f, unknownArm, gocode.Enc("From", gocode.IsNil()), gocode.Enc("WriteUnknown", raw()))
+	gocode.WireTypeMethod(f, unknownArm, descriptorName(unknownArm))
+	gocode.DecodeMethod(f, unknownArm, raw().Op("=").Add(gocode.Dec("Raw", jen.Nil())))
+	gocode.EncodeMethod(f, unknownArm, false, gocode.Enc("WriteUnknown", raw()))
 	jsonMethods(f, unknownArm)
 }
 

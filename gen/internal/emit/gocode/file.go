@@ -1,5 +1,5 @@
 // Package gocode holds what the printers of Go have in common: the frame of a
-// file, and the fragments from which codec methods are made.
+// file, comments, and the parts of codec methods that are the same for any type.
 package gocode
 
 import (

@@ -2,6 +2,7 @@ package gocode
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -31,6 +32,12 @@ func EncParam() *jen.Statement { return jen.Id("e").Op("*").Add(RT("Encoder")) }
 // Field selects a field of the receiver.
 func Field(name string) *jen.Statement { return jen.Id("v").Dot(name) }
 
+// Object points to the state of a [MemberLoop].
+func Object() *jen.Statement { return jen.Op("&").Id("o") }
+
+// Extra points to the receiver's unknown members.
+func Extra() *jen.Statement { return jen.Op("&").Add(Field("Extra")) }
+
 // IsNil tests the receiver.
 func IsNil() *jen.Statement { return jen.Id("v").Op("==").Nil() }
 
@@ -47,6 +54,33 @@ func ValueMethod(f *jen.File, goType, name string) *jen.Statement {
 // Lines is a composite literal's body with one element a line.
 func Lines(elements ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
+}
+
+// OneLine is a function body that stays on its line.
+func OneLine(body ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ";"}, body...)
+}
+
+// Literal returns text as a Go string that is easy to read: in back quotes,
+// but for the characters that those cannot hold or would hide.
+func Literal(text string) *jen.Statement {
+	hidden := func(r rune) bool { return r == '`' || r != '\n' && r != '\t' && !strconv.IsPrint(r) }
+	var pieces []string
+	for text != "" {
+		shown := strings.IndexFunc(text, hidden)
+		if shown < 0 {
+			shown = len(text)
+		}
+		rest := strings.TrimLeftFunc(text[shown:], hidden)
+		if shown > 0 {
+			pieces = append(pieces, "`"+text[:shown]+"`")
+		}
+		if escaped := text[shown : len(text)-len(rest)]; escaped != "" {
+			pieces = append(pieces, strconv.Quote(escaped))
+		}
+		text = rest
+	}
+	return jen.Op(strings.Join(pieces, " + "))
 }
 
 // JSONString spells text as a JSON string, with no escapes for HTML.
