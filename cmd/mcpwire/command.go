@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/cli/findings"
 	"github.com/mcpwire/mcpwire/internal/english"
 )
 
@@ -98,14 +99,26 @@ func revisionFlag(flags *flag.FlagSet, name, usage string) *eras.Revision {
 }
 
 // choiceFlag declares a flag that takes one of some words, by default the first.
-func choiceFlag(flags *flag.FlagSet, name, usage string, choices ...string) *string {
-	choice, list := choices[0], strings.Join(choices, ", ")
+func choiceFlag[T ~string](flags *flag.FlagSet, name, usage string, choices ...T) *T {
+	choice, list := choices[0], joinWords(choices)
 	flags.Func(name, fmt.Sprintf("%s: %s (default %s)", usage, list, choice), func(s string) error {
-		if !slices.Contains(choices, s) {
+		if !slices.Contains(choices, T(s)) {
 			return fmt.Errorf("want one of %s", list)
 		}
-		choice = s
+		choice = T(s)
 		return nil
 	})
 	return &choice
+}
+
+func joinWords[T ~string](words []T) string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = string(word)
+	}
+	return strings.Join(texts, ", ")
+}
+
+func findingsFormatFlag(flags *flag.FlagSet) *findings.Format {
+	return choiceFlag(flags, "format", "print findings in the `FORMAT`", findings.Formats()...)
 }

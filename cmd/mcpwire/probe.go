@@ -17,7 +17,9 @@ import (
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/cli/findings"
 	"github.com/mcpwire/mcpwire/internal/cli/probe"
+	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/textfile"
 )
@@ -25,7 +27,7 @@ import (
 func probeCommand() command {
 	return command{
 		name:     "probe",
-		synopsis: "[-revision R] [-header H]... [-timeout D] [-transcript FILE] [-tools FILE] [-strict] [-format text|json] (URL | -- COMMAND...)",
+		synopsis: "[-revision R] [-header H]... [-timeout D] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif] (URL | -- COMMAND...)",
 		summary:  "ask a live server what it answers at each revision",
 		details: `Probe starts the command, or calls the URL, once for each revision. It prints what
 the server negotiated, what it answered beside what the table and its own
@@ -54,7 +56,7 @@ func setupProbe(flags *flag.FlagSet) action {
 	transcript := flags.String("transcript", "", "save every frame in `FILE`, one a line")
 	tools := flags.String("tools", "", "save the tool list in `FILE`, for gen -tools")
 	strict := flags.Bool("strict", false, "fail on warnings too")
-	format := choiceFlag(flags, "format", "print the report in the `FORMAT`", "text", "json")
+	format := findingsFormatFlag(flags)
 	return func(args []string, con console) error {
 		lines, err := headerLines(headers, con)
 		if err != nil {
@@ -130,24 +132,28 @@ func saveProbe(report *probe.Report, transcriptPath, toolsPath string) (err erro
 	return errors.Join(err, probe.Save(toolsPath, tools))
 }
 
-func printProbe(report *probe.Report, format, transcriptPath string, strict bool, con console) error {
-	findings := newFindingPrinter(con.stdout, format)
-	if format == "json" {
+func printProbe(report *probe.Report, format findings.Format, transcriptPath string, strict bool, con console) (err error) {
+	out := findings.NewPrinter(con.stdout, format)
+	switch format {
+	case findings.Text:
+		err = con.print(matrixText(report))
+	case findings.JSON: // one report, which holds the findings
 		encoder := json.NewEncoder(con.stdout)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		findings.out, findings.err = io.Discard, encoder.Encode(report)
-	} else {
-		findings.err = con.print(matrixText(report))
+		out, err = findings.NewPrinter(io.Discard, format), encoder.Encode(report)
+	}
+	if err != nil {
+		return err
 	}
 	for _, f := range report.Findings {
 		place := check.Finding{File: cmp.Or(strings.TrimSpace(string(f.Revision)+" "+f.Method), report.Target), Severity: f.Severity, Rule: f.Rule, Pointer: f.Pointer, Message: f.Message}
 		if transcriptPath != "" && f.Line > 0 {
 			place.File, place.Line = transcriptPath, f.Line
 		}
-		findings.print(place)
+		out.Print(place)
 	}
-	return findings.finish(report.Frames(), strict)
+	return out.Finish(out.Tally()+" in "+english.Count(report.Frames(), "frame"), strict)
 }
 
 func matrixText(report *probe.Report) string {

@@ -40,7 +40,7 @@ var layers = []layer{
 	{folders: []string{"internal/shipped", "internal/cli/tableview", "internal/testutil/wiretest"}},
 	{folders: []string{"schema/validate"}, foreign: true},
 	{folders: []string{"check", "toolset", "internal/cli/convert"}, foreign: true},
-	{folders: []string{"internal/cli/probe"}, foreign: true, http: true},
+	{folders: []string{"internal/cli/findings", "internal/cli/probe"}, foreign: true, http: true},
 	{folders: []string{"cmd", "examples", "internal/cmd"}, foreign: true, http: true},
 	{folders: []string{"internal/tests"}},
 }
