@@ -5,8 +5,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
+	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
-	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )

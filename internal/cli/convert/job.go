@@ -6,8 +6,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
-	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 

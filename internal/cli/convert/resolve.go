@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
-	"github.com/mcpwire/mcpwire/internal/shipped"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/schema"
 	"github.com/mcpwire/mcpwire/tables"
