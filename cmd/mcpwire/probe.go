@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"text/tabwriter"
@@ -27,7 +28,7 @@ import (
 func probeCommand() command {
 	return command{
 		name:     "probe",
-		synopsis: "[-revision R] [-header H]... [-timeout D] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif] (URL | -- COMMAND...)",
+		synopsis: "[-revision R] [-header H]... [-timeout D] [-contract FILE] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif] (URL | -- COMMAND...)",
 		summary:  "ask a live server what it answers at each revision",
 		details: `Probe starts the command, or calls the URL, once for each revision. It prints what
 the server negotiated, what it answered beside what the table and its own
@@ -39,7 +40,7 @@ It exits with status 1 if there are errors, or with -strict, warnings.`,
 		examples: []string{
 			"mcpwire probe -- ./server -verbose",
 			`mcpwire probe -header "Authorization: Bearer $TOKEN" http://127.0.0.1:8080/mcp`,
-			"mcpwire probe -tools tools.json -transcript probe.jsonl -- ./server",
+			"mcpwire probe -contract contract.json -transcript probe.jsonl -- ./server",
 		},
 		setup: setupProbe,
 	}
@@ -53,8 +54,10 @@ func setupProbe(flags *flag.FlagSet) action {
 		return nil
 	})
 	timeout := flags.Duration("timeout", 10*time.Second, "wait for each answer for the duration `D`")
-	transcript := flags.String("transcript", "", "save every frame in `FILE`, one a line")
-	tools := flags.String("tools", "", "save the tool list in `FILE`, for gen -tools")
+	var files probeFiles
+	flags.StringVar(&files.contract, "contract", "", "save the server's tools, prompts and resources in `FILE`")
+	flags.StringVar(&files.transcript, "transcript", "", "save every frame in `FILE`, one a line")
+	flags.StringVar(&files.tools, "tools", "", "save the tool list in `FILE`, for gen -tools")
 	strict := flags.Bool("strict", false, "fail on warnings too")
 	format := findingsFormatFlag(flags)
 	return func(args []string, con console) error {
@@ -68,8 +71,8 @@ func setupProbe(flags *flag.FlagSet) action {
 			return usageError{err}
 		case *timeout <= 0:
 			return usagef("-timeout must be above zero")
-		case *transcript == "-" || *tools == "-" || *tools != "" && *tools == *transcript:
-			return usagef("-transcript and -tools each need a file of their own")
+		case !files.distinct():
+			return usagef("-contract, -transcript and -tools each need a file of their own")
 		}
 		opts := probe.Options{Timeout: *timeout, Progress: func(rev eras.Revision) { con.report("probing %s", rev) }}
 		if *revision != "" {
@@ -79,8 +82,8 @@ func setupProbe(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		saved := saveProbe(report, *transcript, *tools)
-		return errors.Join(printProbe(report, *format, *transcript, *strict, con), saved)
+		saved := files.save(report)
+		return errors.Join(printProbe(report, *format, files.transcript, *strict, con), saved)
 	}
 }
 
@@ -118,18 +121,39 @@ func probeUntilSignal(target *probe.Target, opts probe.Options) (*probe.Report, 
 	return probe.Run(ctx, target, opts)
 }
 
-func saveProbe(report *probe.Report, transcriptPath, toolsPath string) (err error) {
-	if transcriptPath != "" && report.Frames() > 0 {
-		err = probe.Save(transcriptPath, report.Transcript())
+// probeFiles are the paths of the files to save, or empty.
+type probeFiles struct{ transcript, tools, contract string }
+
+func (f probeFiles) distinct() bool {
+	seen := map[string]bool{"-": true}
+	for _, path := range []string{f.transcript, f.tools, f.contract} {
+		if path == "" {
+			continue
+		}
+		if path = filepath.Clean(path); seen[path] {
+			return false
+		}
+		seen[path] = true
 	}
-	if toolsPath == "" {
-		return err
+	return true
+}
+
+func (f probeFiles) save(report *probe.Report) (err error) {
+	if f.transcript != "" && report.Frames() > 0 {
+		err = probe.Save(f.transcript, report.Transcript())
 	}
-	tools, ok := report.Tools()
-	if !ok {
-		return errors.Join(err, fmt.Errorf("%s was not written: the server gave no whole list of tools", toolsPath))
+	return errors.Join(err, saveIfWhole(f.tools, report.Tools), saveIfWhole(f.contract, report.Contract))
+}
+
+func saveIfWhole(path string, content func() ([]byte, error)) error {
+	if path == "" {
+		return nil
 	}
-	return errors.Join(err, probe.Save(toolsPath, tools))
+	text, err := content()
+	if err != nil {
+		return fmt.Errorf("%s was not written: %w", path, err)
+	}
+	return probe.Save(path, text)
 }
 
 func printProbe(report *probe.Report, format findings.Format, transcriptPath string, strict bool, con console) (err error) {

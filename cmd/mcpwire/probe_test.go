@@ -43,13 +43,14 @@ func TestProbeSavesToolsForGen(t *testing.T) {
 	if err := os.WriteFile("headers", []byte("\ufeffAuthorization: Bearer s3cret\r\n\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	got := mcpwire("", "probe", "-strict", "-header", "@headers", "-tools", "tools.json", guardedServer(t, "add"))
+	got := mcpwire("", "probe", "-strict", "-header", "@headers", "-tools", "tools.json", "-contract", "contract.json", guardedServer(t, "add"))
 	for _, want := range []string{`guarded\x1b[2J 1`, "1 listed", "-32601 (removed)", "0 errors and 0 warnings"} {
 		if got.status != exitOK || !strings.Contains(got.stdout, want) || strings.Count(got.stderr, "probing 20") != 5 {
 			t.Fatalf("got %+v, want %q", got, want)
 		}
 	}
 	succeed(t, "gen", "-tools", "tools.json", "-out", "tools")
+	succeed(t, "gen", "-tools", "contract.json", "-out", "contract")
 }
 
 func TestProbeFindingsPointIntoTheTranscript(t *testing.T) {
@@ -72,7 +73,10 @@ func TestAFailedProbeKeepsTheOldTools(t *testing.T) {
 	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	got := mcpwire("", "probe", "-header", "Authorization: Bearer s3cond", "-tools", path, guardedServer(t, "add"))
+	got := mcpwire("", "probe", "-header", "Authorization: Bearer s3cond", "-tools", path, "-contract", path+".new", guardedServer(t, "add"))
+	if _, err := os.Stat(path + ".new"); err == nil {
+		t.Error("a contract was written")
+	}
 	kept, _ := os.ReadFile(path)
 	if got.status != exitInput || string(kept) != "old" || !strings.Contains(got.stderr, "was not written") ||
 		!strings.Contains(got.stdout, `2026-07-28 server/discover: error: the server answered 401 Unauthorized "not [hidden]"`) {

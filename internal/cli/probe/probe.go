@@ -45,7 +45,7 @@ func Run(ctx context.Context, target *Target, opts Options) (*Report, error) {
 		revisions = slices.DeleteFunc(revisions, func(rev eras.Revision) bool { return !slices.Contains(opts.Revisions, rev) })
 	}
 	for _, rev := range slices.Backward(revisions) {
-		result := Revision{Revision: rev, Outcome: NotTried, Methods: []Method{}}
+		result := Revision{Revision: rev, Outcome: NotTried, Methods: []Method{}, lists: map[string][][]byte{}}
 		if !p.seemsDead() {
 			if err := p.try(ctx, &result); err != nil {
 				return nil, err

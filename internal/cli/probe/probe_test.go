@@ -147,7 +147,7 @@ func TestPagesAreJoinedAndMeasuredAsTheyCame(t *testing.T) {
 	}
 
 	r = run(t, only(legacy), serve(t, fake{"tools/list": first}.ServeHTTP))
-	if tools, ok := r.Tools(); ok {
+	if tools, err := r.Tools(); err == nil {
 		t.Errorf("half a list counts as whole: %s", tools)
 	}
 }

@@ -1,12 +1,14 @@
 package probe
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/contractfile"
+	"github.com/mcpwire/mcpwire/tables"
 )
 
 const reportVersion = 1
@@ -31,7 +33,7 @@ type Revision struct {
 	Capabilities json.RawMessage `json:"capabilities,omitempty"`
 	Methods      []Method        `json:"methods"`
 
-	tools [][]byte // nil unless the whole list was read
+	lists map[string][][]byte // the entries of each list that was read whole, by its method
 }
 
 // An Outcome says whether a server speaks a revision.
@@ -130,14 +132,12 @@ func (r *Report) Transcript() (text []byte) {
 }
 
 // Tools returns one tools/list result with all the pages of the newest revision
-// that gave them all, and reports whether any did.
-func (r *Report) Tools() ([]byte, bool) {
+// that gave them all. It fails if none did.
+func (r *Report) Tools() ([]byte, error) {
 	for _, rev := range slices.Backward(r.Revisions) {
-		if rev.tools != nil {
-			var text bytes.Buffer
-			err := json.Indent(&text, slices.Concat([]byte(`{"tools":[`), bytes.Join(rev.tools, []byte(",")), []byte("]}\n")), "", "  ")
-			return text.Bytes(), err == nil
+		if tools, whole := rev.lists[tables.MethodListTools]; whole {
+			return contractfile.Format(map[contractfile.Kind][][]byte{contractfile.Tool: tools})
 		}
 	}
-	return nil, false
+	return nil, errors.New("the server gave no whole list of tools")
 }

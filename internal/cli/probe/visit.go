@@ -134,20 +134,22 @@ func (v *visit) promise(method string) Promise {
 
 // list asks for every page.
 func (v *visit) list(ctx context.Context, m *Method, member string) {
-	items, seen := [][]byte{}, map[string]bool{}
+	items, seen, wellFormed := [][]byte{}, map[string]bool{}, true
 	for cursor := []byte(nil); ; {
 		result := v.ask(ctx, m, cursor)
 		if m.Answer != Result {
 			return
 		}
-		for _, item := range rawjson.Items(rawjson.Find(result, member)) {
+		page := rawjson.Find(result, member)
+		wellFormed = wellFormed && page != nil && (page[0] == '[' || string(page) == "null") // which Go writes for no items
+		for _, item := range rawjson.Items(page) {
 			items = append(items, v.target.secrets.hideInJSON(item))
 		}
 		m.Pages, m.Items = m.Pages+1, new(len(items))
 		switch cursor = rawjson.Find(result, "nextCursor"); {
 		case len(cursor) == 0 || cursor[0] != '"':
-			if m.Method == tables.MethodListTools {
-				v.result.tools = items
+			if wellFormed {
+				v.result.lists[m.Method] = items
 			}
 			return
 		case seen[string(cursor)]:
