@@ -31,6 +31,9 @@ type Config struct {
 	Revisions []eras.Revision
 	// Cache holds cache hints by method, for results that set none of their own.
 	Cache map[string]CacheHint
+	// PageSize is the most items on a page of the lists that toolset, promptset
+	// and resourceset serve. The default is one page with all of them.
+	PageSize int
 	// FindTool returns the tool of that name, or nil if there is none. Without
 	// it, Mcp-Param-* headers are not checked.
 	FindTool func(ctx context.Context, c *Call, name string) (*mcptypes.Tool, error)

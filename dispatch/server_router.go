@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -28,6 +29,7 @@ type Router struct {
 	middleware []Middleware
 	chain      Handler
 	fallback   Handler
+	completers map[reflect.Type]completionHandler // by the type of the reference
 
 	info     []byte                     // Config.Info, for modern results; nil if it has no name
 	infoMeta *mcptypes.ResultMetaObject // a _meta with only that
@@ -98,6 +100,9 @@ func (r *Router) checkConfig() {
 	if l := r.config.Limits; min(l.Calls, l.Streams, l.Backlog, l.URIs, l.URIBytes) < 0 {
 		r.fail(fmt.Errorf("a limit is negative: %+v", l))
 	}
+	if r.config.PageSize < 0 {
+		r.fail(fmt.Errorf("the PageSize is negative: %d", r.config.PageSize))
+	}
 	for method, hint := range r.config.Cache {
 		r.fail(r.checkHint(method, hint))
 	}
@@ -130,6 +135,8 @@ func (r *Router) serves(era eras.Era) bool {
 
 // Handle serves a request with h, in every revision whose row has m's types.
 // It may replace the router's own handler, except that of initialize.
+// One handler for tools, prompts or resources advertises their capability, so
+// the router answers its other methods with an empty list or "not found".
 //
 // The router never changes what h returns. A [*jsonrpc.Error] or
 // [*tables.Interim] that was built here reaches the peer as such, wrapped or
@@ -175,6 +182,7 @@ func (r *Router) register(m tables.Descriptor, missing bool, h Handler) {
 			return
 		}
 		rt.handler, rt.builtin, rt.ordered = h, false, false
+		r.addDefaults(&rt.row)
 	}
 }
 
