@@ -11,7 +11,7 @@ import (
 
 // A Change is something that [Table.With] adds to a table: a [RowSpec], a
 // [ResultSpec], an [ErrorCode], [ReservedCodes], a [Deprecation], what [Keep]
-// returns, or several of them as [Changes].
+// returns, or several of them as [Changes] or [ExtensionChanges].
 type Change interface{ apply(*builder) error }
 
 // Changes is several changes as one.
@@ -27,6 +27,22 @@ func (changes Changes) apply(b *builder) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// ExtensionChanges is like [Changes], but adds no revision to a table that has
+// a core: what it says of the others is left out. So one extension suits a table
+// of any revisions. Apply it after the core's rows.
+type ExtensionChanges []Change
+
+func (changes ExtensionChanges) apply(b *builder) error {
+	defer func(was bool) { b.inExtension = was }(b.inExtension)
+	b.inExtension = true
+	return Changes(changes).apply(b)
+}
+
+// skips reports whether the change being applied must leave a revision alone.
+func (b *builder) skips(revision eras.Revision) bool {
+	return b.inExtension && b.hasCore && !slices.Contains(b.revisions, revision)
 }
 
 // A RowSpec declares the same live or removed row in several revisions. The
@@ -100,10 +116,12 @@ func (b *builder) put(row Row) error {
 	switch {
 	case row.Revision == "":
 		return fmt.Errorf("a row of %s has an empty revision", row.Method)
+	case b.skips(row.Revision):
 	case old.Live() && row.Live():
 		return fmt.Errorf("%s clashes with a row that is already %s", row, old.Status)
-	case !taken || row.Live():
-		b.cells[row.cell()] = row
+	case !taken || row.Live() || old.Status == Outdated:
+		b.cells[row.cell()], b.added[row.cell()] = row, true
+		b.hasCore = b.hasCore || !b.inExtension
 		b.addRevision(row.Revision)
 	}
 	return nil
@@ -141,6 +159,9 @@ func (s ResultSpec) apply(b *builder) error {
 	}
 	var errs []error
 	for _, revision := range s.Revisions {
+		if b.skips(revision) {
+			continue
+		}
 		at := Row{Method: s.Method, Revision: revision, Sender: s.Sender}
 		row := b.cells[at.cell()]
 		if row.results == nil {

@@ -177,7 +177,7 @@ func (r *Row) unusableError(expected string) error {
 	switch {
 	case r.Status == Removed:
 		found += "was removed in " + string(r.Since) + ": " + r.Reason
-	case r.Status == NotYet:
+	case r.Status == NotYet || r.Status == Outdated:
 		found += "the " + string(r.Sender) + " may not send: " + r.Reason
 	case r.Params.info != nil:
 		found += "is of kind " + string(r.Kind)

@@ -13,6 +13,8 @@
 //   - [Active].
 //   - [Deprecated]: it works, and the row says what to move to.
 //   - [Removed]: the row says when, why, and what replaces it.
+//   - [Outdated]: an extension's method, in a revision that came out after its
+//     package was generated. It is not served there until that is generated again.
 //
 // [Core] is the table of the core protocol. [Table.Era] and [Table.At] narrow a
 // table to one era or one revision. No table ever changes, so all are safe for

@@ -40,8 +40,14 @@ type Row struct {
 	ParamsRequired bool
 	// Capability is what must have been declared before the method is sent.
 	Capability Capability
-	// Extension identifies the extension that the client must have declared, if any.
-	Extension string
+	// Extension identifies the extension that must have been declared, if any:
+	// by the client, unless ServerDeclares is set. An [Outdated] row has both too.
+	Extension      string
+	ServerDeclares bool
+	// Setting is the boolean setting of that extension which must be true, if any.
+	Setting Capability
+	// Filter is the member of a subscription's filter that asks for the notification, if any.
+	Filter string
 	// Paged reports that the result may have a cursor for a next page.
 	Paged bool
 	// Cacheable reports that the result carries cache hints.
@@ -122,6 +128,7 @@ const (
 	Active     Status = "active"
 	Deprecated Status = "deprecated"
 	Removed    Status = "removed"
+	Outdated   Status = "outdated"
 )
 
 // A Capability is something that one side declares. The zero Capability demands nothing.

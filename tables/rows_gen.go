@@ -335,6 +335,7 @@ func coreRows() Change {
 				Definition: "PromptListChangedNotification",
 				Params:     TypeOf("NotificationParams", genrt.New[mcptypes.NotificationParams]),
 				Capability: Capability{Owner: Server, Path: "prompts.listChanged"},
+				Filter:     "promptsListChanged",
 			},
 		},
 		RowSpec{
@@ -348,6 +349,7 @@ func coreRows() Change {
 				Definition: "ResourceListChangedNotification",
 				Params:     TypeOf("NotificationParams", genrt.New[mcptypes.NotificationParams]),
 				Capability: Capability{Owner: Server, Path: "resources.listChanged"},
+				Filter:     "resourcesListChanged",
 			},
 		},
 		RowSpec{
@@ -362,6 +364,7 @@ func coreRows() Change {
 				Params:         TypeOf("ResourceUpdatedNotificationParams", genrt.New[mcptypes.ResourceUpdatedNotificationParams]),
 				ParamsRequired: true,
 				Capability:     Capability{Owner: Server, Path: "resources.subscribe"},
+				Filter:         "resourceSubscriptions",
 			},
 		},
 		RowSpec{
@@ -463,6 +466,7 @@ func coreRows() Change {
 				Definition: "ToolListChangedNotification",
 				Params:     TypeOf("NotificationParams", genrt.New[mcptypes.NotificationParams]),
 				Capability: Capability{Owner: Server, Path: "tools.listChanged"},
+				Filter:     "toolsListChanged",
 			},
 		},
 		RowSpec{

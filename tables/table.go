@@ -24,6 +24,7 @@ type contents struct {
 	codes        []ErrorCode
 	reserved     []ReservedCodes
 	deprecations []Deprecation
+	hasCore      bool // some row is no extension's
 }
 
 // A method's rows go by revision, with the client's before the server's.

@@ -17,6 +17,9 @@ func New(changes ...Change) (*Table, error) { return new(Table).With(changes...)
 // order. If any change clashes with a live row, or leaves a cell undecided, it
 // returns no table and an error that lists each fault. A table narrowed by
 // [Table.Era] or [Table.At] stays so.
+//
+// A revision after 2026-07-28 may be newer than the changes, and so their silence
+// about it is no fault: a method that they leave live is [Outdated] there.
 func (t *Table) With(changes ...Change) (*Table, error) {
 	b := newBuilder(t.contents)
 	err := Changes(changes).apply(b)
@@ -33,7 +36,9 @@ func (t *Table) With(changes ...Change) (*Table, error) {
 // something; finish derives the others.
 type builder struct {
 	contents
-	cells map[cell]Row
+	cells       map[cell]Row
+	added       map[cell]bool // the cells that the changes declare
+	inExtension bool
 }
 
 type cell struct {
@@ -45,7 +50,8 @@ type cell struct {
 func (r Row) cell() cell { return cell{r.Method, r.Revision, r.Sender} }
 
 func newBuilder(c contents) *builder {
-	b := &builder{cells: map[cell]Row{}, contents: contents{
+	b := &builder{cells: map[cell]Row{}, added: map[cell]bool{}, contents: contents{
+		hasCore:      c.hasCore,
 		revisions:    slices.Clone(c.revisions),
 		codes:        slices.Clone(c.codes),
 		reserved:     slices.Clone(c.reserved),
@@ -89,16 +95,33 @@ func (b *builder) fill(method string, sender Sender, offset int) error {
 	previous := b.notYet(method, sender)
 	for i, revision := range b.revisions {
 		row, ok := b.cells[cell{method, revision, sender}]
-		if !ok {
+		// A removal that came before the live row is that of another method of this name.
+		silent := !ok || row.Status == Removed && row.Since <= previous.Revision && !b.added[row.cell()]
+		switch {
+		case silent && previous.Live() && revision > firstReleased && b.added[previous.cell()]:
+			row = previous.outdated(revision)
+		case silent && previous.Status == Outdated, !ok && !previous.Live():
 			row = previous
 			row.Revision = revision
-			if previous.Live() {
-				return fmt.Errorf("%s is undecided: it is %s at %s, so it needs a live row or a removal", row, previous.Status, previous.Revision)
-			}
+		case !ok:
+			row = Row{Method: method, Revision: revision, Sender: sender}
+			return fmt.Errorf("%s is undecided: it is %s at %s, so it needs a live row or a removal", row, previous.Status, previous.Revision)
 		}
 		b.rows[method][i*rowsPerRevision+offset], previous = row, row
 	}
 	return nil
+}
+
+// firstReleased is the newest revision that every release of this module has known.
+const firstReleased = eras.V20260728
+
+// outdated returns what follows r in a revision that its author did not know.
+func (r Row) outdated(revision eras.Revision) Row {
+	return Row{
+		Method: r.Method, Revision: revision, Sender: r.Sender, Kind: r.Kind, Status: Outdated, Since: revision,
+		Reason:      "its package knows no revision after " + string(r.Revision) + ": generate it again",
+		Replacement: "revision " + string(r.Revision), Extension: r.Extension, ServerDeclares: r.ServerDeclares,
+	}
 }
 
 // notYet returns the row for the revisions before a sender's first.

@@ -12,7 +12,7 @@ import (
 // Rows returns the rows and error codes of this package, for a table to be
 // built from or changed by.
 func Rows() tables.Change {
-	return tables.Changes{
+	return tables.ExtensionChanges{
 		tables.RowSpec{
 			Revisions: []eras.Revision{"2026-07-28"},
 			Row: tables.Row{
@@ -25,6 +25,7 @@ func Rows() tables.Change {
 				Params:         tables.TypeOf("TaskStatusNotificationParams", genrt.New[TaskStatusNotificationParams]),
 				ParamsRequired: true,
 				Extension:      "io.modelcontextprotocol/tasks",
+				Filter:         "taskIds",
 			},
 		},
 		tables.RowSpec{

@@ -27,6 +27,9 @@ func describeCell(c matrix.Cell) string {
 }
 
 func describeType(t *model.Type) string {
+	if t.Kind == model.ListOrConst {
+		return describeExpr(t.Underlying) + ", or a constant"
+	}
 	if t.Underlying != nil {
 		return describeExpr(t.Underlying)
 	}

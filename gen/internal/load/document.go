@@ -2,6 +2,7 @@ package load
 
 import (
 	"encoding/json"
+	"errors"
 	"net/url"
 	"strings"
 
@@ -13,6 +14,7 @@ type parser struct {
 	dialect     dialect
 	definitions *node
 	core        []*Document // what an extension may refer to
+	faults      []error     // in keywords, which do not stop the parse
 }
 
 func newParser(root *node) (*parser, error) {
@@ -33,20 +35,24 @@ func (p *parser) document(revision string, root *node) (*Document, error) {
 	}
 	for _, keyword := range root.children {
 		if keyword != p.definitions && !isAnnotation(keyword.name) {
-			return nil, keyword.pos.Errorf("keyword %q is not supported outside a definition", keyword.name)
+			p.fail(keyword.pos, "keyword %q is not supported outside a definition", keyword.name)
 		}
 	}
 	for _, definition := range p.definitions.children {
 		if IsCore(definition.name) {
-			return nil, definition.pos.Errorf("a definition's name cannot start with %q", CorePrefix)
+			p.fail(definition.pos, "a definition's name cannot start with %q", CorePrefix)
 		}
 	}
-	definitions, err := p.schemaMap(p.definitions)
-	if err != nil {
-		return nil, err
+	definitions := p.schemaMap(p.definitions)
+	if p.faults != nil {
+		return nil, errors.Join(p.faults...)
 	}
 	doc := &Document{Revision: revision, Pos: root.pos, Definitions: definitions}
 	return doc, checkCycles(doc)
+}
+
+func (p *parser) fail(pos Pos, format string, args ...any) {
+	p.faults = append(p.faults, pos.Errorf(format, args...))
 }
 
 // isAnnotation reports whether a keyword has no effect on what is valid.
@@ -59,29 +65,29 @@ func isAnnotation(keyword string) bool {
 	return strings.HasPrefix(keyword, "x-")
 }
 
-func (p *parser) schema(n *node) (*Schema, error) {
+func (p *parser) schema(n *node) *Schema {
 	s := &Schema{Pos: n.pos}
 	if n.kind == kindBool {
 		s.Never = n.text == "false"
-		return s, nil
+		return s
 	}
 	if err := n.want(kindObject); err != nil {
-		return nil, err
+		p.faults = append(p.faults, err)
+		return s
 	}
 	hidden := p.dialect.refIgnoresSiblings && n.find("$ref") != nil
 	for _, keyword := range n.children {
 		if hidden && !keyword.erratum && keyword.name != "$ref" && !isAnnotation(keyword.name) {
-			return nil, keyword.pos.Errorf("draft-07 ignores %q beside $ref; put both in an allOf", keyword.name)
-		}
-		if err := p.keyword(s, keyword); err != nil {
-			return nil, err
+			p.fail(keyword.pos, "draft-07 ignores %q beside $ref; put both in an allOf", keyword.name)
+		} else {
+			p.keyword(s, keyword)
 		}
 	}
-	return s, nil
+	return s
 }
 
 // keyword stores n in s. The metaschema has already checked n's form.
-func (p *parser) keyword(s *Schema, n *node) (err error) {
+func (p *parser) keyword(s *Schema, n *node) {
 	limits := map[string]*json.Number{
 		"minimum": &s.Minimum, "maximum": &s.Maximum, "exclusiveMinimum": &s.Above, "exclusiveMaximum": &s.Below,
 		"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems,
@@ -90,7 +96,15 @@ func (p *parser) keyword(s *Schema, n *node) (err error) {
 	case "description":
 		s.Description = n.text
 	case "$ref":
-		s.Ref, err = p.ref(n)
+		name, err := p.ref(n)
+		if err != nil {
+			p.faults = append(p.faults, err)
+		}
+		s.Ref = name
+	case "default":
+		if p.core != nil { // the core's defaults are facts, for its published schemas have few
+			s.Default = n.json()
+		}
 	case "type":
 		s.Types = texts(n)
 	case "const":
@@ -105,38 +119,37 @@ func (p *parser) keyword(s *Schema, n *node) (err error) {
 	case "pattern":
 		s.Pattern = n.text
 	case "items":
-		s.Items, err = p.schema(n)
+		s.Items = p.schema(n)
 	case "properties":
-		s.Properties, err = p.schemaMap(n)
+		s.Properties = p.schemaMap(n)
 	case "required":
 		s.Required = texts(n)
 	case "additionalProperties":
-		s.Additional, err = p.schema(n)
+		s.Additional = p.schema(n)
 	case "allOf":
-		s.AllOf, err = p.schemaList(n)
+		s.AllOf = p.schemaList(n)
 	case "anyOf", "oneOf":
 		if s.AnyOf != nil {
-			return n.pos.Errorf("anyOf and oneOf cannot stand together; write their intersection as one")
+			p.fail(n.pos, "anyOf and oneOf cannot stand together; write their intersection as one")
 		}
 		s.Exclusive = n.name == "oneOf"
-		s.AnyOf, err = p.schemaList(n)
+		s.AnyOf = p.schemaList(n)
 	case "not":
-		s.Not, err = p.schema(n)
+		s.Not = p.schema(n)
 	case "if":
-		s.If, err = p.schema(n)
+		s.If = p.schema(n)
 	case "then":
-		s.Then, err = p.schema(n)
+		s.Then = p.schema(n)
 	default:
 		if limit := limits[n.name]; limit != nil {
 			*limit = json.Number(n.text)
 		} else if n.name == "unevaluatedProperties" && n.text == "false" && p.dialect == draft2020 {
 			s.Sealed = true
 		} else if !isAnnotation(n.name) && !allowsAll(n) {
-			err = n.pos.Errorf("the generator does not understand the keyword %q%s; remove it, and check the rule in your own code",
+			p.fail(n.pos, "the generator does not understand the keyword %q%s; remove it, and check the rule in your own code",
 				n.name, english.DidYouMean(n.name, strings.Fields(keywords)))
 		}
 	}
-	return err
 }
 
 // keywords lists those that a misspelt one may have meant.
@@ -161,24 +174,19 @@ func texts(n *node) (list []string) {
 	return list
 }
 
-func (p *parser) schemaList(n *node) (list []*Schema, err error) {
-	list = make([]*Schema, len(n.children))
-	for i, c := range n.children {
-		if list[i], err = p.schema(c); err != nil {
-			return nil, err
-		}
+func (p *parser) schemaList(n *node) (list []*Schema) {
+	for _, c := range n.children {
+		list = append(list, p.schema(c))
 	}
-	return list, nil
+	return list
 }
 
-func (p *parser) schemaMap(n *node) (schemas map[string]*Schema, err error) {
-	schemas = make(map[string]*Schema, len(n.children))
+func (p *parser) schemaMap(n *node) map[string]*Schema {
+	schemas := make(map[string]*Schema, len(n.children))
 	for _, c := range n.children {
-		if schemas[c.name], err = p.schema(c); err != nil {
-			return nil, err
-		}
+		schemas[c.name] = p.schema(c)
 	}
-	return schemas, nil
+	return schemas
 }
 
 // ref returns the name of the definition that a $ref points to.

@@ -24,6 +24,8 @@ func IsCore(name string) bool { return strings.HasPrefix(name, CorePrefix) }
 type extensionFacts struct {
 	Version      int                    `json:"version"`
 	Extension    string                 `json:"extension"`
+	DeclaredBy   string                 `json:"declaredBy"`
+	Settings     string                 `json:"settings"`
 	Since        string                 `json:"since"`
 	Methods      map[string]Method      `json:"methods"`
 	Extends      map[string]Extended    `json:"extends"`
@@ -104,13 +106,14 @@ func parseExtensionFacts(root *node, core *Inputs) (facts *Facts, since string, 
 
 	facts = &Facts{root: n, Version: x.Version, ModernSince: core.Facts.ModernSince, Types: x.Types, Keys: x.Keys}
 	facts.MethodFacts = MethodFacts{
-		Messages: core.Facts.Messages, Methods: x.Methods, Extension: x.Extension,
+		Messages: core.Facts.Messages, Methods: x.Methods, Extension: x.Extension, DeclaredBy: x.DeclaredBy, Settings: x.Settings,
 		Extends: x.Extends, Errors: x.Errors, Deprecations: x.Deprecations,
 	}
 	facts.Messages.Unions, facts.Messages.Capabilities = nil, map[string]string{}
 	for sender, name := range core.Facts.Messages.Capabilities {
 		facts.Messages.Capabilities[sender] = CorePrefix + name
 	}
+	facts.Messages.Filter = CorePrefix + facts.Messages.Filter
 	return facts, since, facts.checkFields()
 }
 

@@ -9,9 +9,13 @@ type MethodFacts struct {
 	Messages MessageFacts `json:"messages"`
 	// Methods holds facts by method name.
 	Methods map[string]Method `json:"methods"`
-	// Extension is the identifier that a client must declare to use these
-	// methods and results. The core protocol has none.
+	// Extension is the identifier that must be declared before these methods and
+	// results are used. The core protocol has none.
 	Extension string `json:"extension"`
+	// DeclaredBy is the side that must declare it. The default is the client.
+	DeclaredBy string `json:"-"`
+	// Settings names the definition of the object that is declared with it.
+	Settings string `json:"-"`
 	// Extends adds results to methods that another table defines.
 	Extends map[string]Extended `json:"extends"`
 	// Errors holds the error codes.
@@ -36,10 +40,14 @@ type MessageFacts struct {
 	ResultTag   string `json:"resultTag"`
 	OrdinaryTag string `json:"ordinaryTag"`
 	// Bases names the definitions that an extension builds on: "request" and
-	// "notification" for params, and "result".
+	// "notification" for params, "result", and "cacheable" for a result with cache hints.
 	Bases map[string]string `json:"bases"`
 	// Capabilities gives, by sender, the definition of its capabilities.
 	Capabilities map[string]string `json:"capabilities"`
+	// Informative lists the capabilities that no message needs, spelt as for a Method.
+	Informative []string `json:"informative"`
+	// Filter names the definition of a subscription's filter.
+	Filter string `json:"filter"`
 }
 
 // A MessageUnion says who sends the methods of a union, and as what.
@@ -68,12 +76,29 @@ type Method struct {
 	// Capability gives, by revision, what gates the method: "client", "server"
 	// or "receiver", then the path of members, all joined by dots.
 	Capability map[string]string `json:"capability"`
+	// Needs lists the capabilities that only some params need. The first that applies counts.
+	Needs []Need `json:"needs"`
+	// Setting is the boolean setting of an extension that gates the method:
+	// "client", "server" or "receiver", a dot and the member.
+	Setting string `json:"setting"`
+	// Filter is the member of a subscription's filter that asks for the notification.
+	Filter string `json:"filter"`
 	// NameFrom gives, by revision, the member of the params that names the target.
 	NameFrom map[string]string `json:"nameFrom"`
 	// Deprecated is the key in Deprecations of the method's feature.
 	Deprecated string `json:"deprecated"`
 	// Removed gives, by sender, when and why the method left.
 	Removed map[string]Removal `json:"removed"`
+}
+
+// A Need is a capability that a member of the params needs.
+type Need struct {
+	Member string `json:"member"`
+	// Is limits the need to one value of the member.
+	Is         string `json:"is"`
+	Capability string `json:"capability"`
+	// IfDeclared limits the need to a peer that has declared this other capability.
+	IfDeclared string `json:"ifDeclared"`
 }
 
 // A MoreResult is a result beside the ordinary one. It applies in every

@@ -36,6 +36,7 @@ type Schema struct {
 	Const       json.RawMessage
 	Enum        []json.RawMessage
 	Format      string
+	Default     json.RawMessage // only in an extension
 
 	Minimum, Maximum json.Number
 	Above, Below     json.Number // the exclusive ends

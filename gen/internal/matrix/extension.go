@@ -13,6 +13,7 @@ import (
 func Extend(in *load.Inputs, m *model.Model, core *Matrix) (*Matrix, error) {
 	b := newBuilder(in, m)
 	out := b.build()
+	out.DeclaredBy = b.declaredBy()
 	for _, method := range out.Methods {
 		for _, c := range method.Cells {
 			if c.Live() {
@@ -27,6 +28,39 @@ func Extend(in *load.Inputs, m *model.Model, core *Matrix) (*Matrix, error) {
 		b.checkOwnError(e, core)
 	}
 	return b.finish(out)
+}
+
+// declaredBy returns the server if it alone declares the extension.
+func (b *builder) declaredBy() Sender {
+	pos := b.facts.At("declaredBy")
+	if name := b.facts.Settings; name != "" && b.model.TypeOf(name, len(b.model.Revisions)-1) == nil {
+		b.fail(b.facts.At("settings"), "no definition of an object is named %q", name)
+	}
+	switch {
+	case b.facts.DeclaredBy == "" || b.sender(pos, b.facts.DeclaredBy) != Server:
+		return ""
+	case b.facts.Extension == "":
+		b.fail(pos, `there is nothing to declare: add "extension"`)
+	case len(b.facts.Extends) > 0:
+		b.fail(pos, `a result under "extends" may go only to a client that has declared the extension: remove one or the other`)
+	}
+	return Server
+}
+
+// setting resolves a fact such as "server.directoryRead" against the extension's settings.
+func (b *builder) setting(at cellKey, text string) Capability {
+	pos := b.facts.At("methods", at.method, "setting")
+	c, ok := b.owned(pos, at, "setting", text)
+	if !ok {
+		return c
+	}
+	settings := b.model.TypeOf(b.facts.Settings, at.revision)
+	if b.facts.Extension == "" || settings == nil {
+		b.fail(pos, `a setting needs "extension", and "settings" to name the definition that has it`)
+	} else if m := settings.Member(c.Path); m == nil || m.Expr.Kind != model.Bool {
+		b.fail(pos, "%s has no boolean member %q", b.facts.Settings, c.Path)
+	}
+	return c
 }
 
 // Cell returns a method's cell, or the zero Cell if the matrix lacks the method.
@@ -45,6 +79,9 @@ func (b *builder) checkOwnCell(at cellKey, c Cell, core *Matrix) {
 	pos := b.facts.At("methods", at.method)
 	if core.Cell(at.method, c.Revision, at.sender).Live() {
 		b.failCell(pos, at, `it clashes with a live row of the core: give it another name, or a later "since"`)
+	}
+	if b.facts.Methods[at.method].Needs != nil {
+		b.fail(b.facts.At("methods", at.method, "needs"), `"needs" is for the core: check the params in the handler, with Call.Require`)
 	}
 	if c.Kind == InputRequest {
 		b.fail(b.facts.At("methods", at.method, "kind"), "an extension cannot add an input request, as the core's list of them is closed")

@@ -19,6 +19,8 @@ func (b *builder) fillLive(c *Cell, at cellKey, s sentMessage) {
 	}
 	capability, key := atRevision(fact.Capability, c.Revision)
 	c.Capability = b.capability(b.facts.At("methods", at.method, "capability", key), at, capability)
+	c.Setting = b.setting(at, fact.Setting)
+	c.Filter = b.filter(at, c.Kind, fact.Filter)
 
 	c.NameFrom, key = atRevision(fact.NameFrom, c.Revision)
 	if c.NameFrom != "" {
@@ -54,19 +56,41 @@ func (b *builder) everyArm(typ, name string, revision int, fits func(*model.Memb
 	return has(typ)
 }
 
-// capability resolves a fact such as "receiver.tasks.list", and checks the
-// path against the owner's capabilities where the facts name their definition.
-func (b *builder) capability(pos load.Pos, at cellKey, text string) Capability {
-	if text == "" {
-		return Capability{}
-	}
+// owned splits a fact such as "receiver.tasks.list", and reports whether it is well formed.
+func (b *builder) owned(pos load.Pos, at cellKey, what, text string) (Capability, bool) {
 	owner, path, _ := strings.Cut(text, ".")
 	c := Capability{Owner: Sender(owner), Path: path}
 	if owner == "receiver" {
 		c.Owner = at.sender.peer()
 	}
-	if path == "" || !slices.Contains(senders[:], c.Owner) {
-		b.fail(pos, `the capability %q must be "client.", "server." or "receiver." and then a path`, text)
+	ok := path != "" && slices.Contains(senders[:], c.Owner)
+	if text != "" && !ok {
+		b.fail(pos, `the %s %q must be "client.", "server." or "receiver." and then a path`, what, text)
+	}
+	return c, ok
+}
+
+// filter checks that a subscription's filter has the member, as the core's or as an extension's key.
+func (b *builder) filter(at cellKey, kind Kind, member string) string {
+	pos, name := b.facts.At("methods", at.method, "filter"), b.facts.Messages.Filter
+	isKey := func(k model.Key) bool { return k.Holder == name && k.Name == member }
+	switch t := b.model.Type(name); {
+	case member == "":
+	case kind != Notification || at.sender != Server:
+		b.fail(pos, "a filter asks only for a server's notification, which %s is not", at.method)
+	case t == nil:
+		b.fail(pos, "messages.filter must name the definition of a subscription's filter")
+	case t.Member(member) == nil && !slices.ContainsFunc(b.model.Keys, isKey):
+		b.fail(pos, `%s has no member %q: correct it or, in an extension, add it under "keys"`, name, member)
+	}
+	return member
+}
+
+// capability resolves a fact, and checks the path against the owner's
+// capabilities where the facts name their definition.
+func (b *builder) capability(pos load.Pos, at cellKey, text string) Capability {
+	c, ok := b.owned(pos, at, "capability", text)
+	if !ok {
 		return c
 	}
 	name, ok := b.facts.Messages.Capabilities[string(c.Owner)]
@@ -75,11 +99,11 @@ func (b *builder) capability(pos load.Pos, at cellKey, text string) Capability {
 	}
 	doc := b.documents[at.revision]
 	schema := doc.Definitions[name]
-	for step := range strings.SplitSeq(path, ".") {
+	for step := range strings.SplitSeq(c.Path, ".") {
 		schema = property(doc, schema, step)
 	}
 	if schema == nil {
-		b.failCell(pos, at, "%s has no %s", name, path)
+		b.failCell(pos, at, "%s has no %s", name, c.Path)
 	}
 	return c
 }

@@ -10,7 +10,8 @@ package matrix
 // never shows. Only fields named Doc hold prose from the schemas.
 type Matrix struct {
 	Revisions    []string // oldest first
-	Extension    string   // what a client declares to use these rows, if anything
+	Extension    string   // what must be declared to use these rows, if anything
+	DeclaredBy   Sender   // who must declare it; empty for the client
 	Methods      []*Method
 	Additions    []Addition
 	Errors       []Error
@@ -47,6 +48,8 @@ type Cell struct {
 	ParamsRequired     bool
 	Results            []Result // the ordinary one first
 	Capability         Capability
+	Setting            Capability // its path is a member of the extension's settings
+	Filter             string
 	NameFrom           string
 	Paged, Cacheable   bool
 }

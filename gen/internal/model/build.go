@@ -28,6 +28,7 @@ func newBuilder(in *load.Inputs) *builder {
 		positions: map[string]string{},
 		oneOrMany: map[string]bool{},
 		docs:      map[string]string{},
+		defaults:  map[string]string{},
 		aliases:   map[string][]*form{},
 		inherited: map[string]*Member{},
 	}
@@ -66,6 +67,7 @@ type builder struct {
 	positions map[string]string        // the type's name at each position
 	oneOrMany map[string]bool          // by position
 	docs      map[string]string        // by type name or position
+	defaults  map[string]string        // the schema's, by position
 	aliases   map[string][]*form       // by definition and revision, where it has no type of its name
 	inherited map[string]*Member       // the core's member behind an extension's, by position
 }

@@ -24,10 +24,13 @@ func (b *builder) check() {
 	for _, t := range b.model.Types {
 		pos := b.unmerged[t.Name].pos
 		names.declareName(pos, t.GoName, t.Name)
-		for _, v := range t.Values {
-			names.declareName(pos, v.GoName, "the value "+strconv.Quote(v.Value)+" of "+t.Name)
-		}
 		switch t.Kind {
+		case Enum:
+			for _, v := range t.Values {
+				names.declareName(pos, v.GoName, "the value "+strconv.Quote(v.Value)+" of "+t.Name)
+			}
+		case ListOrConst:
+			b.checkListOrConst(pos, t)
 		case Struct:
 			b.checkStruct(pos, t)
 		case Union:
@@ -136,7 +139,8 @@ func (b *builder) allows(e *Expr, text string) bool {
 		_, err := strconv.ParseFloat(text, 64)
 		return err == nil
 	case Named:
-		return isString && slices.ContainsFunc(b.model.Type(e.Name).Values, func(v EnumValue) bool { return v.Value == s })
+		t := b.model.Type(e.Name)
+		return isString && t.Kind == Enum && slices.ContainsFunc(t.Values, func(v EnumValue) bool { return v.Value == s })
 	}
 	return false
 }

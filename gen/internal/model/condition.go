@@ -49,7 +49,7 @@ func (b *builder) checkConditions(pos load.Pos, t *Type) {
 			continue
 		}
 		m := t.Member(rule.When)
-		if m == nil || !m.Plain || m.Expr.Kind != Named ||
+		if m == nil || !m.Plain || m.Expr.Kind != Named || b.model.Type(m.Expr.Name).Kind != Enum ||
 			!slices.ContainsFunc(b.model.Type(m.Expr.Name).Values, func(v EnumValue) bool { return v.Value == rule.Is }) {
 			b.errorf(pos, `"if" looks at %s.%s, which must be a required enum with the value %q`, t.Name, rule.When, rule.Is)
 		}

@@ -105,8 +105,11 @@ func (f *facts) field(at, member string) string {
 	return exportedName(f.namer.Field(member), structNames, "Field")
 }
 
-// constant names a value of an enum.
+// constant names a value of an enum, or the field for one that may replace a list.
 func (f *facts) constant(enum *Type, value string) string {
+	if enum.Kind == ListOrConst {
+		return exportedName(f.field(enum.Name+"."+value, value), []string{ItemsField}, "Field")
+	}
 	if name, ok := lookup(f, "fields", f.types.Fields, enum.Name+"."+value); ok {
 		return name
 	}

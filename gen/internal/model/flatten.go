@@ -20,9 +20,10 @@ type flatSchema struct {
 	doc string
 	ref string // the definition that it is, if it only refers to one
 
-	kinds  Kinds
-	values []string // JSON texts; nil if the value is not limited to some
-	format string
+	kinds        Kinds
+	values       []string // JSON texts; nil if the value is not limited to some
+	format       string
+	defaultValue string // JSON text
 
 	limits
 	items conjunction
@@ -78,7 +79,7 @@ func (f *flatSchema) isEquivalentTo(whole *flatSchema) bool {
 // isBare reports whether s constrains nothing but what drop takes from it.
 func isBare(s *load.Schema, drop func(*load.Schema)) bool {
 	rest := *s
-	rest.Pos, rest.Description = load.Pos{}, ""
+	rest.Pos, rest.Description, rest.Default = load.Pos{}, "", nil
 	drop(&rest)
 	return reflect.ValueOf(rest).IsZero()
 }
@@ -151,7 +152,7 @@ func (f *flatSchema) narrowValue(s *load.Schema) {
 	if s.Enum != nil {
 		f.limitTo(s.Enum)
 	}
-	f.format = cmp.Or(s.Format, f.format)
+	f.format, f.defaultValue = cmp.Or(s.Format, f.format), cmp.Or(string(s.Default), f.defaultValue)
 }
 
 func (f *flatSchema) limitTo(values []json.RawMessage) {

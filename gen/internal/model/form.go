@@ -176,6 +176,8 @@ func (c *collector) unionForm(s site, f *flatSchema) *form {
 		return &form{kind: Raw}
 	case len(all) == 1 && nullable && !f.constrainsMembers():
 		result = c.formAt(s.position, c.flatten(all...))
+	case objects == nil && len(lists) == 1 && c.isListOrConst(lists[0], others):
+		result = c.listOrConstForm(s, f, lists[0], others)
 	case objects == nil:
 		result = c.scalarUnionForm(s, f, all)
 	case others == nil && lists == nil:

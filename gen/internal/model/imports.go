@@ -15,7 +15,7 @@ import (
 func Extend(in *load.Inputs, core *Model, path string) (*Model, error) {
 	b := newBuilder(in)
 	b.model.Core = imported(core, path)
-	return b.run(b.collect, b.merge, b.keys, b.check, b.checkFacts)
+	return b.run(b.collect, b.merge, b.addDefaults, b.keys, b.check, b.checkFacts)
 }
 
 // imported returns the core's types under the names that an extension uses.
@@ -90,6 +90,7 @@ func (c *collector) inherit(f *flatSchema, definition string) {
 func (c *collector) memberForm(owner, name string, f *flatSchema) *form {
 	position, mf := owner+"."+name, c.flatten(f.members[name]...)
 	c.describe(position, mf.doc)
+	c.defaults[position] = mf.defaultValue
 	base := f.inherited[name]
 	if base == nil {
 		return c.formAt(position, mf)
@@ -102,6 +103,18 @@ func (c *collector) memberForm(owner, name string, f *flatSchema) *form {
 		return form
 	}
 	return c.formAt(position, mf)
+}
+
+// addDefaults gives optional members their schema's default, unless a fact has
+// one. It is only an annotation, so one that the type cannot hold is no fault.
+func (b *builder) addDefaults() {
+	for _, t := range b.model.Types {
+		for _, m := range t.Members {
+			if text := b.defaults[t.Name+"."+m.Name]; text != "" && m.Default == "" && m.Required == 0 && b.allows(m.Expr, text) {
+				m.Default = text
+			}
+		}
+	}
 }
 
 // keys settles the accessors of the members that an extension keeps in core types.

@@ -56,6 +56,9 @@ func (b *builder) mergeType(name string, d *unmergedType) *Type {
 		b.mergeUnion(t, d)
 	case Enum:
 		b.mergeEnum(t, d)
+	case ListOrConst:
+		b.mergeEnum(t, d)
+		t.Underlying = b.mergeForms(name, d.pos, underlying)
 	case Scalars, Defined:
 		t.Underlying = b.mergeForms(name, d.pos, underlying)
 	}

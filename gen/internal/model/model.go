@@ -59,11 +59,12 @@ type ErrorShape struct {
 type TypeKind int
 
 const (
-	Struct  TypeKind = iota // Members
-	Union                   // a sealed interface: Arms, Tag, Choices
-	Enum                    // a string type: Values
-	Scalars                 // a comparable value: Underlying, whose shapes give its forms
-	Defined                 // a map, slice or raw JSON with a name: Underlying
+	Struct      TypeKind = iota // Members
+	Union                       // a sealed interface: Arms, Tag, Choices
+	Enum                        // a string type: Values
+	Scalars                     // a comparable value: Underlying, whose shapes give its forms
+	Defined                     // a map, slice or raw JSON with a name: Underlying
+	ListOrConst                 // a struct of a list, Underlying, and a flag for each of Values
 )
 
 // A Type is one named Go type.

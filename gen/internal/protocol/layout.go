@@ -6,7 +6,9 @@ import (
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit/emiteras"
 	"github.com/mcpwire/mcpwire/gen/internal/emit/emitrows"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/emitspec"
 	"github.com/mcpwire/mcpwire/gen/internal/emit/emittypes"
+	"github.com/mcpwire/mcpwire/gen/internal/features"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 	"github.com/mcpwire/mcpwire/schema"
 )
@@ -27,25 +29,34 @@ func (p *Protocol) AddTypesAndDocs(files output.Files) error {
 
 // AddModule adds every generated file of mcpwire's own module.
 func (p *Protocol) AddModule(files output.Files) error {
-	revisions, err := emiteras.Revisions(p.Types.Revisions, p.Inputs.Facts.ModernSince)
-	files["eras/revisions_gen.go"] = revisions
-	errs := []error{err, p.AddTypesAndDocs(files), p.addRows(files, "tables", emitrows.Core)}
+	var extensions []features.Source
 	for _, name := range schema.Extensions() {
-		errs = append(errs, p.addExtension(files, name))
+		extension, err := p.addExtension(files, name)
+		if err != nil {
+			return err
+		}
+		extensions = append(extensions, features.Source{Types: extension.Types, Table: extension.Table})
 	}
-	return errors.Join(errs...)
-}
-
-func (p *Protocol) addExtension(files output.Files, name string) error {
-	data, err := schema.ExtensionSource(name)
+	found, err := features.Build(p.Inputs, features.Source{Types: p.Types, Table: p.Table}, extensions)
 	if err != nil {
 		return err
+	}
+	var specErr, erasErr error
+	files["internal/shipped/spec/lists_gen.go"], specErr = emitspec.Lists(found, p.Types)
+	files["eras/revisions_gen.go"], erasErr = emiteras.Revisions(p.Types.Revisions, p.Inputs.Facts.ModernSince)
+	return errors.Join(specErr, erasErr, p.AddTypesAndDocs(files), p.addRows(files, "tables", emitrows.Core))
+}
+
+func (p *Protocol) addExtension(files output.Files, name string) (*Protocol, error) {
+	data, err := schema.ExtensionSource(name)
+	if err != nil {
+		return nil, err
 	}
 	extension, err := p.Extend("schema/ext/"+name+".json", data)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return extension.AddPackage(files, path.Join("ext", name), name)
+	return extension, extension.AddPackage(files, path.Join("ext", name), name)
 }
 
 func (p *Protocol) addRows(files output.Files, dir string, target emitrows.Target) error {

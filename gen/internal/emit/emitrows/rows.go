@@ -42,7 +42,11 @@ func (p *printer) rows(f *jen.File) {
 			text("Feature", d.Feature).text("Since", d.Since).text("Advice", d.Advice)...))
 	}
 	gocode.Comment(f.Group, p.target.Func+" returns the rows and error codes of this package, for a table to be built from or changed by.")
-	f.Func().Id(p.target.Func).Params().Add(tables("Change")).Block(jen.Return(tables("Changes").Add(gocode.Lines(changes...))))
+	list := "Changes"
+	if p.model.Core != nil {
+		list = "ExtensionChanges"
+	}
+	f.Func().Id(p.target.Func).Params().Add(tables("Change")).Block(jen.Return(tables(list).Add(gocode.Lines(changes...))))
 }
 
 func sameButForRevision(a, b matrix.Cell) bool {
@@ -58,7 +62,8 @@ func (p *printer) rowSpec(m *matrix.Method, r run[matrix.Cell]) jen.Code {
 	if c.Live() {
 		row = row.text("Definition", c.Definition).text("ResponseDefinition", c.ResponseDefinition).
 			with("Params", p.typeOf(c.Params)).flag("ParamsRequired", c.ParamsRequired).
-			capability(c.Capability).text("Extension", p.matrix.Extension).
+			capability("Capability", c.Capability).text("Extension", p.matrix.Extension).
+			flag("ServerDeclares", p.matrix.DeclaredBy == matrix.Server).capability("Setting", c.Setting).text("Filter", c.Filter).
 			flag("Paged", c.Paged).flag("Cacheable", c.Cacheable).text("NameFrom", c.NameFrom)
 	}
 	spec := fields{}.with("Revisions", revisions(r.revisions)).with("Row", tables("Row").Add(gocode.Lines(row...)))
@@ -76,7 +81,7 @@ func (p *printer) rowSpec(m *matrix.Method, r run[matrix.Cell]) jen.Code {
 }
 
 func (p *printer) result(r matrix.Result, params string) fields {
-	result := fields{}.with("Type", p.typeOf(r.Type)).text("ShownBy", r.ShownBy).text("Tag", r.Tag).capability(r.Capability)
+	result := fields{}.with("Type", p.typeOf(r.Type)).text("ShownBy", r.ShownBy).text("Tag", r.Tag).capability("Capability", r.Capability)
 	if r.AskedBy != "" {
 		result = result.with("Asked", p.reader(params, r.AskedBy, jen.Bool(), jen.False(), jen.Op("!=").Nil()))
 	}
@@ -162,9 +167,9 @@ func (f fields) flag(name string, set bool) fields {
 	return f.with(name, jen.True())
 }
 
-func (f fields) capability(c matrix.Capability) fields {
+func (f fields) capability(name string, c matrix.Capability) fields {
 	if c.Path == "" {
 		return f
 	}
-	return f.with("Capability", tables("Capability").Values(fields{}.with("Owner", sender(c.Owner)).text("Path", c.Path)...))
+	return f.with(name, tables("Capability").Values(fields{}.with("Owner", sender(c.Owner)).text("Path", c.Path)...))
 }

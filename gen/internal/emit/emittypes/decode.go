@@ -22,6 +22,8 @@ func (g *emitter) decoder(f *jen.File, t *model.Type) {
 		body = []jen.Code{self.Id(t.GoName).Call(gocode.Dec("Enum", descriptor(t)))}
 	case model.Scalars:
 		body = []jen.Code{gocode.Field("scalar").Op("=").Add(gocode.Dec("Scalar", g.rulesOf(t.Underlying, t.GoName)))}
+	case model.ListOrConst:
+		body = g.decodeListOrConst(t)
 	case model.Defined:
 		body = append([]jen.Code{self.Id(t.GoName).Call(g.read(t.Underlying, t.GoName))}, g.bounds(gocode.Dec, t.Underlying)...)
 	}

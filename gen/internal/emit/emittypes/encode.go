@@ -24,6 +24,8 @@ func (g *emitter) encoder(f *jen.File, t *model.Type) {
 		body = []jen.Code{gocode.Enc("Enum", jen.String().Call(self), descriptor(t))}
 	case model.Scalars:
 		body = []jen.Code{gocode.Enc("Scalar", gocode.Field("scalar"), g.rulesOf(t.Underlying, t.GoName))}
+	case model.ListOrConst:
+		body = g.encodeListOrConst(t)
 	case model.Defined:
 		body = append([]jen.Code{g.write(t.Underlying, t.GoName, g.goType(t.Underlying).Call(self))}, g.bounds(gocode.Enc, t.Underlying)...)
 	}

@@ -22,6 +22,8 @@ func (g *emitter) declaration(f *jen.File, t *model.Type) {
 		g.enumType(f, t)
 	case model.Scalars:
 		g.scalarsType(f, t)
+	case model.ListOrConst:
+		g.listOrConstType(f, t)
 	case model.Defined:
 		g.typeComment(f, t)
 		f.Type().Id(t.GoName).Add(g.goType(t.Underlying))
@@ -104,7 +106,7 @@ func (g *emitter) getter(f *jen.File, t *model.Type, m *model.Member) {
 	name := "Get" + m.GoName
 	result, value, fallback := g.fieldType(m), field(m), jen.Nil()
 	unset, doc := is(gocode.IsNil()), name+" returns "+m.GoName+", or nil if v is nil."
-	if g.isPointer(m) && !g.isKind(m.Expr, model.Struct) {
+	if g.isPointer(m) && !g.isKind(m.Expr, model.Struct) && !g.isKind(m.Expr, model.ListOrConst) {
 		result, value, fallback = g.goType(m.Expr), jen.Op("*").Add(field(m)), g.defaultValue(m)
 		unset, doc = unset.or(isUnset(m)), name+" returns "+m.GoName+", or the zero value if it or v is nil."
 		if m.Default != "" {
