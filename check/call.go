@@ -81,6 +81,8 @@ func (c *Conversation) checkMethod(m *message, row *tables.Row) bool {
 		c.warnVendor(m.Method)
 	case row.Status == tables.Removed:
 		c.errorf(RuleMethod, "/method", "%s was removed in %s, because %s. In its place: %s", row.Method, row.Since, row.Reason, row.Replacement)
+	case row.Status == tables.Outdated:
+		c.warnf(RuleMethod, "/method", "%s was not checked, for %s", row.Method, row.Reason)
 	case !row.Live() && row.Since != "":
 		c.errorf(RuleMethod, "/method", "%s does not exist in %s: send it only to a peer at %s or later", row.Method, m.rev, row.Since)
 	case !row.Live():

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/schema/validate"
 	"github.com/mcpwire/mcpwire/tables"
@@ -56,7 +57,7 @@ type Conversation struct {
 	causes    map[cause]bool
 	schemas   map[string]*validate.Schema // by their text
 	binary    binaryFields
-	lookups   map[tables.Capability]lookup
+	lookups   map[spec.Capability]lookup
 	frames    int
 
 	revisions
@@ -74,7 +75,7 @@ func New(opts Options, report func(Finding)) (*Conversation, error) {
 	c := &Conversation{
 		opts: opts, table: opts.Table, report: report,
 		causes: map[cause]bool{}, schemas: map[string]*validate.Schema{},
-		binary: binaryFields{}, lookups: map[tables.Capability]lookup{}, session: newSession(),
+		binary: binaryFields{}, lookups: map[spec.Capability]lookup{}, session: newSession(),
 	}
 	if c.table == nil {
 		c.table = Table()

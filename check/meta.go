@@ -3,16 +3,17 @@ package check
 import (
 	"bytes"
 
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // The reserved keys of _meta that the rules read.
 const (
-	keyProgressToken = "progressToken"
-	keyVersion       = "io.modelcontextprotocol/protocolVersion"
-	keyCapabilities  = "io.modelcontextprotocol/clientCapabilities"
-	keyLogLevel      = "io.modelcontextprotocol/logLevel"
-	keySubscription  = "io.modelcontextprotocol/subscriptionId"
+	keyProgressToken = spec.KeyProgressToken
+	keyVersion       = spec.KeyProtocolVersion
+	keyCapabilities  = spec.KeyClientCapabilities
+	keyLogLevel      = spec.KeyLogLevel
+	keySubscription  = spec.KeySubscriptionID
 )
 
 // A meta holds the JSON values of those keys. They come from the text, not the

@@ -87,27 +87,10 @@ func (c *Conversation) subscriptionOf(meta *meta) *request {
 	return nil
 }
 
-// filterFor returns the member of a subscription's filter that asks for a
-// notification, or "" if none is known.
-func filterFor(method string) string {
-	switch method {
-	case tables.MethodToolListChanged:
-		return "toolsListChanged"
-	case tables.MethodPromptListChanged:
-		return "promptsListChanged"
-	case tables.MethodResourceListChanged:
-		return "resourcesListChanged"
-	case tables.MethodResourceUpdated:
-		return "resourceSubscriptions"
-	case tasks.MethodStatusChanged:
-		return taskFilter
-	}
-	return ""
-}
-
 func (c *Conversation) checkSubscription(m *message, meta *meta) {
 	const pointer = "/params" + subscriptionPointer
-	id, r, filter := idOf(meta.subscription), c.subscriptionOf(meta), filterFor(m.Method)
+	row, _ := c.table.Lookup(m.Method, m.rev, tables.Server)
+	id, r, filter := idOf(meta.subscription), c.subscriptionOf(meta), row.Filter
 	isAck := m.Method == tables.MethodSubscriptionsAcknowledged
 	switch {
 	case id.IsZero():

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -70,50 +71,10 @@ func (c *Conversation) inferRequest(m *message) *request {
 	return &request{method: method, rev: m.rev, sender: caller, row: row}
 }
 
-// guessMethod returns the method whose result alone has one of these members,
-// and who calls it, or "".
+// guessMethod returns the method that a result seems to answer, and who calls it, or "".
 func guessMethod(result []byte) (method string, caller tables.Sender) {
-	switch {
-	case rawjson.Text(rawjson.Find(result, "resultType")) == "input_required":
+	if rawjson.Text(rawjson.Find(result, "resultType")) == "input_required" {
 		return tables.MethodCallTool, tables.Client // every method that has this result has the same one
-	case rawjson.Find(result, "model") != nil && rawjson.Find(result, "role") != nil:
-		return tables.MethodCreateMessage, tables.Server
-	case rawjson.Find(result, "action") != nil:
-		return tables.MethodElicit, tables.Server
-	case rawjson.Find(result, "roots") != nil:
-		return tables.MethodListRoots, tables.Server
 	}
-	for name := range rawjson.Members(result) {
-		if method := answeredWith(name); method != "" {
-			return method, tables.Client
-		}
-	}
-	return "", ""
-}
-
-// answeredWith returns the client's method whose result a member marks, or "".
-func answeredWith(member []byte) string {
-	switch string(member) {
-	case "protocolVersion":
-		return tables.MethodInitialize
-	case "supportedVersions":
-		return tables.MethodDiscover
-	case "tools":
-		return tables.MethodListTools
-	case "content":
-		return tables.MethodCallTool
-	case "prompts":
-		return tables.MethodListPrompts
-	case "messages":
-		return tables.MethodGetPrompt
-	case "resources":
-		return tables.MethodListResources
-	case "resourceTemplates":
-		return tables.MethodListResourceTemplates
-	case "contents":
-		return tables.MethodReadResource
-	case "completion":
-		return tables.MethodComplete
-	}
-	return ""
+	return spec.GuessMethod(result)
 }

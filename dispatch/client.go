@@ -25,8 +25,8 @@ type ClientConfig struct {
 	// is told of too, as hosts of apps do. No legacy revision has that member, so
 	// by default it is left out.
 	LegacyExtensions []string
-	// Revisions are those to speak. The default is all of the table's. Name one
-	// era's only to skip the probe or the fallback.
+	// Revisions are those to speak. The default is all of the table's that have
+	// no outdated row. Name one era's only to skip the probe or the fallback.
 	Revisions []eras.Revision
 	// ProbeTimeout is how long a server on a pipe may ignore server/discover
 	// before it counts as legacy. The default is 5 seconds.
@@ -88,6 +88,9 @@ func NewClient(t *tables.Table, carrier Carrier, config ClientConfig) *Client {
 	c.config.ProbeTimeout = cmp.Or(config.ProbeTimeout, 5*time.Second)
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	c.revisions, c.setupErr = chooseRevisions(c.table, config.Revisions)
+	if len(config.Revisions) == 0 {
+		c.revisions = withoutOutdated(c.table, c.revisions)
+	}
 	return c
 }
 
@@ -159,8 +162,8 @@ func (c *Client) capabilities(rev eras.Revision) (*mcptypes.ClientCapabilities, 
 	}
 	for _, method := range c.table.Methods() {
 		if row := c.row(method, rev, tables.Server); row.Kind != tables.KindNotification && c.ownHandler(&row) != nil {
-			for _, path := range capabilityPaths(&row) {
-				text = declare(text, path)
+			for _, need := range receiverNeeds(&row) {
+				text = need.AddTo(text)
 			}
 		}
 	}

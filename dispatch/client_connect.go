@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -108,9 +109,7 @@ func (c *Client) negotiate(ctx context.Context, candidates []eras.Revision) (*li
 	return c.negotiate(ctx, candidates)
 }
 
-func isModernCode(code int64) bool {
-	return code == tables.CodeUnsupportedProtocolVersion || code == tables.CodeHeaderMismatch || code == tables.CodeMissingRequiredClientCapability
-}
+func isModernCode(code int64) bool { return slices.Contains(spec.ModernCodes, code) }
 
 // supportedBy returns the versions that an unsupported-version error offers, or nil.
 func supportedBy(err *jsonrpc.Error) []string {

@@ -50,7 +50,7 @@ func (c *Client) Listen(ctx context.Context, filter mcptypes.SubscriptionFilter,
 			f.finish(err)
 		}()
 	} else {
-		f.Granted = grant(&filter, &l.Capabilities)
+		f.Granted = grant(&filter, &l.Capabilities, l.Revision)
 		f.topics = topicsOf(&f.Granted, URIKey)
 		go func() { f.finish(c.followLegacy(l, f)) }()
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -156,6 +157,9 @@ func (c *Client) outbound(ctx context.Context, l *link, row *tables.Row, w *wait
 	if !row.Live() && !isVendor(row) {
 		return out, notServed(req.method, *row)
 	}
+	if err := l.checkExtension(row); err != nil {
+		return out, err
+	}
 	req.sent, err = withMeta(req.params, func(meta *mcptypes.RequestMetaObject) { c.fillMeta(ctx, l, w, meta) })
 	if err == nil {
 		req.sent, err = typedParams(row, req.sent)
@@ -178,7 +182,7 @@ func (c *Client) fillMeta(ctx context.Context, l *link, w *waiter, meta *mcptype
 		c.config.InjectTrace(ctx, TraceContext{meta})
 	}
 	if !l.modern() {
-		withoutModernMeta(meta)
+		spec.ClearModernMeta(meta) // raw params would keep them
 		return
 	}
 	meta.ProtocolVersion = (*string)(&l.Revision)

@@ -1,11 +1,15 @@
 package dispatch
 
+import (
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+)
+
 // Member names that the router reads or writes as text.
 const (
 	keyMeta               = "_meta"
-	keyProtocolVersion    = "io.modelcontextprotocol/protocolVersion"
-	keyClientCapabilities = "io.modelcontextprotocol/clientCapabilities"
-	keyServerInfo         = "io.modelcontextprotocol/serverInfo"
+	keyProtocolVersion    = spec.KeyProtocolVersion
+	keyClientCapabilities = spec.KeyClientCapabilities
+	keyServerInfo         = spec.KeyServerInfo
 	keyRequestState       = "requestState"
 	keyInputResponses     = "inputResponses"
 	keyResultType         = "resultType"

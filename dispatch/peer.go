@@ -101,11 +101,6 @@ func WithBindings(bindings *headers.Bindings) RequestOption {
 // WithoutAnswering returns an input-required result to the caller, who may pass it on.
 func WithoutAnswering() RequestOption { return func(r *request) { r.keepInput = true } }
 
-// withoutModernMeta clears the keys that no legacy revision has, which raw params would keep.
-func withoutModernMeta(meta *mcptypes.RequestMetaObject) {
-	meta.ProtocolVersion, meta.ClientCapabilities, meta.ClientInfo, meta.LogLevel = nil, nil, nil, nil
-}
-
 // cancelRequest tells the peer that a request was given up. It must not hold
 // up the caller for long, whose ctx is done.
 func (e *endpoint) cancelRequest(ctx context.Context, send SendFunc, rev eras.Revision, abandoned *waiter) {

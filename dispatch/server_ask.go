@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -22,15 +23,15 @@ func (c *Call) Ask(key, method string, params codec.Value) (codec.Value, error) 
 	if err := require(c.ClientCapabilities(), requiredCapabilities(&row, params, c.ClientCapabilities())); err != nil {
 		return nil, err
 	}
-	if row.Live() && row.Params.Holds(params) {
-		switch p := params.(type) {
-		case mcptypes.ElicitRequestParams:
-			return c.Elicit(key, p)
-		case *mcptypes.CreateMessageRequestParams:
-			return Ask(c, key, tables.CreateMessage, p)
-		case *mcptypes.ListRootsRequestParams:
-			return Ask(c, key, tables.ListRoots, p)
+	if !row.Live() || spec.NewInputRequest(method, params) == nil {
+		return nil, Errorf(jsonrpc.CodeMethodNotFound, "%s with these params is no input request at %s", peertext.Quote(method), c.Revision())
+	}
+	var answer codec.Value
+	if text, answered := c.inputs().answers[key]; answered {
+		var err error
+		if answer, err = row.DecodeResult(nil, text, c.conn.router.Options...); err != nil {
+			return nil, invalidAnswer(key, err)
 		}
 	}
-	return nil, Errorf(jsonrpc.CodeMethodNotFound, "%s with these params is no input request at %s", peertext.Quote(method), c.Revision())
+	return answer, c.keepOrAsk(key, method, params)
 }

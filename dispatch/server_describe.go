@@ -3,10 +3,9 @@ package dispatch
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -21,8 +20,8 @@ func (r *Router) describe(ctx context.Context, c *Call) (*Description, error) {
 	if err == nil && r.config.Describe != nil {
 		err = r.config.Describe(ctx, c, d)
 	}
-	if c.Revision().Era() == eras.Legacy && !c.conn.reachable() {
-		withoutChanges(&d.Capabilities)
+	if err == nil && c.Revision().Era() == eras.Legacy && !c.conn.reachable() {
+		err = withoutChanges(&d.Capabilities, c.Revision())
 	}
 	return d, err
 }
@@ -30,58 +29,52 @@ func (r *Router) describe(ctx context.Context, c *Call) (*Description, error) {
 // matchHandlers adds the capabilities that the handlers imply, and removes
 // those whose methods nothing serves.
 func (r *Router) matchHandlers(capabilities []byte, rev eras.Revision) []byte {
-	var served, unserved [][]string
+	var served, unserved []spec.Capability
 	for _, method := range r.table.Methods() {
 		switch rt := r.route(method, rev); {
 		case rt.builtin || rt.row.Kind != tables.KindRequest:
 		case rt.handler != nil:
-			served = append(served, capabilityPaths(&rt.row)...)
+			served = append(served, receiverNeeds(&rt.row)...)
 		case r.fallback == nil:
-			unserved = append(unserved, capabilityPaths(&rt.row)...)
+			unserved = append(unserved, receiverNeeds(&rt.row)...)
 		}
 	}
-	for _, path := range unserved {
-		if !slices.ContainsFunc(served, func(other []string) bool { return slices.Equal(path, other) }) {
-			capabilities = rawjson.With(capabilities, nil, path...)
+	for _, need := range unserved {
+		if !slices.Contains(served, need) {
+			capabilities = need.RemoveFrom(capabilities)
 		}
 	}
-	for _, path := range served {
-		capabilities = declare(capabilities, path)
+	for _, need := range served {
+		capabilities = need.AddTo(capabilities)
 	}
 	return capabilities
 }
 
-// capabilityPaths returns what the receiver of a row's method declares.
-func capabilityPaths(row *tables.Row) (paths [][]string) {
-	if row.Capability.Owner == row.Sender.Peer() {
-		paths = append(paths, strings.Split(row.Capability.Path, "."))
+// receiverNeeds returns what the receiver of a row's method declares. Both sides declare an extension.
+func receiverNeeds(row *tables.Row) (needs []spec.Capability) {
+	for need := range spec.Needs(row) {
+		if need.Path == "" {
+			need.Owner = row.Sender.Peer()
+		}
+		if need.Owner == row.Sender.Peer() {
+			needs = append(needs, need)
+		}
 	}
-	if row.Extension != "" {
-		paths = append(paths, extensionPath(row.Extension))
-	}
-	return paths
+	return needs
 }
 
-func extensionPath(id string) []string { return []string{keyExtensions, id} }
-
-// declare adds a capability unless it is there. All are objects but two flags.
-func declare(capabilities []byte, path []string) []byte {
-	if last := path[len(path)-1]; last == "subscribe" || last == "listChanged" {
-		return rawjson.WithDefault(capabilities, []byte("true"), path...)
+// withoutChanges withdraws the promise of change notifications. It replaces
+// all of c, for Describe may have put shared values there.
+func withoutChanges(c *mcptypes.ServerCapabilities, rev eras.Revision) error {
+	text, err := c.MarshalJSON()
+	if err != nil {
+		return err
 	}
-	return rawjson.WithDefault(capabilities, []byte("{}"), path...)
-}
-
-// withoutChanges withdraws the promise of change notifications. It changes
-// copies, for Describe may have put shared values there.
-func withoutChanges(c *mcptypes.ServerCapabilities) {
-	if c.Tools != nil {
-		c.Tools = &mcptypes.ToolsCapability{Extra: c.Tools.Extra}
+	for _, change := range spec.Changes {
+		row, _ := tables.Core().Lookup(change.Method, rev, tables.Server)
+		for need := range spec.Needs(&row) {
+			text = need.RemoveFrom(text)
+		}
 	}
-	if c.Prompts != nil {
-		c.Prompts = &mcptypes.PromptsCapability{Extra: c.Prompts.Extra}
-	}
-	if c.Resources != nil {
-		c.Resources = &mcptypes.ResourcesCapability{Extra: c.Resources.Extra}
-	}
+	return c.UnmarshalJSON(text)
 }

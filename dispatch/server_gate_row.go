@@ -40,7 +40,7 @@ func (c *Call) admit(m *jsonrpc.Message, env *envelope, params codec.Value) (cod
 		return nil, invalidParams(err)
 	}
 	if m.Kind == jsonrpc.KindRequest {
-		if err := require(c.ClientCapabilities(), clientPaths(row.Capability, row.Extension)); err != nil {
+		if err := require(c.ClientCapabilities(), clientNeeds(row)); err != nil {
 			return nil, err
 		}
 	}

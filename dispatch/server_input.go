@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -36,23 +37,28 @@ func (c *Call) inputs() *input {
 // is sent real requests. Ask and the other input methods of a Call are not for
 // concurrent use.
 func Ask[P, R codec.Value](c *Call, key string, m tables.Request[P, R], params P) (R, error) {
-	in := c.inputs()
 	answer, err := Input(c, key, m)
 	if err != nil {
 		return answer, err
 	}
+	return answer, c.keepOrAsk(key, m.Method(), params)
+}
+
+// keepOrAsk keeps the answer under key for later rounds, or else asks for it.
+func (c *Call) keepOrAsk(key, method string, params codec.Value) error {
+	in := c.inputs()
 	if text, answered := in.answers[key]; answered {
 		if in.kept == nil {
 			in.kept = mcptypes.InputResponses{}
 		}
 		in.kept[key] = text
-		return answer, nil
+		return nil
 	}
-	request := newInputRequest(params)
+	request := spec.NewInputRequest(method, params)
 	if request == nil {
-		return answer, fmt.Errorf("dispatch: %s with these params is no input request", m.Method())
+		return fmt.Errorf("dispatch: %s with these params is no input request", method)
 	}
-	return answer, c.NeedInput(mcptypes.InputRequests{key: request})
+	return c.NeedInput(mcptypes.InputRequests{key: request})
 }
 
 // Input returns the client's answer under key as m's result, or nil if it gave
@@ -67,9 +73,13 @@ func Input[P, R codec.Value](c *Call, key string, m tables.Request[P, R]) (R, er
 	r := c.conn.router
 	answer, err := m.DecodeResult(r.row(m.Method(), c.Revision(), tables.Server), params, text, r.Options...)
 	if err != nil {
-		return none, Errorf(jsonrpc.CodeInvalidParams, "the input response %s is not valid: %v", peertext.Quote(key), err)
+		return none, invalidAnswer(key, err)
 	}
 	return answer, nil
+}
+
+func invalidAnswer(key string, err error) error {
+	return Errorf(jsonrpc.CodeInvalidParams, "the input response %s is not valid: %v", peertext.Quote(key), err)
 }
 
 // NeedInput adds to what this round asks of the client, and returns the error
@@ -100,32 +110,10 @@ func (c *Call) State() string {
 // modern client holds it meanwhile and can read it.
 func (c *Call) SetState(state string) { c.inputs().state = nonZero(state) }
 
-// newInputRequest returns the input request that has the params, or nil.
-func newInputRequest(params codec.Value) mcptypes.InputRequest {
-	switch p := params.(type) {
-	case mcptypes.ElicitRequestParams:
-		return &mcptypes.ElicitRequest{Params: p}
-	case *mcptypes.ListRootsRequestParams:
-		return &mcptypes.ListRootsRequest{Params: p}
-	case *mcptypes.CreateMessageRequestParams:
-		if p != nil {
-			return &mcptypes.CreateMessageRequest{Params: *p}
-		}
-	}
-	return nil
-}
-
-// splitInputRequest is the inverse of newInputRequest.
 func splitInputRequest(key string, request mcptypes.InputRequest) (method string, params codec.Value, err error) {
-	if !isNil(request) {
-		switch r := request.(type) {
-		case *mcptypes.ElicitRequest:
-			return tables.MethodElicit, r.Params, nil
-		case *mcptypes.CreateMessageRequest:
-			return tables.MethodCreateMessage, &r.Params, nil
-		case *mcptypes.ListRootsRequest:
-			return tables.MethodListRoots, shallowCopy(r.Params), nil
-		}
+	method, params = spec.SplitInputRequest(request)
+	if method == "" {
+		err = fmt.Errorf("the input request %s is of no known kind", peertext.Quote(key))
 	}
-	return "", nil, fmt.Errorf("the input request %s is of no known kind", peertext.Quote(key))
+	return method, params, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -29,13 +30,7 @@ type hub struct {
 // A topic is a change notification's method, with a URI's key if it is about one.
 type topic struct{ method, uri string }
 
-func isChange(method string) bool {
-	switch method {
-	case tables.MethodToolListChanged, tables.MethodPromptListChanged, tables.MethodResourceListChanged, tables.MethodResourceUpdated:
-		return true
-	}
-	return false
-}
+func isChange(method string) bool { return spec.IsChange(method) }
 
 // topics maps each topic that a filter selects to the filter's spellings of its URI.
 type topics map[topic][]string
@@ -59,13 +54,9 @@ func (selected topics) hasParentOf(t topic) bool {
 
 func topicsOf(filter *mcptypes.SubscriptionFilter, uriKey func(string) string) topics {
 	selected := topics{}
-	for method, wanted := range map[string]bool{
-		tables.MethodToolListChanged:     filter.GetToolsListChanged(),
-		tables.MethodPromptListChanged:   filter.GetPromptsListChanged(),
-		tables.MethodResourceListChanged: filter.GetResourcesListChanged(),
-	} {
-		if wanted {
-			selected[topic{method: method}] = nil
+	for _, change := range spec.Changes {
+		if change.AskedBy(filter) {
+			selected[topic{method: change.Method}] = nil
 		}
 	}
 	for _, uri := range filter.ResourceSubscriptions {
@@ -119,8 +110,8 @@ func (h *hub) subscribersOf(t topic) []*Subscription {
 }
 
 // Publish tells every subscriber of either era that asked for it of a change:
-// [tables.ToolListChanged], [tables.PromptListChanged],
-// [tables.ResourceListChanged] or [tables.ResourceUpdated]. It waits for none
+// a core notification whose row has a Filter, such as [tables.ToolListChanged]
+// or [tables.ResourceUpdated]. It waits for none
 // of them, and fails only for a notification that is not valid.
 func Publish[P codec.Value](ctx context.Context, r *Router, m tables.Notification[P], params P) error {
 	return r.Publish(ctx, m.Method(), params)
@@ -131,7 +122,7 @@ func (r *Router) Publish(ctx context.Context, method string, params codec.Value)
 	if !isChange(method) {
 		return fmt.Errorf("dispatch: no filter selects %s: send it with Subscription.Notify", peertext.Quote(method))
 	}
-	t, params, err := r.change(r.newest(), method, params)
+	t, params, err := r.change(r.newestWith(method, tables.Server), method, params)
 	if err != nil {
 		return err
 	}
@@ -141,6 +132,16 @@ func (r *Router) Publish(ctx context.Context, method string, params codec.Value)
 		}
 	}
 	return nil
+}
+
+// newestWith returns the newest served revision in which a method is live, or else the newest.
+func (r *Router) newestWith(method string, sender tables.Sender) eras.Revision {
+	for _, rev := range slices.Backward(r.revisions) {
+		if r.row(method, rev, sender).Live() {
+			return rev
+		}
+	}
+	return r.newest()
 }
 
 // change returns a change's topic and typed params. It checks them first, for

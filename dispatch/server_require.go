@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/codec/genrt"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -14,43 +16,43 @@ import (
 // Require returns the error for a missing client capability unless the client
 // declared all of the given ones, such as "roots" or "sampling.tools".
 func (c *Call) Require(capabilities ...string) error {
-	var paths [][]string
+	var needs []spec.Capability
 	for _, capability := range capabilities {
-		paths = append(paths, strings.Split(capability, "."))
+		needs = append(needs, spec.Capability{Owner: tables.Client, Path: capability})
 	}
-	return require(c.ClientCapabilities(), paths)
+	return require(c.ClientCapabilities(), needs)
 }
 
 // RequireExtension is like [Call.Require] for the extension with the given identifier.
 func (c *Call) RequireExtension(id string) error {
-	return require(c.ClientCapabilities(), [][]string{extensionPath(id)})
+	return require(c.ClientCapabilities(), []spec.Capability{{Owner: tables.Client, Extension: id}})
 }
 
 // RequireInput is like [Call.Require] for all that the client must have declared
 // to be asked these. It asks nothing. The router checks what a call asks, so this
 // is for choosing between questions, or for a task that will ask later.
 func (c *Call) RequireInput(requests mcptypes.InputRequests) error {
-	paths, err := c.inputCapabilities(requests)
+	needs, err := c.inputCapabilities(requests)
 	if err != nil {
 		return err
 	}
-	return require(c.ClientCapabilities(), paths)
+	return require(c.ClientCapabilities(), needs)
 }
 
-func (c *Call) inputCapabilities(requests mcptypes.InputRequests) (paths [][]string, err error) {
+func (c *Call) inputCapabilities(requests mcptypes.InputRequests) (needs []spec.Capability, err error) {
 	for _, key := range slices.Sorted(maps.Keys(requests)) {
 		method, params, err := splitInputRequest(key, requests[key])
 		if err != nil {
 			return nil, err
 		}
 		row := c.conn.router.row(method, c.Revision(), tables.Server)
-		paths = append(paths, requiredCapabilities(&row, params, c.ClientCapabilities())...)
+		needs = append(needs, requiredCapabilities(&row, params, c.ClientCapabilities())...)
 	}
-	return paths, nil
+	return needs, nil
 }
 
-func require(declared *mcptypes.ClientCapabilities, paths [][]string) error {
-	if len(paths) == 0 {
+func require(declared *mcptypes.ClientCapabilities, needs []spec.Capability) error {
+	if len(needs) == 0 {
 		return nil
 	}
 	text, err := declared.MarshalJSON()
@@ -59,9 +61,9 @@ func require(declared *mcptypes.ClientCapabilities, paths [][]string) error {
 	}
 	var missing []byte
 	var names []string
-	for _, path := range paths {
-		if value := rawjson.Find(text, path...); (value == nil || string(value) == "false") && rawjson.Find(missing, path...) == nil {
-			missing, names = declare(missing, path), append(names, strings.Join(path, "."))
+	for _, need := range needs {
+		if !need.In(text) && !need.In(missing) {
+			missing, names = need.AddTo(missing), append(names, need.String())
 		}
 	}
 	if missing == nil {
@@ -72,32 +74,34 @@ func require(declared *mcptypes.ClientCapabilities, paths [][]string) error {
 	return rpc
 }
 
-// clientPaths returns what a client must declare for a row or a result.
-func clientPaths(capability tables.Capability, extension string) (paths [][]string) {
-	if capability.Owner == tables.Client {
-		paths = append(paths, strings.Split(capability.Path, "."))
+// clientNeeds returns what a client must declare for a row.
+func clientNeeds(row *tables.Row) (needs []spec.Capability) {
+	for need := range spec.Needs(row) {
+		if need.Owner == tables.Client {
+			needs = append(needs, need)
+		}
 	}
-	if extension != "" {
-		paths = append(paths, extensionPath(extension))
-	}
-	return paths
+	return needs
 }
 
-// requiredCapabilities returns what a client must declare before it is sent a message. The
-// params may need more than the row does.
-func requiredCapabilities(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) [][]string {
-	switch p := params.(type) {
-	case *mcptypes.ElicitRequestURLParams:
-		return [][]string{{"elicitation", "url"}}
-	case *mcptypes.ElicitRequestFormParams:
-		if declared.GetElicitation().GetURL() != nil { // only a client that names no mode implies forms
-			return [][]string{{"elicitation", "form"}}
-		}
-		return [][]string{{"elicitation"}}
-	case *mcptypes.CreateMessageRequestParams:
-		if p.GetTools() != nil || p.GetToolChoice() != nil {
-			return [][]string{{"sampling", "tools"}}
-		}
+// clientPaths is clientNeeds for a result.
+func clientPaths(capability tables.Capability, extension string) []spec.Capability {
+	return clientNeeds(&tables.Row{Capability: capability, Extension: extension})
+}
+
+// requiredCapabilities returns what a client must declare before it is sent a
+// message. The params may need a part of the row's capability.
+func requiredCapabilities(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) []spec.Capability {
+	needs := clientNeeds(row)
+	if !spec.HasParamsNeeds(row.Method) || isNil(params) {
+		return needs
 	}
-	return clientPaths(row.Capability, row.Extension)
+	// What does not encode is refused later, with its cause.
+	paramsText, _ := genrt.MarshalJSON(params)
+	declaredText, _ := declared.MarshalJSON()
+	if need, ok := spec.NeedOfParams(row.Method, paramsText, declaredText); ok {
+		needs = slices.DeleteFunc(needs, func(c spec.Capability) bool { return strings.HasPrefix(need.Capability.Path, c.Path+".") })
+		needs = append(needs, need.Capability)
+	}
+	return needs
 }

@@ -8,9 +8,11 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
 )
 
 // A legacyStream is a legacy Conn's subscriptions, which share one stream.
@@ -67,8 +69,13 @@ func (r *Router) subscribeToLists(ctx context.Context, c *Call) error {
 	if err != nil {
 		return err
 	}
-	all := mcptypes.SubscriptionFilter{ToolsListChanged: new(true), PromptsListChanged: new(true), ResourcesListChanged: new(true)}
-	s := &Subscription{Requested: all, Granted: grant(&all, &d.Capabilities)}
+	var all mcptypes.SubscriptionFilter
+	for _, change := range spec.Changes {
+		if change.Flag != nil && r.row(change.Method, c.Revision(), tables.Server).Live() {
+			*change.Flag(&all) = new(true)
+		}
+	}
+	s := &Subscription{Requested: all, Granted: grant(&all, &d.Capabilities, c.Revision())}
 	l := c.conn.legacyStream()
 	l.mu.Lock()
 	defer l.mu.Unlock()

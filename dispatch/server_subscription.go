@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -122,15 +124,22 @@ func (s *stream) frame(ctx context.Context, method string, params codec.Value) (
 	return s.conn.router.notification(ctx, s.rev, method, params)
 }
 
-// grant returns the part of a filter that the capabilities cover.
-func grant(filter *mcptypes.SubscriptionFilter, c *mcptypes.ServerCapabilities) mcptypes.SubscriptionFilter {
-	granted := mcptypes.SubscriptionFilter{
-		ToolsListChanged:     nonZero(filter.GetToolsListChanged() && c.Tools.GetListChanged()),
-		PromptsListChanged:   nonZero(filter.GetPromptsListChanged() && c.Prompts.GetListChanged()),
-		ResourcesListChanged: nonZero(filter.GetResourcesListChanged() && c.Resources.GetListChanged()),
-	}
-	if c.Resources.GetSubscribe() {
-		granted.ResourceSubscriptions = slices.Clone(filter.ResourceSubscriptions)
+// grant returns the part of a filter that a revision has and the capabilities cover.
+func grant(filter *mcptypes.SubscriptionFilter, c *mcptypes.ServerCapabilities, rev eras.Revision) (granted mcptypes.SubscriptionFilter) {
+	declared, _ := c.MarshalJSON() // what does not encode declares nothing
+	for _, change := range spec.Changes {
+		row, _ := tables.Core().Lookup(change.Method, rev, tables.Server)
+		covered := row.Live()
+		for need := range spec.Needs(&row) {
+			covered = covered && (need.Owner != tables.Server || need.In(declared))
+		}
+		switch {
+		case !covered:
+		case change.AskedBy(filter):
+			*change.Flag(&granted) = new(true)
+		case change.Method == tables.MethodResourceUpdated:
+			granted.ResourceSubscriptions = slices.Clone(filter.ResourceSubscriptions)
+		}
 	}
 	return granted
 }
@@ -198,7 +207,7 @@ func (r *Router) listen(ctx context.Context, c *Call, p *mcptypes.SubscriptionsL
 		return nil, err
 	}
 	defer on.end(ErrClosed)
-	s := &Subscription{Requested: p.Notifications, Granted: grant(&p.Notifications, &d.Capabilities)}
+	s := &Subscription{Requested: p.Notifications, Granted: grant(&p.Notifications, &d.Capabilities, c.Revision())}
 	if err := r.startSubscription(ctx, c, on, s); err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func TestRejects(t *testing.T) {
 		{defining(`"A":{"$ref":"#/$defs/A/items"}`), inFlat + `2:6: /$defs/A/$ref: reference "#/$defs/A/items" is not of the form #/$defs/Name`},
 		{defining(`"A":{"$ref":"#/$defs/B"},"B":{"anyOf":[{"$ref":"#/$defs/A"}]}`), inFlat + "2:40: /$defs/B/anyOf/0: circular definition: A -> B -> A"},
 		{files{flat: "{" + oldDraft + `,"definitions":{"A":{"items":[{}]}}}`}, inFlat + "1:74: /definitions/A/items: want an object, found an array"},
-		{files{flat: "{" + oldDraft + `,"definitions":{"A":{"type":"null","$ref":"#"}}}`}, inFlat + `1:74: /definitions/A/type: draft-07 ignores "type" beside $ref; put both in an allOf`},
+		{files{flat: "{" + oldDraft + `,"definitions":{"A":{"type":"null","$ref": "#/definitions/A"}}}`}, inFlat + `1:74: /definitions/A/type: draft-07 ignores "type" beside $ref; put both in an allOf`},
 
 		{withFacts(`{"version":2,"new":1}`), "in/facts.json:1:2: /version: want 1, the only version of this format that this mcpwire reads"},
 		{withFacts(`{"version":1}`), `in/facts.json:1:1: /modernSince: want a revision (YYYY-MM-DD), found ""`},

@@ -42,7 +42,7 @@ func (p *Protocol) AddModule(files output.Files) error {
 		return err
 	}
 	var specErr, erasErr error
-	files["internal/shipped/spec/lists_gen.go"], specErr = emitspec.Lists(found, p.Types)
+	files["internal/extensions/spec/lists_gen.go"], specErr = emitspec.Lists(found, p.Types)
 	files["eras/revisions_gen.go"], erasErr = emiteras.Revisions(p.Types.Revisions, p.Inputs.Facts.ModernSince)
 	return errors.Join(specErr, erasErr, p.AddTypesAndDocs(files), p.addRows(files, "tables", emitrows.Core))
 }

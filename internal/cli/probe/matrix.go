@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -36,7 +37,10 @@ func (r *Report) Matrix() (rows [][]string) {
 	}
 	add("revision", func(rev Revision) string { return string(rev.Revision) })
 	add("negotiated", Revision.negotiated)
-	for _, method := range methods() {
+	asked := func(list spec.List) bool {
+		return slices.ContainsFunc(r.Revisions, func(rev Revision) bool { return rev.method(list.Method).Method != "" })
+	}
+	for _, method := range methods(asked) {
 		add(method, func(rev Revision) string { return rev.method(method).cell() })
 	}
 	add("bytes of tools/list", func(rev Revision) string {

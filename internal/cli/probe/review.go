@@ -46,7 +46,7 @@ func noteStatus(m *Method, err error) (refused bool) {
 
 // checkPromise compares an answer with what the table and the capabilities promise.
 func (v *visit) checkPromise(m Method) {
-	row, _ := tables.Core().Lookup(m.Method, v.result.Revision, tables.Client)
+	row := v.row(m.Method)
 	switch {
 	case m.Answer == None, m.asPromised():
 	case m.Promise == Promised && row.Capability.Owner == tables.Server:

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -18,20 +19,24 @@ import (
 
 const maxPages = 1000
 
-// methods are all the requests that a probe sends, in the order of the matrix.
-func methods() []string {
-	return []string{
-		tables.MethodInitialize, tables.MethodDiscover, tables.MethodPing, tables.MethodListTools,
-		tables.MethodListPrompts, tables.MethodListResources, tables.MethodListResourceTemplates, tables.MethodListTasks,
+// methods returns the requests that a probe sends, in the order of the matrix.
+// It has an extension's lists only if wanted says so.
+func methods(wanted func(spec.List) bool) []string {
+	all := []string{tables.MethodInitialize, tables.MethodDiscover, tables.MethodPing}
+	for _, list := range spec.Lists {
+		if list.Extension == "" || wanted(list) {
+			all = append(all, list.Method)
+		}
 	}
+	return all
 }
 
 // listMember returns the member of a list's result that holds its items.
 func listMember(method string) (member string, isList bool) {
-	if method == tables.MethodListResourceTemplates {
-		return "resourceTemplates", true
+	if i := slices.IndexFunc(spec.Lists, func(l spec.List) bool { return l.Method == method }); i >= 0 {
+		return spec.Lists[i].Items, true
 	}
-	return strings.CutSuffix(method, "/list")
+	return "", false
 }
 
 // A visit is the probe of one revision.
@@ -53,7 +58,7 @@ func (v *visit) run(ctx context.Context) {
 		return
 	}
 	// The other era's opening comes last, for it may change what the server takes this connection for.
-	rest := slices.DeleteFunc(methods(), func(method string) bool { return method == opening || method == other })
+	rest := slices.DeleteFunc(methods(v.offers), func(method string) bool { return method == opening || method == other })
 	for _, method := range append(rest, other) {
 		m := Method{Method: method, Promise: v.promise(method)}
 		if member, isList := listMember(method); isList {
@@ -68,13 +73,23 @@ func (v *visit) run(ctx context.Context) {
 	}
 }
 
+// offers reports whether the server declares a list's extension, at a revision that has the list.
+func (v *visit) offers(list spec.List) bool {
+	return v.row(list.Method).Live() && spec.Capability{Extension: list.Extension}.In(v.capabilities)
+}
+
+func (v *visit) row(method string) tables.Row {
+	row, _ := check.Table().Lookup(method, v.result.Revision, tables.Client)
+	return row
+}
+
 // open reports whether the server speaks the revision.
 func (v *visit) open(ctx context.Context, method string) bool {
 	m, r := Method{Method: method, Promise: Opening}, v.result
 	result := v.ask(ctx, &m, nil)
 	offered, info := []string{rawjson.Text(rawjson.Find(result, "protocolVersion"))}, rawjson.Find(result, "serverInfo")
 	if v.modern() {
-		offered, info = texts(rawjson.Find(result, "supportedVersions")), rawjson.Find(result, "_meta", "io.modelcontextprotocol/serverInfo")
+		offered, info = texts(rawjson.Find(result, "supportedVersions")), rawjson.Find(result, "_meta", spec.KeyServerInfo)
 	}
 	switch {
 	case m.Answer == None:
@@ -116,18 +131,17 @@ func (v *visit) finishHandshake(ctx context.Context) {
 }
 
 func (v *visit) promise(method string) Promise {
-	row, _ := tables.Core().Lookup(method, v.result.Revision, tables.Client)
+	row := v.row(method)
 	switch {
 	case row.Status == tables.Removed:
 		return Removed
 	case !row.Live():
 		return NotYet
-	case row.Capability.Owner != tables.Server:
-		return Promised
 	}
-	switch string(rawjson.Find(v.capabilities, strings.Split(row.Capability.Path, ".")...)) {
-	case "", "null", "false":
-		return Undeclared
+	for need := range spec.Needs(&row) {
+		if need.Owner == tables.Server && !need.In(v.capabilities) {
+			return Undeclared
+		}
 	}
 	return Promised
 }
@@ -196,8 +210,8 @@ func (v *visit) params(method string, cursor json.RawMessage) string {
 		members = append(members, `"cursor":`+string(cursor))
 	}
 	if v.modern() {
-		members = append(members, fmt.Sprintf(`"_meta":{"%[1]sprotocolVersion":%[2]q,"%[1]sclientCapabilities":{},"%[1]sclientInfo":%[3]s}`,
-			"io.modelcontextprotocol/", v.result.Revision, info))
+		members = append(members, fmt.Sprintf(`"_meta":{%q:%q,%q:{},%q:%s}`,
+			spec.KeyProtocolVersion, v.result.Revision, spec.KeyClientCapabilities, spec.KeyClientInfo, info))
 	}
 	return strings.Join(members, ",")
 }

@@ -34,7 +34,7 @@ var layers = []layer{
 	{folders: []string{"jsonrpc"}},
 	{folders: []string{"mcptypes"}},
 	{folders: []string{"tables"}},
-	{folders: []string{"internal/shipped/spec"}},
+	{folders: []string{"internal/extensions/spec"}},
 	{folders: []string{"dispatch"}},
 	{folders: []string{"ext", "transport/stdio"}},
 	{folders: []string{"transport/streamable"}, http: true},

@@ -1,4 +1,4 @@
-// Package emitspec prints the generated part of package internal/shipped/spec.
+// Package emitspec prints the generated part of package internal/extensions/spec.
 package emitspec
 
 import (

@@ -31,11 +31,6 @@ func Needs(row *tables.Row) iter.Seq[Capability] {
 	}
 }
 
-// ResultNeeds yields what a result needs beyond its row.
-func ResultNeeds(result *tables.Result) iter.Seq[Capability] {
-	return Needs(&tables.Row{Capability: result.Capability, Extension: result.Extension})
-}
-
 // A ParamsNeed is a capability that only some params of a method need.
 type ParamsNeed struct {
 	Method, Member string
