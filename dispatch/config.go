@@ -111,4 +111,11 @@ type WireConfig struct {
 	// result that could not be sent, a notification that was malformed, failed
 	// or dropped. The default writes to package log.
 	OnError func(ctx context.Context, err error)
+	// Hooks see each request, sent or received, for logs, traces and metrics. They
+	// start in this order, and are done in the reverse.
+	Hooks []RequestHook
+	// HideErrors keeps the text of a plain error, which may name files, hosts or
+	// queries, from the peer. It is told "internal error", and OnError gets the
+	// text. An error that was made for the peer, as by [Errorf], is sent as it is.
+	HideErrors bool
 }

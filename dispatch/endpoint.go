@@ -151,8 +151,11 @@ func appendResponse(dst []byte, row *tables.Row, id jsonrpc.ID, result codec.Val
 
 // appendError appends an error response that is valid at rev, and returns its code.
 func (e *endpoint) appendError(ctx context.Context, dst []byte, rev eras.Revision, id jsonrpc.ID, cause error) ([]byte, int64) {
-	rpc := e.table.TranslateError(errorObject(cause), rev)
-	frame, err := jsonrpc.AppendError(dst, id, rpc)
+	e.reportIfHidden(ctx, cause)
+	rpc := e.errorFor(rev, cause)
+	// JSON-RPC writes an unknown id as null. From 2025-11-25 on, MCP leaves it out.
+	response := jsonrpc.Message{Kind: jsonrpc.KindError, ID: id, NullID: id.IsZero() && rev < eras.V20251125, Error: rpc}
+	frame, err := response.Append(dst)
 	if code, known := e.table.LookupError(rpc.Code, rev); known && err == nil {
 		_, err = code.DecodeData(rpc.Data)
 	}
@@ -161,6 +164,25 @@ func (e *endpoint) appendError(ctx context.Context, dst []byte, rev eras.Revisio
 		return e.appendError(ctx, dst, rev, id, Errorf(jsonrpc.CodeInternalError, "%s", rpc.Message))
 	}
 	return frame, rpc.Code
+}
+
+// errorFor returns what a peer at rev is told of err.
+func (e *endpoint) errorFor(rev eras.Revision, err error) *jsonrpc.Error {
+	if e.hides(err) {
+		return Errorf(jsonrpc.CodeInternalError, internalErrorText)
+	}
+	return e.table.TranslateError(errorObject(err), rev)
+}
+
+func (e *endpoint) hides(err error) bool {
+	rpc, _ := errors.AsType[*jsonrpc.Error](err)
+	return e.HideErrors && (rpc == nil || rpc.Received())
+}
+
+func (e *endpoint) reportIfHidden(ctx context.Context, err error) {
+	if e.hides(err) && err != errPanicked && !(ctx.Err() != nil && errors.Is(err, context.Canceled)) {
+		e.report(ctx, fmt.Errorf("dispatch: hidden from the peer: %w", err))
+	}
 }
 
 // recoverPanic turns a panic into an error. It must be deferred.

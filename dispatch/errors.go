@@ -69,7 +69,10 @@ func panicked(method string, value any) error {
 	return fmt.Errorf("dispatch: panic while handling %s: %v\n%s", peertext.Quote(method), value, debug.Stack())
 }
 
-const errPanicked constantError = "internal error"
+const (
+	internalErrorText               = "internal error"
+	errPanicked       constantError = internalErrorText
+)
 
 func list[S ~string](items []S) string {
 	return strings.Join(texts(items), ", ")

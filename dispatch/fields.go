@@ -13,6 +13,8 @@ import (
 // package. They are found by reflection, which serving a plain call never needs.
 const (
 	fieldMeta           = "Meta"
+	fieldName           = "Name"
+	fieldURI            = "URI"
 	fieldCursor         = "Cursor"
 	fieldNextCursor     = "NextCursor"
 	fieldTTL            = "TTLMs"

@@ -15,12 +15,12 @@ func (conn *Conn) acceptBatch(ctx context.Context, in Inbound) *Job {
 	j := conn.newJob(in)
 	items, err := jsonrpc.ParseBatch(in.Frame, conn.router.Options...)
 	if err != nil {
-		j.refuse(ctx, jsonrpc.Refusal(err), statusBadRequest)
+		j.refuse(ctx, "", jsonrpc.Refusal(err), statusBadRequest)
 		return j
 	}
 	version, _ := versionHeader(in.Header)
 	if rev, _ := conn.legacyRevision(version); rev != batchRevision || isModern(version) {
-		j.refuse(ctx, Errorf(jsonrpc.CodeInvalidRequest, "only the revision %s has batches", batchRevision), statusBadRequest)
+		j.refuse(ctx, "", Errorf(jsonrpc.CodeInvalidRequest, "only the revision %s has batches", batchRevision), statusBadRequest)
 		return j
 	}
 	for i := range items {

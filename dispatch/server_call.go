@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"context"
 	"sync"
 
 	"github.com/mcpwire/mcpwire/eras"
@@ -78,6 +79,17 @@ func (c *Call) LogLevel() mcptypes.LoggingLevel {
 		return c.meta.GetLogLevel()
 	}
 	return c.conn.logLevel()
+}
+
+// ErrorText returns what the peer may be told of err, for a handler that puts
+// an error in a result. It honours [WireConfig.HideErrors].
+func (c *Call) ErrorText(ctx context.Context, err error) string {
+	r := c.conn.router
+	if !r.HideErrors {
+		return err.Error()
+	}
+	r.reportIfHidden(ctx, err)
+	return r.errorFor(c.Revision(), err).Message
 }
 
 func (conn *Conn) logLevel() mcptypes.LoggingLevel {

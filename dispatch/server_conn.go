@@ -41,6 +41,7 @@ type Conn struct {
 	send      SendFunc
 	stateless bool
 	session   atomic.Pointer[Session] // replaced, never changed
+	overHTTP  atomic.Bool             // a frame has come with headers
 	running   running                 // the peer's requests
 	pending   pending                 // ours
 

@@ -203,7 +203,7 @@ func TestBatch(t *testing.T) {
 	note := notification("notifications/initialized", "")
 	wantReply(t, s.serve("["+note+"]"), 202, "")
 	wantReply(t, s.serve("["+request("ping", "")+","+note+"]"), 200, "["+success("")+"]")
-	wantReply(t, s.serve(`[7,`+request("ping", "")+`]`), 200, `[{"jsonrpc":"2.0","error":{"code":-32600,"message":"not a valid JSON-RPC message: at /0: expected an object, found 7"}},{"jsonrpc":"2.0","id":1,"result":{}}]`)
+	wantReply(t, s.serve(`[7,`+request("ping", "")+`]`), 200, `[{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"not a valid JSON-RPC message: at /0: expected an object, found 7"}},{"jsonrpc":"2.0","id":1,"result":{}}]`)
 	wantReply(t, s.serve("["+initialize(oldest)+"]"), 400, `[{"jsonrpc":"2.0","id":1,"error":{"code":-32600,"message":"a batch may hold neither initialize nor a modern request"}}]`)
-	wantReply(t, s.serve(`[]`), 400, `{"jsonrpc":"2.0","error":{"code":-32600,"message":"not a valid JSON-RPC message: at the top level: expected a batch of at least one message, found an empty array"}}`)
+	wantReply(t, s.serve(`[]`), 400, `{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"not a valid JSON-RPC message: at the top level: expected a batch of at least one message, found an empty array"}}`)
 }

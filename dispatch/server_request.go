@@ -67,13 +67,16 @@ func (conn *Conn) exchange(ctx context.Context, send SendFunc, rev eras.Revision
 	if err != nil {
 		return nil, err
 	}
+	ctx, params, observed := r.startOutgoing(ctx, &row, w.id, params, conn.overHTTP.Load())
 	if err := r.sendRequest(ctx, send, &row, w, params); err != nil {
 		conn.pending.settle(w.id, outcome{err: err})
 	}
 	if conn.pending.wait(ctx, w) {
 		r.cancelRequest(ctx, send, rev, w)
 	}
-	return w.result(row, params, r.Options)
+	result, err := w.result(row, params, r.Options)
+	observed.finish(result, err)
+	return result, err
 }
 
 func (r *Router) sendRequest(ctx context.Context, send SendFunc, row *tables.Row, w *waiter, params codec.Value) (err error) {

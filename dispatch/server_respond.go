@@ -34,7 +34,9 @@ func (c *Call) respond(ctx context.Context, dst []byte, params, result codec.Val
 // unsendable reports a result that cannot be sent, which is the server's fault.
 func (c *Call) unsendable(ctx context.Context, cause error) error {
 	err := fmt.Errorf("the result of %s cannot be sent: %w", peertext.Quote(c.Method()), cause)
-	c.conn.router.report(ctx, fmt.Errorf("dispatch: %w", err))
+	if r := c.conn.router; !r.hides(err) { // else it is reported as hidden
+		r.report(ctx, fmt.Errorf("dispatch: %w", err))
+	}
 	return err
 }
 

@@ -1,7 +1,9 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -51,7 +53,9 @@ type Job struct {
 	task     task
 	params   codec.Value
 	paramsAt eras.Revision // at which params were read before the gate, if they were
-	memory   *[]byte       // of the result's frame
+	result   codec.Value   // the handler's
+	observed *observation
+	memory   *[]byte // of the result's frame
 
 	queued func() ([]byte, error) // nil unless it must be handled in its turn
 
@@ -62,6 +66,9 @@ type Job struct {
 }
 
 func (conn *Conn) newJob(in Inbound) *Job {
+	if in.Header != nil {
+		conn.overHTTP.Store(true)
+	}
 	return &Job{call: Call{conn: conn, header: in.Header, send: in.Send}}
 }
 
@@ -85,15 +92,20 @@ func (j *Job) accept(ctx context.Context, m *jsonrpc.Message, malformed error) {
 	case m.Kind.IsResponse():
 		j.acceptResponse(ctx, m, malformed)
 	case malformed != nil:
-		j.refuse(ctx, jsonrpc.Refusal(malformed), statusBadRequest)
+		j.refuse(ctx, m.Method, jsonrpc.Refusal(malformed), statusBadRequest)
 	case r.setupErr != nil && m.Kind == jsonrpc.KindRequest:
-		j.refuse(ctx, r.setupErr, statusOK)
+		j.refuse(ctx, m.Method, r.setupErr, statusOK)
 	case r.setupErr != nil:
 		j.settle(Reply{Status: statusAccepted})
 	default:
 		if status, err := j.gate(ctx, m); err != nil {
 			j.reject(ctx, m, err, status)
-		} else if c.route.ordered {
+			return
+		}
+		if m.Kind == jsonrpc.KindRequest {
+			j.task.ctx = j.startObserving(j.task.ctx, m.Method)
+		}
+		if c.route.ordered {
 			j.run()
 		}
 	}
@@ -115,7 +127,7 @@ func (j *Job) acceptResponse(ctx context.Context, m *jsonrpc.Message, malformed 
 
 func (j *Job) reject(ctx context.Context, m *jsonrpc.Message, err error, status int) {
 	if m.Kind == jsonrpc.KindRequest {
-		j.refuse(ctx, err, status)
+		j.refuse(ctx, m.Method, err, status)
 		return
 	}
 	if errorObject(err).Code != jsonrpc.CodeMethodNotFound && err != ErrClosed {
@@ -124,14 +136,22 @@ func (j *Job) reject(ctx context.Context, m *jsonrpc.Message, err error, status 
 	j.settle(Reply{Status: statusAccepted})
 }
 
-func (j *Job) refuse(ctx context.Context, err error, status int) {
+func (j *Job) refuse(ctx context.Context, method string, err error, status int) {
 	r := j.call.conn.router
-	rev := r.newest()
-	if j.call.route != nil {
-		rev = j.call.Revision()
-	}
-	frame, _ := r.appendError(ctx, nil, rev, j.call.id, err)
+	ctx = j.startObserving(ctx, method)
+	frame, _ := r.appendError(ctx, nil, j.refusalRevision(), j.call.id, err)
+	j.observed.refused(err)
 	j.settle(Reply{Frame: frame, Status: status})
+}
+
+// refusalRevision is the best guess for a frame that may not have named one.
+func (j *Job) refusalRevision() eras.Revision {
+	c := &j.call
+	if c.route != nil {
+		return c.Revision()
+	}
+	version, _ := versionHeader(c.header)
+	return c.conn.notificationRevision(version, isModern(version))
 }
 
 func (j *Job) settle(reply Reply) { j.reply, j.done = reply, true }
@@ -153,8 +173,15 @@ func (j *Job) Run() Reply {
 func (j *Job) run() {
 	c, ctx := &j.call, j.task.ctx
 	frame, err := j.handleInTurn()
+	cause := context.Cause(ctx)
 	wanted := c.conn.running.finish(j.task)
 	c.finish()
+	// Over modern HTTP a client cancels by closing the connection.
+	if wanted && !(cause != nil && errors.Is(err, context.Canceled)) {
+		j.observed.finish(j.result, err)
+	} else {
+		j.observed.cancelled(cmp.Or(cause, error(ErrClosed)))
+	}
 	switch {
 	case c.id.IsZero():
 		if err != nil && err != errPanicked {
@@ -197,10 +224,10 @@ func (j *Job) handle(ctx context.Context) (frame []byte, err error) {
 	if err := r.checkParamHeaders(ctx, c, j.params); err != nil {
 		return nil, err
 	}
-	result, err := c.resultOf(ctx, j.params)
+	j.result, err = c.resultOf(ctx, j.params)
 	if err != nil {
 		return nil, err
 	}
 	j.memory = replyMemory.Get().(*[]byte)
-	return c.respond(ctx, *j.memory, j.params, result)
+	return c.respond(ctx, *j.memory, j.params, j.result)
 }

@@ -1,0 +1,36 @@
+package dispatch
+
+import (
+	"context"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// startObserving shows the hooks a request that the gate has admitted or
+// refused, and returns the context for its handler.
+func (j *Job) startObserving(ctx context.Context, method string) context.Context {
+	c, r := &j.call, j.call.conn.router
+	if len(r.Hooks) == 0 {
+		return ctx
+	}
+	row := &tables.Row{Method: method}
+	if c.route != nil {
+		row = &c.route.row
+	}
+	o := r.newObservation(row, c.id, j.params, c.header != nil)
+	_, o.Known = r.routes[method]
+	o.Header, o.Trace.Meta = c.header, c.meta
+	if c.meta == nil {
+		// A request that was refused early still belongs in its caller's trace.
+		o.Trace.Meta = new(mcptypes.RequestMetaObject)
+		for _, key := range traceKeys() {
+			if value := rawjson.Text(rawjson.Find(c.rawParams, keyMeta, key)); value != "" {
+				o.Trace.Set(key, value)
+			}
+		}
+	}
+	j.observed = o
+	return o.start(ctx)
+}
