@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -22,6 +23,7 @@ const MaxNumber = 1000
 // The causes of an [Error] that callers tell apart.
 var (
 	ErrDepth  = errors.New("is nested too deeply")
+	ErrSize   = errors.New("is too large to hold as a tree")
 	ErrNumber = errors.New("is a number with too many digits or too large an exponent")
 )
 
@@ -38,20 +40,38 @@ func (e *Error) Unwrap() error { return e.Cause }
 type Document struct {
 	Root  any
 	Depth int // the most arrays and objects that are open at once
+	// Size is its memory, in units of some 64 bytes: 1 for a value and 5 for an
+	// object, and as much again for each 16 levels above it, since a fault in it
+	// would carry its path.
+	Size int
 }
 
 // Parse reads data, refusing repeated members, invalid UTF-8 and nesting beyond
 // maxDepth. Any error is an [*Error].
 func Parse(data []byte, maxDepth int) (Document, error) {
-	if !json.Valid(data) {
-		return Document{}, syntaxError(data)
+	return ParseUpTo(data, maxDepth, math.MaxInt)
+}
+
+// ParseUpTo is [Parse] that gives up once the document's Size is past maxSize.
+func ParseUpTo(data []byte, maxDepth, maxSize int) (Document, error) {
+	return (&parser{data: data, maxDepth: maxDepth, maxSize: maxSize}).document()
+}
+
+// Check returns the error of [Parse], and keeps no tree.
+func Check(data []byte, maxDepth int) error {
+	_, err := (&parser{data: data, maxDepth: maxDepth, maxSize: math.MaxInt, discard: true}).document()
+	return err
+}
+
+func (p *parser) document() (Document, error) {
+	if !json.Valid(p.data) {
+		return Document{}, syntaxError(p.data)
 	}
-	p := parser{data: data, maxDepth: maxDepth}
 	root := p.value()
 	if p.err != nil {
 		return Document{}, p.err
 	}
-	return Document{Root: root, Depth: p.deepest}, nil
+	return Document{Root: root, Depth: p.deepest, Size: p.size}, nil
 }
 
 func syntaxError(data []byte) error {
@@ -70,6 +90,8 @@ type parser struct {
 	data              []byte
 	path              []string
 	maxDepth, deepest int
+	maxSize, size     int
+	discard           bool // containers stay empty
 	err               error
 }
 
@@ -93,7 +115,15 @@ func (p *parser) take(n int) []byte {
 	return token
 }
 
+func (p *parser) grow(units int) {
+	p.size += units * (1 + len(p.path)/16)
+	if p.size > p.maxSize {
+		p.fail(ErrSize)
+	}
+}
+
 func (p *parser) value() any {
+	p.grow(1)
 	switch p.peek() {
 	case '{':
 		return p.object()
@@ -115,14 +145,20 @@ func (p *parser) value() any {
 }
 
 func (p *parser) object() map[string]any {
-	object := map[string]any{}
+	p.grow(4)
+	object, names := map[string]any{}, map[string]struct{}{}
 	for p.open(); p.more(); {
 		name := p.text()
 		p.path = append(p.path, name)
-		if _, repeated := object[name]; repeated {
+		_, kept := object[name]
+		if _, noted := names[name]; kept || noted {
 			p.fail(errors.New("appears twice in its object"))
 		}
-		object[name] = p.value()
+		if member := p.value(); p.discard {
+			names[name] = struct{}{}
+		} else {
+			object[name] = member
+		}
 		p.path = p.path[:len(p.path)-1]
 	}
 	return object
@@ -130,9 +166,12 @@ func (p *parser) object() map[string]any {
 
 func (p *parser) array() []any {
 	array := []any{}
-	for p.open(); p.more(); {
-		p.path = append(p.path, strconv.Itoa(len(array)))
-		array = append(array, p.value())
+	p.open()
+	for index := 0; p.more(); index++ {
+		p.path = append(p.path, strconv.Itoa(index))
+		if item := p.value(); !p.discard {
+			array = append(array, item)
+		}
 		p.path = p.path[:len(p.path)-1]
 	}
 	return array

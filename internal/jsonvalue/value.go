@@ -14,10 +14,10 @@ func At(value any, path ...string) any {
 	for _, token := range path {
 		object, _ := value.(map[string]any)
 		array, _ := value.([]any)
-		if i, err := strconv.Atoi(token); err == nil && 0 <= i && i < len(array) {
-			value = array[i]
-		} else {
-			value = object[token]
+		if value = object[token]; array != nil {
+			if i, err := strconv.Atoi(token); err == nil && 0 <= i && i < len(array) {
+				value = array[i]
+			}
 		}
 	}
 	return value

@@ -10,7 +10,7 @@ func ExampleCompile() {
 	for _, schema := range []map[string]any{
 		{"items": map[string]any{"type": "string"}},
 		{"$ref": "https://schemas.invalid/a.json"},
-		{"$schema": "http://json-schema.org/draft-04/schema#"},
+		{"$schema": "http://json-schema.org/draft-03/schema#"},
 	} {
 		_, subschemas, err := toolschema.Compile(schema, nil)
 		fmt.Println(len(subschemas), err)
@@ -18,5 +18,5 @@ func ExampleCompile() {
 	// Output:
 	// 2 <nil>
 	// 0 refers to "https://schemas.invalid/a.json", outside the schema
-	// 0 want JSON Schema 2020-12, 2019-09 or draft-07, found "http://json-schema.org/draft-04/schema#"
+	// 0 want JSON Schema 2020-12, 2019-09, draft-07, draft-06 or draft-04, found "http://json-schema.org/draft-03/schema#"
 }

@@ -4,20 +4,26 @@
 package toolschema
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
+	"slices"
 	"strings"
+	"time"
 
-	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // URL is the base of a schema with no "$id". Nothing lives there.
 const URL = "mcpwire:///schema.json"
 
 // Dialects names those that a schema may declare.
-const Dialects = "JSON Schema 2020-12, 2019-09 or draft-07"
+const Dialects = "JSON Schema 2020-12, 2019-09, draft-07, draft-06 or draft-04"
 
 // A DialectError is a "$schema" that is none of [Dialects].
 type DialectError struct{ Pointer, Dialect string }
@@ -44,35 +50,95 @@ func NewCompiler(document any) (*jsonschema.Compiler, error) {
 	return c, c.AddResource(URL, document)
 }
 
-// Compile returns the document's root and all of its subschemas. An error is one
-// of this package's, or else the compiler's.
+// Compile is [Limits.Compile] under the default limits.
 func Compile(document any, patterns jsonschema.RegexpEngine) (root *jsonschema.Schema, subschemas []*jsonschema.Schema, err error) {
+	return Limits{}.Compile(document, patterns)
+}
+
+// Compile returns the document's root and all of its subschemas, with those of any
+// metaschema that it refers to. An error is one of this package's, or else the compiler's.
+func (l Limits) Compile(document any, patterns jsonschema.RegexpEngine) (root *jsonschema.Schema, subschemas []*jsonschema.Schema, err error) {
 	top, _ := document.(map[string]any)
 	if err := checkDialect("", top); err != nil {
+		return nil, nil, err
+	}
+	allowed, err := l.check(document)
+	if err != nil {
 		return nil, nil, err
 	}
 	c, err := NewCompiler(document)
 	if err != nil {
 		return nil, nil, err
 	}
-	c.UseRegexpEngine(patterns)
+	run := compilation{engine: patterns, patterns: map[string]jsonschema.Regexp{}, start: time.Now(), allowed: allowed}
+	if patterns != nil {
+		c.UseRegexpEngine(run.compilePattern)
+	}
 	if err = checkMetaschema(c); err == nil {
 		// A vocabulary is shown every subschema, even one that only "$dynamicRef" can reach.
 		c.AssertVocabs()
-		c.RegisterVocabulary(&jsonschema.Vocabulary{
-			URL: "mcpwire:///subschemas",
-			Compile: func(ctx *jsonschema.CompilerContext, object map[string]any) (jsonschema.SchemaExt, error) {
-				subschema := ctx.Enqueue(nil)
-				subschemas = append(subschemas, subschema)
-				return nil, checkSubschema(subschema, object)
-			},
-		})
+		c.RegisterVocabulary(&jsonschema.Vocabulary{URL: "mcpwire:///subschemas", Compile: run.visit})
 		root, err = c.Compile(URL)
 	}
 	if unloaded, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		err = &OutsideError{unloaded.URL}
 	}
-	return root, subschemas, err
+	if err = cmp.Or(run.pastLimit, err); err != nil {
+		return nil, nil, err
+	}
+	return root, run.subschemas, nil
+}
+
+// A compilation hooks into the compiler, which has no other way to be stopped.
+type compilation struct {
+	engine     jsonschema.RegexpEngine
+	patterns   map[string]jsonschema.Regexp // the compiler asks for each twice
+	subschemas []*jsonschema.Schema
+	start      time.Time
+	allowed    time.Duration
+	pastLimit  error // kept here, since the compiler takes it for a fault of the schema
+}
+
+func (c *compilation) checkTime() error {
+	if c.pastLimit == nil && time.Since(c.start) > c.allowed {
+		c.pastLimit = pastLimit("Time", "compiling needs more than %v", c.allowed)
+	}
+	return c.pastLimit
+}
+
+func (c *compilation) compilePattern(source string) (jsonschema.Regexp, error) {
+	if err := c.checkTime(); err != nil || c.patterns[source] != nil {
+		return c.patterns[source], err
+	}
+	re, err := c.engine(source)
+	if err == nil {
+		c.patterns[source] = re
+	} else if _, tooLarge := errors.AsType[*LimitError](err); tooLarge {
+		c.pastLimit = err
+	}
+	return re, err
+}
+
+func (c *compilation) visit(ctx *jsonschema.CompilerContext, object map[string]any) (jsonschema.SchemaExt, error) {
+	subschema := ctx.Enqueue(nil)
+	c.subschemas = append(c.subschemas, subschema)
+	clampCounts(subschema, object)
+	return nil, cmp.Or(c.checkTime(), checkSubschema(subschema, object))
+}
+
+// clampCounts corrects a bound such as "maxLength": 1e30, which the compiler wraps around.
+func clampCounts(s *jsonschema.Schema, object map[string]any) {
+	keywords := [...]string{"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains"}
+	for i, count := range [...]*int{s.MinLength, s.MaxLength, s.MinItems, s.MaxItems, s.MinProperties, s.MaxProperties, s.MinContains, s.MaxContains} {
+		if count == nil {
+			continue
+		}
+		if number, ok := object[keywords[i]].(json.Number); ok {
+			if _, fits := rawjson.ParseDecimal(string(number)).Int64(); !fits {
+				*count = math.MaxInt
+			}
+		}
+	}
 }
 
 // checkMetaschema has c load its document, which checks it, but compile nothing.
@@ -89,7 +155,7 @@ func checkMetaschema(c *jsonschema.Compiler) error {
 func checkSubschema(s *jsonschema.Schema, object map[string]any) error {
 	pointer, inside := Pointer(s.Location)
 	if !inside {
-		return &OutsideError{s.Location} // the compiler has the metaschemas built in
+		return nil // only the metaschemas, which the compiler has built in, can be outside
 	}
 	// A "$ref" can lead where no metaschema looks, and the validator would divide by zero.
 	if s.MultipleOf != nil && s.MultipleOf.Sign() == 0 {
@@ -102,7 +168,7 @@ func checkDialect(pointer string, schema map[string]any) error {
 	uri, declared := schema["$schema"].(string)
 	scheme, rest, _ := strings.Cut(strings.TrimSuffix(uri, "#"), "://json-schema.org/")
 	known := (scheme == "http" || scheme == "https") &&
-		(rest == "draft/2020-12/schema" || rest == "draft/2019-09/schema" || rest == "draft-07/schema")
+		slices.Contains([]string{"draft/2020-12/schema", "draft/2019-09/schema", "draft-07/schema", "draft-06/schema", "draft-04/schema"}, rest)
 	if declared && !known {
 		return &DialectError{pointer + "/$schema", uri}
 	}
@@ -118,16 +184,4 @@ func Pointer(location string) (pointer string, inside bool) {
 		return fragment, false
 	}
 	return pointer, document == URL
-}
-
-// Regexp compiles an ECMA-262 regular expression. JSON Schema asks for the u
-// flag, but many schemas were only ever run without it and hold escapes that it
-// forbids, such as \_.
-func Regexp(source string) (*regexp2.Regexp, error) {
-	stack := regexp2.OptionMaxBacktrackingStackSize(4 << 20)
-	re, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode, stack)
-	if err != nil {
-		return regexp2.Compile(source, regexp2.ECMAScript, stack)
-	}
-	return re, nil
 }

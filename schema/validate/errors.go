@@ -31,10 +31,11 @@ func (f Fault) String() string {
 	return place + " " + f.Message
 }
 
-// An Error says that the input is invalid, and lists every fault in it.
+// An Error says that the input is invalid, and lists its faults.
 type Error struct {
 	Faults []Fault // never empty; sorted by place
-	// Omitted counts further faults, left out once Faults held 4 MiB of text.
+	// Omitted counts further faults, left out once Faults held 1,000 or 4 MiB of
+	// text. In a large value, a part that was not looked into counts as one.
 	Omitted int
 }
 
@@ -58,7 +59,7 @@ func invalid(pointer, format string, args ...any) *Error {
 // A LimitError says that there is no verdict, because reaching one would have
 // passed a limit.
 type LimitError struct {
-	Limit  string // a field of [Limits], or "Number" for the fixed bound on numbers
+	Limit  string // a field of [Limits], or "Number" or "Pattern" for the fixed bounds on those
 	detail string
 }
 
@@ -73,14 +74,21 @@ func pastLimit(limit, format string, args ...any) *LimitError {
 // parse reads JSON no deeper than depth, the value of the named limit.
 func parse(data []byte, limit string, depth int) (jsonvalue.Document, error) {
 	doc, err := jsonvalue.Parse(data, depth)
+	return doc, explainText(err, limit, depth)
+}
+
+// explainText turns a parser's error into one of this package's.
+func explainText(err error, limit string, depth int) error {
 	failure, failed := errors.AsType[*jsonvalue.Error](err)
 	switch {
 	case !failed:
-		return doc, err
+		return err
 	case errors.Is(err, jsonvalue.ErrDepth):
-		return doc, pastLimit(limit, "the JSON is nested more than %d deep", depth)
+		return pastLimit(limit, "the JSON is nested more than %d deep", depth)
+	case errors.Is(err, jsonvalue.ErrSize):
+		return pastLimit("Steps", "the value has too many parts that must be held in memory at once")
 	case errors.Is(err, jsonvalue.ErrNumber):
-		return doc, pastLimit("Number", "the length or exponent of the number at %s is beyond %d", peertext.Quote(failure.Pointer), jsonvalue.MaxNumber)
+		return pastLimit("Number", "the length or exponent of the number at %s is beyond %d", peertext.Quote(failure.Pointer), jsonvalue.MaxNumber)
 	}
-	return doc, invalid(failure.Pointer, "%v", failure.Cause)
+	return invalid(failure.Pointer, "%v", failure.Cause)
 }

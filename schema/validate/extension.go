@@ -230,8 +230,8 @@ func (x *extension) require(p *jsonschema.Schema, core *catalog, name string) er
 }
 
 // errorOf returns the error object with a code, if some schema describes it.
-func (v *Validator) errorOf(core *catalog, code any) *jsonschema.Schema {
-	key := jsonvalue.Key(code)
+func (v *Validator) errorOf(core *catalog, code []byte) *jsonschema.Schema {
+	key := scalarKey(code)
 	for _, x := range v.added {
 		if load := x.catalogs[core.revision]; load != nil {
 			if c, _ := load(); c.errors[key] != nil { // With has seen it compile

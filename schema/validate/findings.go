@@ -9,6 +9,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
 
 // A finding is a fault before it is put into words. Most belong to union arms
@@ -23,30 +24,47 @@ type finding struct {
 	message string // the message itself
 
 	tag bool // values came from "const"
+	got any  // the value at path, for a mismatch
 }
 
 func (f finding) isMismatch() bool { return f.types != nil || f.values != nil }
 
-// explain turns the validator's tree of errors about root into an [*Error].
-func explain(err error, root any) error {
-	if tree, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		return report(collect(nil, tree), root)
+// One report is bounded in number and in text: long member names repeat in the
+// pointer of every fault below them. More are found than listed, as some repeat.
+const (
+	maxFaults   = 1000
+	maxReport   = 4 << 20
+	maxFindings = 4 * maxFaults
+)
+
+// addFaults notes the reference's errors about a value, which is at path.
+func (v *validation) addFaults(path []string, err error, value any) {
+	tree, failed := errors.AsType[*jsonschema.ValidationError](err)
+	if !failed {
+		return
 	}
-	return err
+	found := v.collect(nil, tree)
+	kept := min(len(found), max(maxFindings-len(v.found), 0))
+	v.omitted += len(found) - kept
+	for _, f := range found[:kept] {
+		v.checkClock()
+		f.got, f.path = jsonvalue.At(value, f.path...), slices.Concat(path, f.path)
+		v.found = append(v.found, f)
+	}
 }
 
 // collect appends the leaves of an error tree, keeping one arm of each union.
-func collect(found []finding, e *jsonschema.ValidationError) []finding {
+func (v *validation) collect(found []finding, e *jsonschema.ValidationError) []finding {
 	path := slices.Clip(e.InstanceLocation)
 	switch k := e.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
 		for _, cause := range e.Causes {
-			found = collect(found, cause)
+			found = v.collect(found, cause)
 		}
 		return found
 	case *kind.AnyOf, *kind.OneOf:
 		if len(e.Causes) > 0 {
-			return append(found, chooseArm(path, e.Causes)...)
+			return append(found, v.chooseArm(path, e.Causes)...)
 		}
 	case *kind.Required:
 		for _, name := range k.Missing {
@@ -65,8 +83,8 @@ func collect(found []finding, e *jsonschema.ValidationError) []finding {
 	case *kind.Enum:
 		return append(found, finding{path: path, values: k.Want})
 	case *kind.Format:
-		if deferred, ok := k.Err.(*jsonschema.ValidationError); ok { // see meter.attach
-			found = collect(found, deferred)
+		if deferred, ok := k.Err.(*jsonschema.ValidationError); ok { // see meter.hook
+			found = v.collect(found, deferred)
 			found[len(found)-1].path = path
 			return found
 		}
@@ -74,21 +92,23 @@ func collect(found []finding, e *jsonschema.ValidationError) []finding {
 	return append(found, finding{path: path, other: e.ErrorKind})
 }
 
-// maxReport bounds the text of one report: long member names repeat in the
-// pointer of every fault below them.
-const maxReport = 4 << 20
-
-func report(found []finding, root any) *Error {
+// verdict puts the findings into words.
+func (v *validation) verdict() error {
+	found := v.found
+	if len(found) == 0 {
+		return nil
+	}
 	slices.SortStableFunc(found, func(a, b finding) int {
 		return cmp.Or(slices.CompareFunc(a.path, b.path, compareTokens), slices.Compare(a.missing, b.missing))
 	})
-	e, size, seen := &Error{}, 0, map[Fault]bool{}
+	e, size, seen := &Error{Omitted: v.omitted}, 0, map[Fault]bool{}
 	for i, f := range found {
-		if size > maxReport {
-			e.Omitted = len(found) - i
+		if size > maxReport || len(e.Faults) == maxFaults {
+			e.Omitted += len(found) - i
 			break
 		}
-		fault := Fault{Pointer: jsonptr.Join(f.path), Message: f.text(root)}
+		v.checkClock()
+		fault := Fault{Pointer: jsonptr.Join(f.path), Message: f.text()}
 		if len(f.missing) == 1 {
 			fault.Pointer += jsonptr.Join(f.missing)
 		}

@@ -25,6 +25,10 @@ type comparison struct {
 }
 
 func (s *subject) foreign() ([]Foreign, error) {
+	doc, err := jsonvalue.ParseUpTo(s.text, defaultValueDepth, messageLimits.Steps)
+	if err != nil {
+		return nil, explainText(err, "ValueDepth", defaultValueDepth)
+	}
 	var c comparison
 	for i, rev := range eras.All() {
 		catalog, err := catalogOf(rev)
@@ -38,7 +42,7 @@ func (s *subject) foreign() ([]Foreign, error) {
 	}
 	shapes := make([]shape, len(c.catalogs))
 	shapes[c.own] = shape{s.schema}
-	c.walk(s.root, nil, shapes)
+	c.walk(doc.Root, nil, shapes)
 	return c.found, nil
 }
 

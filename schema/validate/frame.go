@@ -1,7 +1,7 @@
 package validate
 
 import (
-	"encoding/json"
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,6 +11,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -37,7 +38,7 @@ type frameReader struct {
 	*subject
 	*Validator
 	sender   tables.Sender
-	requests func(id any) map[string]any
+	requests func(id []byte) (request []byte)
 }
 
 func (v *Validator) frameSubject(frame Frame) (*subject, error) {
@@ -49,11 +50,13 @@ func (v *Validator) frameSubject(frame Frame) (*subject, error) {
 		return nil, err
 	}
 	f := frameReader{subject: s, Validator: v, sender: frame.Sender, requests: indexRequests(frame.Request)}
-	batch, isBatch := s.root.([]any)
-	if !isBatch {
-		return s, f.message(s.schema, nil, s.root)
+	if s.text[0] != '[' {
+		return s, f.message(s.schema, nil, s.text)
 	}
-	for i, message := range batch {
+	for i, message := range rawjson.Items(s.text) {
+		if i == maxBatch {
+			return nil, pastLimit("Steps", "the batch has more than %d messages", maxBatch)
+		}
 		s.schema.PrefixItems = append(s.schema.PrefixItems, newSchema())
 		if err := f.message(s.schema.PrefixItems[i], []string{strconv.Itoa(i)}, message); err != nil {
 			return nil, err
@@ -62,32 +65,48 @@ func (v *Validator) frameSubject(frame Frame) (*subject, error) {
 	return s, s.catalog.require(s.schema, anyMessage)
 }
 
+// maxBatch bounds a batch, since each of its messages gets a schema of its own.
+const maxBatch = 10_000
+
 // indexRequests returns a way to find the request with an id. Text that is no
 // request, which an error may well answer, holds none.
-func indexRequests(data []byte) func(id any) map[string]any {
-	doc, _ := jsonvalue.Parse(data, defaultValueDepth)
-	if request, ok := doc.Root.(map[string]any); ok {
-		return func(any) map[string]any { return request }
+func indexRequests(data []byte) func(id []byte) []byte {
+	if len(data) == 0 || jsonvalue.Check(data, defaultValueDepth) != nil {
+		data = nil
 	}
-	batch, _ := doc.Root.([]any)
-	byID := map[string]map[string]any{}
-	for _, item := range batch {
-		if request, ok := item.(map[string]any); ok && request["id"] != nil {
-			byID[jsonvalue.Key(request["id"])] = request
+	if data = bytes.TrimSpace(data); !bytes.HasPrefix(data, []byte("[")) {
+		return func([]byte) []byte { return data }
+	}
+	byID := map[string][]byte{}
+	for _, request := range rawjson.Items(data) {
+		if key := scalarKey(rawjson.Find(request, "id")); key != "" {
+			byID[key] = request
 		}
 	}
-	return func(id any) map[string]any { return byID[jsonvalue.Key(id)] }
+	return func(id []byte) []byte { return byID[scalarKey(id)] }
+}
+
+// scalarKey is the jsonvalue.Key of a string, number or boolean, and "" for other text.
+func scalarKey(text []byte) string {
+	if doc, _ := jsonvalue.Parse(text, 0); doc.Root != nil {
+		return jsonvalue.Key(doc.Root)
+	}
+	return ""
+}
+
+// stringAt returns an object's member, if that is a string.
+func stringAt(object []byte, name string) (text string, ok bool) {
+	value := rawjson.Find(object, name)
+	return rawjson.Text(value), bytes.HasPrefix(value, []byte(`"`))
 }
 
 func (f *frameReader) fault(path []string, member, format string, args ...any) {
 	f.found = append(f.found, finding{path: append(slices.Clip(path), member), message: fmt.Sprintf(format, args...)})
 }
 
-func (f *frameReader) message(p *jsonschema.Schema, path []string, value any) error {
-	message, _ := value.(map[string]any)
-	method, isCall := message["method"].(string)
-	_, hasResult := message["result"]
-	_, hasError := message["error"]
+func (f *frameReader) message(p *jsonschema.Schema, path []string, message []byte) error {
+	method, isCall := stringAt(message, "method")
+	hasResult, hasError := rawjson.Find(message, "result") != nil, rawjson.Find(message, "error") != nil
 	if hasResult && hasError && !isCall {
 		f.fault(path, "error", `must not be beside "result": a response has one or the other`)
 		return nil
@@ -101,20 +120,20 @@ func (f *frameReader) message(p *jsonschema.Schema, path []string, value any) er
 	case hasResult:
 		return f.result(memberSchema(p, "result"), path, message)
 	case hasError:
-		if described := f.errorOf(f.catalog, jsonvalue.At(message, "error", "code")); described != nil {
+		if described := f.errorOf(f.catalog, rawjson.Find(message, "error", "code")); described != nil {
 			p.Properties["error"] = described
 		}
 	}
 	return nil
 }
 
-func (f *frameReader) call(p *jsonschema.Schema, path []string, method string, message map[string]any) error {
+func (f *frameReader) call(p *jsonschema.Schema, path []string, method string, message []byte) error {
 	row, refusal := f.row(method, f.sender)
 	if refusal != "" {
 		f.fault(path, "method", "names %s", refusal)
 		return nil
 	}
-	if _, hasID := message["id"]; hasID && row.Kind == tables.KindNotification {
+	if row.Kind == tables.KindNotification && rawjson.Find(message, "id") != nil {
 		f.fault(path, "id", "must be absent: %s is a notification", row.Method)
 	}
 	if row.Kind == tables.KindRequest {
@@ -134,9 +153,9 @@ func (f *frameReader) call(p *jsonschema.Schema, path []string, method string, m
 	return f.requireOf(p, row, row.Definition)
 }
 
-func (f *frameReader) result(p *jsonschema.Schema, path []string, response map[string]any) error {
-	request := f.requests(response["id"])
-	method, known := request["method"].(string)
+func (f *frameReader) result(p *jsonschema.Schema, path []string, response []byte) error {
+	request := f.requests(rawjson.Find(response, "id"))
+	method, known := stringAt(request, "method")
 	if !known {
 		return nil
 	}
@@ -156,7 +175,7 @@ func (f *frameReader) result(p *jsonschema.Schema, path []string, response map[s
 	}
 	chosen := results[0]
 	for _, other := range results[1:] {
-		if hasMarker(other, response["result"]) && wasRequested(other, row, request["params"]) {
+		if hasMarker(other, rawjson.Find(response, "result")) && wasRequested(other, row, rawjson.Find(request, "params")) {
 			chosen = other
 		}
 	}
@@ -166,18 +185,16 @@ func (f *frameReader) result(p *jsonschema.Schema, path []string, response map[s
 	return f.requireOf(p, row, chosen.Type.String())
 }
 
-func hasMarker(result tables.Result, value any) bool {
-	object, _ := value.(map[string]any)
-	mark, present := object[result.ShownBy]
-	return present && (result.Tag == "" || mark == result.Tag)
+func hasMarker(result tables.Result, value []byte) bool {
+	marker := rawjson.Find(value, result.ShownBy)
+	return marker != nil && (result.Tag == "" || rawjson.Text(marker) == result.Tag)
 }
 
-func wasRequested(result tables.Result, row tables.Row, params any) bool {
+func wasRequested(result tables.Result, row tables.Row, params []byte) bool {
 	if result.Asked == nil {
 		return true
 	}
-	data, _ := json.Marshal(params) // it was parsed from JSON
-	decoded, err := row.DecodeParams(data)
+	decoded, err := row.DecodeParams(params)
 	return err == nil && result.Answers(decoded)
 }
 

@@ -3,6 +3,8 @@ package validate
 import (
 	"cmp"
 	"time"
+
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
 // Limits bound what a tool's schema, which often comes from a stranger, may
@@ -14,44 +16,32 @@ type Limits struct {
 
 	ValueDepth int // the nesting of a value to validate; 512
 	// Steps bounds the work and memory of one validation; 1,000,000. Applying a
-	// subschema to a value is a step, and so is each member, item or enum value
-	// that it visits. Steps count for more in a deeply nested value.
+	// subschema to a value is a step, and so is each member or item that it visits.
+	// A large value is allowed as many again for each 256 KiB, but not to have its
+	// faults worded.
 	Steps int
-	// Time bounds one validation, patterns included; 2 s.
+	// Time bounds one validation, patterns included; 2 s. Compiling has as long, and
+	// never less than 2 s.
 	Time time.Duration
 
 	_ [0]func() // not comparable, so that it can gain any field
 }
 
-const defaultValueDepth = 512
+const (
+	defaultValueDepth = 512
+	maxValueDepth     = 10_000 // as in encoding/json
+)
 
 func (l Limits) withDefaults() Limits {
 	return Limits{
 		SchemaBytes: cmp.Or(l.SchemaBytes, 1<<20),
 		SchemaDepth: cmp.Or(l.SchemaDepth, 128),
-		Subschemas:  cmp.Or(l.Subschemas, 10_000),
-		ValueDepth:  cmp.Or(l.ValueDepth, defaultValueDepth),
+		Subschemas:  cmp.Or(l.Subschemas, toolschema.DefaultSubschemas),
+		ValueDepth:  min(cmp.Or(l.ValueDepth, defaultValueDepth), maxValueDepth),
 		Steps:       cmp.Or(l.Steps, 1_000_000),
 		Time:        cmp.Or(l.Time, 2*time.Second),
 	}
 }
 
-// countSubschemas counts all that could be or list a subschema, since "$ref" may point
-// anywhere in a document.
-func countSubschemas(value any) (n int) {
-	switch value := value.(type) {
-	case bool:
-		n++
-	case []any:
-		n++
-		for _, item := range value {
-			n += countSubschemas(item)
-		}
-	case map[string]any:
-		n++
-		for _, member := range value {
-			n += countSubschemas(member)
-		}
-	}
-	return n
-}
+// messageLimits are for the protocol's own schemas, which only a value can make costly.
+var messageLimits = Limits{Time: 10 * time.Second}.withDefaults()

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/big"
@@ -18,7 +19,7 @@ import (
 const maxListed = 20
 
 // text says what is wrong, and what would be right.
-func (f finding) text(root any) string {
+func (f finding) text() string {
 	switch {
 	case f.message != "":
 		return f.message
@@ -28,7 +29,7 @@ func (f finding) text(root any) string {
 		return "must have the member " + list(phrases(f.missing, peertext.Quote), "or")
 	case f.isMismatch():
 		wanted := append(phrases(f.values, literal), phrases(f.types, withArticle)...)
-		return "must be " + list(wanted, "or") + ", not " + describe(jsonvalue.At(root, f.path...))
+		return "must be " + list(wanted, "or") + ", not " + describe(f.got)
 	}
 	return keywordText(f.other)
 }
@@ -139,8 +140,33 @@ func literal(value any) string {
 	if text, ok := value.(string); ok {
 		return peertext.Quote(text)
 	}
+	return peertext.Shorten(string(appendStart(nil, value)), maxLiteral)
+}
+
+const maxLiteral = 80
+
+// appendStart appends a value as JSON, and may stop anywhere past maxLiteral bytes.
+func appendStart(text []byte, value any) []byte {
+	switch value := value.(type) {
+	case []any:
+		text = append(text, '[')
+		for i := 0; i < len(value) && len(text) <= maxLiteral; i++ {
+			text = append(appendStart(text, value[i]), ',')
+		}
+		return append(bytes.TrimSuffix(text, []byte(",")), ']')
+	case map[string]any:
+		text = append(text, '{')
+		names := jsonvalue.Names(value)
+		for i := 0; i < len(names) && len(text) <= maxLiteral; i++ {
+			text = append(appendStart(append(appendStart(text, names[i]), ':'), value[names[i]]), ',')
+		}
+		return append(bytes.TrimSuffix(text, []byte(",")), '}')
+	case string:
+		data, _ := json.Marshal(peertext.Shorten(value, maxLiteral))
+		return append(text, data...)
+	}
 	data, _ := json.Marshal(value) // it was parsed from JSON
-	return peertext.Shorten(string(data), 80)
+	return append(text, data...)
 }
 
 // describe names a value that was found.

@@ -1,78 +1,95 @@
 package validate
 
 import (
-	"errors"
-	"time"
+	"slices"
 
-	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
-	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
-// A meter is a compiled schema that accounts for its own work, and so runs one
-// validation at a time. The validator has no way to be cancelled: the meter
-// hooks into every subschema, and unwinds with a panic that run recovers.
+// A meter is the reference's form of a tool's schema, with a hook in every
+// subschema that charges a budget. The reference has no other way to be stopped,
+// and the hooks no way to tell their caller, so a meter serves one validation at a time.
 type meter struct {
-	root   *jsonschema.Schema
-	limits Limits
-
-	left     int // steps
-	rate     int // the steps that one unit of work costs
-	deadline time.Time
+	byLocation map[string]*jsonschema.Schema
+	budget     *budget
+	// tracksEvaluated says that the reference may list a value's members or items for each subschema.
+	tracksEvaluated bool
 }
 
-func (m *meter) run(doc jsonvalue.Document) (err error) {
-	// Each failure copies its path, so work costs more memory at depth.
-	m.left, m.rate = m.limits.Steps, 1+doc.Depth/16
-	m.deadline = time.Now().Add(m.limits.Time)
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *LimitError:
-			err = cause
-		default:
-			panic(cause)
-		}
-	}()
-	return m.root.Validate(doc.Root)
-}
-
-// spend accounts for work, and returns the time that is left.
-func (m *meter) spend(work int) time.Duration {
-	m.left -= work * m.rate
-	if m.left < 0 {
-		panic(pastLimit("Steps", "validation needs more than %d steps", m.limits.Steps))
+// newMeter compiles the schema, and shows it to inspect before the hooks change it.
+func (s *Schema) newMeter(inspect func(root *jsonschema.Schema)) (*meter, error) {
+	m := &meter{byLocation: map[string]*jsonschema.Schema{}}
+	limits := toolschema.Limits{Subschemas: s.limits.Subschemas, Time: s.limits.Time}
+	root, subschemas, err := limits.Compile(s.document, func(source string) (jsonschema.Regexp, error) {
+		p, err := s.pattern(source)
+		return meteredPattern{p, m}, err
+	})
+	if err != nil {
+		return nil, explainSchema(err, s.document)
 	}
-	remaining := time.Until(m.deadline)
-	if remaining <= 0 {
-		panic(pastLimit("Time", "validation needs more than %v", m.limits.Time))
+	inspect(root)
+	m.tracksEvaluated = slices.ContainsFunc(subschemas, func(s *jsonschema.Schema) bool {
+		return s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil
+	})
+	for _, subschema := range subschemas {
+		m.byLocation[subschema.Location] = subschema
+		m.hook(subschema)
 	}
-	return remaining
+	return m, nil
 }
 
-// attach meters one subschema. The hook is its format, which the validator
-// checks before all that can be costly but "const" and "enum"; so those two move
+func (s *Schema) takeMeter() (*meter, error) {
+	select {
+	case m := <-s.idle:
+		return m, nil
+	default:
+		return s.newMeter(func(*jsonschema.Schema) {})
+	}
+}
+
+func (s *Schema) returnMeter(m *meter) {
+	m.budget = nil
+	select {
+	case s.idle <- m:
+	default:
+	}
+}
+
+// hook meters one subschema. The hook is its format, which the reference checks
+// before all that can be costly but "integer", "const" and "enum"; so those move
 // inside the hook. Formats are thereby never asserted, in any dialect.
-func (m *meter) attach(s *jsonschema.Schema) {
+func (m *meter) hook(s *jsonschema.Schema) {
 	if s.DraftVersion < 2019 && s.Ref != nil {
-		s.Const = nil // draft-07 ignores all that is beside "$ref"
+		s.Const = nil // these drafts ignore all that is beside "$ref"
 	}
-	cost := fixedCost(s)
-	var deferred *jsonschema.Schema
-	if s.Const != nil || s.Enum != nil {
-		deferred = &jsonschema.Schema{Const: s.Const, Enum: s.Enum}
-		s.Const, s.Enum = nil, nil
+	cost, passes := fixedCost(s), 1
+	if m.tracksEvaluated {
+		passes += len(s.AllOf) + len(s.AnyOf) + len(s.OneOf) + len(s.DependentSchemas) + len(s.Dependencies)
 	}
+	var checks []func(any) error
+	if s.Types != nil && slices.Contains(s.Types.ToStrings(), "integer") {
+		checks = append(checks, (&jsonschema.Schema{Types: s.Types}).Validate)
+		s.Types = nil
+	}
+	if s.Const != nil {
+		checks = append(checks, m.among([]any{*s.Const}, &kind.Const{Want: *s.Const}))
+	}
+	if s.Enum != nil {
+		checks = append(checks, m.among(s.Enum.Values, &kind.Enum{Want: s.Enum.Values}))
+	}
+	s.Const, s.Enum = nil, nil
 	s.Format = &jsonschema.Format{Validate: func(value any) error {
-		m.spend(cost + sizeCost(value))
-		if deferred == nil {
-			return nil
+		m.budget.spend(cost + passes*sizeCost(value))
+		for _, check := range checks {
+			if err := check(value); err != nil {
+				return err
+			}
 		}
-		return deferred.Validate(value)
+		return nil
 	}}
 	if s.UniqueItems {
 		s.UniqueItems = false
@@ -84,13 +101,31 @@ func (m *meter) attach(s *jsonschema.Schema) {
 	}
 }
 
+// among replaces the reference's "const" and "enum", which parse every number
+// again for each comparison.
+func (m *meter) among(values []any, failure jsonschema.ErrorKind) func(any) error {
+	var keys map[string]bool
+	return func(value any) error {
+		if keys == nil {
+			keys = make(map[string]bool, len(values))
+			for _, allowed := range values {
+				keys[jsonvalue.Key(allowed)] = true
+			}
+		}
+		key := jsonvalue.Key(value)
+		m.budget.spend(len(key) / bytesPerStep)
+		if keys[key] {
+			return nil
+		}
+		m.budget.spend(len(values) / 16) // a union's report merges them
+		return &jsonschema.ValidationError{ErrorKind: failure}
+	}
+}
+
 // fixedCost is the work of applying s to any value. It includes a step for each
 // subschema, since one that fails on "type" never reaches its own hook.
 func fixedCost(s *jsonschema.Schema) int {
 	cost := 1 + len(s.Required) + len(s.AllOf) + len(s.AnyOf) + len(s.OneOf) + len(s.DependentSchemas)
-	if s.Enum != nil {
-		cost += len(s.Enum.Values) / 16 // a comparison is far cheaper than a subschema
-	}
 	for _, names := range s.DependentRequired {
 		cost += 1 + len(names)
 	}
@@ -115,7 +150,7 @@ func sizeCost(value any) int {
 	return 0
 }
 
-// uniqueItems replaces the validator's, which takes quadratic time on items that
+// uniqueItems replaces the reference's, which takes quadratic time on items that
 // are made to collide in its hash.
 type uniqueItems struct{ meter *meter }
 
@@ -124,7 +159,7 @@ func (u uniqueItems) Validate(ctx *jsonschema.ValidatorContext, value any) {
 	seen := make(map[string]int, len(items))
 	for i, item := range items {
 		key := jsonvalue.Key(item)
-		u.meter.spend(len(key) / bytesPerStep)
+		u.meter.budget.spend(len(key) / bytesPerStep)
 		if first, repeated := seen[key]; repeated {
 			ctx.AddError(&kind.UniqueItems{Duplicates: [2]int{first, i}})
 			return
@@ -133,7 +168,7 @@ func (u uniqueItems) Validate(ctx *jsonschema.ValidatorContext, value any) {
 	}
 }
 
-// propertyNames replaces the validator's, whose errors share their path with
+// propertyNames replaces the reference's, whose errors share their path with
 // later values and so can name the wrong place.
 type propertyNames struct{ schema *jsonschema.Schema }
 
@@ -144,30 +179,4 @@ func (p propertyNames) Validate(ctx *jsonschema.ValidatorContext, value any) {
 			ctx.AddError(&kind.PropertyNames{Property: name})
 		}
 	}
-}
-
-// A pattern is an ECMA-262 regular expression on a meter's clock.
-type pattern struct {
-	*regexp2.Regexp
-	meter *meter
-}
-
-func (m *meter) compilePattern(source string) (jsonschema.Regexp, error) {
-	re, err := toolschema.Regexp(source)
-	if err != nil {
-		return nil, err
-	}
-	return &pattern{re, m}, nil
-}
-
-func (p *pattern) MatchString(text string) bool {
-	p.MatchTimeout = p.meter.spend(1 + sizeCost(text))
-	matched, err := p.Regexp.MatchString(text)
-	switch {
-	case errors.Is(err, regexp2.ErrMatchTimeout):
-		panic(pastLimit("Time", "the pattern %s needs more than %v", peertext.Quote(p.String()), p.meter.limits.Time))
-	case err != nil:
-		panic(pastLimit("Steps", "the pattern %s backtracks too far", peertext.Quote(p.String())))
-	}
-	return matched
 }

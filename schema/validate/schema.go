@@ -11,13 +11,19 @@ import (
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
+	"github.com/mcpwire/mcpwire/schema/validate/internal/plan"
 )
 
 // A Schema is a tool's inputSchema or outputSchema, compiled. It is safe for
 // concurrent use.
 type Schema struct {
+	plan   *plan.Plan
+	root   *jsonschema.Schema
+	limits Limits
+
+	// The reference runs only where the plan gives no "valid", under a meter.
 	document any
-	limits   Limits
+	patterns map[string]*pattern // filled while the first meter is built
 	// A meter serves one validation at a time. When validations overlap, another
 	// is built and kept, up to one for each processor.
 	idle chan *meter
@@ -25,10 +31,11 @@ type Schema struct {
 
 // Compile compiles a tool's schema under the default [Limits].
 //
-// The dialect is 2020-12 unless "$schema" declares 2019-09 or draft-07. A "$ref"
-// resolves inside the document only: nothing is ever fetched or opened. Patterns
-// are ECMA-262, and "format" is not asserted. A schema that breaks these rules or
-// its dialect's is an [*Error] whose pointers lead into the schema.
+// The dialect is 2020-12 unless "$schema" declares 2019-09 or draft 7, 6 or 4. A
+// "$ref" leads into the document or to one of those metaschemas: nothing is ever
+// fetched or opened. Patterns are ECMA-262, and "format" is not asserted. A schema
+// that breaks these rules or its dialect's is an [*Error] whose pointers lead into
+// the schema.
 func Compile(schema []byte) (*Schema, error) {
 	return Limits{}.Compile(schema)
 }
@@ -43,17 +50,10 @@ func (l Limits) Compile(schema []byte) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.compile(doc.Root)
-}
-
-func (l Limits) compile(document any) (*Schema, error) {
-	if n := countSubschemas(document); n > l.Subschemas {
-		return nil, pastLimit("Subschemas", "the schema has %d objects, arrays and booleans, more than %d", n, l.Subschemas)
-	}
-	s := &Schema{document: document, limits: l, idle: make(chan *meter, runtime.GOMAXPROCS(0))}
-	m, err := s.newMeter()
+	s := &Schema{document: doc.Root, limits: l, patterns: map[string]*pattern{}, idle: make(chan *meter, runtime.GOMAXPROCS(0))}
+	m, err := s.newMeter(func(root *jsonschema.Schema) { s.root, s.plan = root, plan.Compile(root) })
 	if err != nil {
-		return nil, explainSchema(err, document)
+		return nil, err
 	}
 	s.idle <- m
 	return s, nil
@@ -61,25 +61,17 @@ func (l Limits) compile(document any) (*Schema, error) {
 
 // Validate checks a value, such as a result's structuredContent. An invalid one
 // is an [*Error]; one that costs too much to check is a [*LimitError].
-func (s *Schema) Validate(value []byte) error {
-	doc, err := parse(value, "ValueDepth", s.limits.ValueDepth)
-	if err != nil {
+func (s *Schema) Validate(value []byte) (err error) {
+	v := startValidation(&s.limits, s, value)
+	defer v.finish(&err)
+	if v.checker.Valid(s.plan) {
+		return nil
+	}
+	if err := v.checkText(); err != nil {
 		return err
 	}
-	var m *meter
-	select {
-	case m = <-s.idle:
-	default:
-		if m, err = s.newMeter(); err != nil {
-			return err
-		}
-	}
-	err = m.run(doc)
-	select {
-	case s.idle <- m:
-	default:
-	}
-	return explain(err, doc.Root)
+	v.findFaults(s.root, s.plan)
+	return v.verdict()
 }
 
 // ValidateArguments is like [Schema.Validate], but reads absent arguments as an
@@ -91,22 +83,11 @@ func (s *Schema) ValidateArguments(arguments []byte) error {
 	return s.Validate(arguments)
 }
 
-func (s *Schema) newMeter() (*meter, error) {
-	m := &meter{limits: s.limits}
-	root, subschemas, err := toolschema.Compile(s.document, m.compilePattern)
-	if err != nil {
-		return nil, err
-	}
-	m.root = root
-	for _, subschema := range subschemas {
-		m.attach(subschema)
-	}
-	return m, nil
-}
-
 // explainSchema turns a compiler's error into an [*Error].
 func explainSchema(err error, document any) error {
 	switch err := err.(type) {
+	case *toolschema.LimitError:
+		return &LimitError{Limit: err.Limit, detail: err.Detail}
 	case *toolschema.DialectError:
 		return invalid(err.Pointer, "must declare %s, not %s", toolschema.Dialects, peertext.Quote(err.Dialect))
 	case *toolschema.DivisorError:
@@ -127,13 +108,13 @@ func explainSchema(err error, document any) error {
 }
 
 // reportAt reports the faults of the subschema at a URL.
-func reportAt(location string, tree *jsonschema.ValidationError, document any) *Error {
+func reportAt(location string, tree *jsonschema.ValidationError, document any) (err error) {
+	v := startValidation(&messageLimits, nil, nil)
+	defer v.finish(&err)
 	pointer, _ := toolschema.Pointer(location)
-	e := report(collect(nil, tree), jsonvalue.At(document, jsonptr.Split(pointer)...))
-	for i := range e.Faults {
-		e.Faults[i].Pointer = pointer + e.Faults[i].Pointer
-	}
-	return e
+	path := jsonptr.Split(pointer)
+	v.addFaults(path, tree, jsonvalue.At(document, path...))
+	return v.verdict()
 }
 
 func danglingReference(target string) error {

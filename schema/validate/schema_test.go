@@ -88,9 +88,9 @@ func TestSchemaFaults(t *testing.T) {
 
 func TestCompileRefuses(t *testing.T) {
 	for schema, want := range map[string]string{
-		`{"$schema":"http://json-schema.org/draft-04/schema#"}`:                         `/$schema must declare JSON Schema 2020-12, 2019-09 or draft-07`,
-		`{"items":{"$id":"urn:a","$schema":"http://json-schema.org/draft-06/schema#"}}`: `/items/$schema must declare`,
-		`{"$ref":"http://json-schema.org/draft-07/schema#"}`:                            `outside the document`,
+		`{"$schema":"http://json-schema.org/draft-03/schema#"}`:                `/$schema must declare JSON Schema 2020-12, 2019-09, draft-07, draft-06 or draft-04`,
+		`{"items":{"$id":"urn:a","$schema":"http://json-schema.org/schema#"}}`: `/items/$schema must declare`,
+		`{"$ref":"http://json-schema.org/draft-03/schema#"}`:                   `outside the document`,
 		`{"$ref":"other.json"}`:                       `refers to "other.json", outside`,
 		`{"$ref":"#/$defs/a"}`:                        `refers to "#/$defs/a", which is not in the document`,
 		`{"$ref":"#a"}`:                               `refers to "#a", which is not in the document`,
@@ -233,22 +233,5 @@ func TestRealToolsCompile(t *testing.T) {
 	}
 	if faults, err := validate.Tools(eras.Latest(), list.Tools); err != nil || faults != nil {
 		t.Errorf("got %v, %v", faults, err)
-	}
-}
-
-func BenchmarkSchemaValidate(b *testing.B) {
-	s := compile(b, validate.Limits{}, `{"type":"object","required":["city"],"properties":{"city":{"type":"string"},"days":{"type":"integer","maximum":14},"unit":{"enum":["C","F"]}}}`)
-	arguments := []byte(`{"city":"Oslo","days":3,"unit":"C"}`)
-	for name, run := range map[string]func() error{
-		"validate":            func() error { return s.Validate(arguments) },
-		"peer=json.Unmarshal": func() error { return json.Unmarshal(arguments, new(any)) },
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				if err := run(); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }

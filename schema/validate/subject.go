@@ -1,17 +1,17 @@
 package validate
 
 import (
-	"errors"
+	"bytes"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/eras"
 )
 
-// A subject is a parsed value or frame, and what it is held to.
+// A subject is a well-formed value or frame, and what it is held to.
 type subject struct {
 	catalog *catalog
-	root    any
+	text    []byte
 	schema  *jsonschema.Schema
 	found   []finding // what is wrong by the table rather than by a schema
 }
@@ -39,24 +39,23 @@ func (c *catalog) require(p *jsonschema.Schema, name string) error {
 	return err
 }
 
-func newSubject(rev eras.Revision, data []byte) (*subject, error) {
+func newSubject(rev eras.Revision, data []byte) (s *subject, err error) {
 	c, err := catalogOf(rev)
 	if err != nil {
 		return nil, err
 	}
-	doc, err := parse(data, "ValueDepth", defaultValueDepth)
-	if err != nil {
+	v := startValidation(&messageLimits, nil, data)
+	defer v.finish(&err)
+	if err := v.checkText(); err != nil {
 		return nil, err
 	}
-	return &subject{catalog: c, root: doc.Root, schema: newSchema()}, nil
+	return &subject{catalog: c, text: bytes.TrimSpace(data), schema: newSchema()}, nil
 }
 
-func (s *subject) validate() error {
-	if tree, failed := errors.AsType[*jsonschema.ValidationError](s.schema.Validate(s.root)); failed {
-		s.found = collect(s.found, tree)
-	}
-	if len(s.found) == 0 {
-		return nil
-	}
-	return report(s.found, s.root)
+func (s *subject) validate() (err error) {
+	v := startValidation(&messageLimits, nil, s.text)
+	defer v.finish(&err)
+	v.found = s.found
+	v.findFaults(s.schema, nil)
+	return v.verdict()
 }

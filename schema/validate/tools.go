@@ -1,15 +1,19 @@
 package validate
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // A ToolRule names one rule for tool definitions.
@@ -45,18 +49,30 @@ type ToolFault struct {
 // Tools checks a JSON array of tool definitions, such as the "tools" of a
 // tools/list result, and returns the faults in the order of the tools. The error
 // is for an unknown revision, or data that is not such an array.
+//
+// It stops after 10,000 faults, or once compiling has taken 4 s and 2 s for each MB
+// of the list. A last fault then says which tools were not checked.
 func Tools(rev eras.Revision, tools []byte) ([]ToolFault, error) {
 	s, err := newSubject(rev, tools)
 	if err != nil {
 		return nil, err
 	}
-	list, ok := s.root.([]any)
-	if !ok {
-		return nil, invalid("", "must be an array of tools, not %s", describe(s.root))
+	if s.text[0] != '[' {
+		found := "an object"
+		if doc, err := jsonvalue.Parse(s.text, 0); err == nil {
+			found = describe(doc.Root)
+		}
+		return nil, invalid("", "must be an array of tools, not %s", found)
 	}
+	const maxToolFaults = 10_000
+	start, allowed := time.Now(), 4*time.Second+time.Duration(len(tools))*2*time.Microsecond
 	c := toolChecker{catalog: s.catalog, named: map[string]int{}}
-	for i, tool := range list {
+	for i, tool := range rawjson.Items(s.text) {
 		c.index = i
+		if len(c.faults) >= maxToolFaults || time.Since(start) > allowed {
+			c.fault(RuleSchema, "", fmt.Sprintf("was not checked, nor any later tool: the list is past the limit of %d faults or of %v", maxToolFaults, allowed.Round(time.Second)))
+			break
+		}
 		if err := c.check(tool); err != nil {
 			return nil, err
 		}
@@ -75,34 +91,36 @@ func (c *toolChecker) fault(rule ToolRule, pointer, message string) {
 	c.faults = append(c.faults, ToolFault{Fault{"/" + strconv.Itoa(c.index) + pointer, message}, rule, c.index})
 }
 
-func (c *toolChecker) check(value any) error {
+func (c *toolChecker) check(tool []byte) error {
 	definition, err := c.catalog.definition("Tool")
 	if err != nil {
 		return err
 	}
-	for _, fault := range faultsOf(explain(definition.Validate(value), value)) {
+	for _, fault := range faultsOf((&subject{text: tool, schema: definition}).validate()) {
 		rule := RuleDefinition
 		if fault.Pointer == "/inputSchema/type" || fault.Pointer == "/outputSchema/type" {
 			rule = RuleRootType
 		}
 		c.fault(rule, fault.Pointer, fault.Message)
 	}
-	tool, _ := value.(map[string]any)
-	if name, ok := tool["name"].(string); ok {
+	if name, ok := stringAt(tool, "name"); ok {
 		c.checkName(name)
 	}
 	for _, member := range []string{"inputSchema", "outputSchema"} {
-		schema, ok := tool[member].(map[string]any)
-		if !ok || definition.Properties[member] == nil {
+		schema := rawjson.Find(tool, member)
+		if schema == nil || schema[0] != '{' || definition.Properties[member] == nil {
 			continue
 		}
-		data, _ := json.Marshal(schema) // it was parsed from JSON
-		_, err := Compile(data)
+		var compact bytes.Buffer // indenting counts against no limit
+		if err := json.Compact(&compact, schema); err != nil {
+			return err
+		}
+		_, err := Compile(compact.Bytes())
 		for _, fault := range faultsOf(err) {
 			c.fault(RuleSchema, "/"+member+fault.Pointer, fault.Message)
 		}
-		if member == "inputSchema" && c.catalog.revision.Era() == eras.Modern {
-			c.checkHeaders(data)
+		if _, tooLarge := errors.AsType[*LimitError](err); !tooLarge && member == "inputSchema" && c.catalog.revision.Era() == eras.Modern {
+			c.checkHeaders(compact.Bytes())
 		}
 	}
 	return nil

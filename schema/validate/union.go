@@ -14,16 +14,17 @@ type arm []finding
 
 // chooseArm reports a value that fits no arm by the arm that its sender meant:
 // the one of its JSON kind, with its tags, that lacks the fewest members.
-func chooseArm(path []string, failures []*jsonschema.ValidationError) []finding {
+func (v *validation) chooseArm(path []string, failures []*jsonschema.ValidationError) []finding {
 	arms := make([]arm, len(failures))
 	for i, failure := range failures {
-		arms[i] = collect(nil, failure)
+		v.checkClock()
+		arms[i] = v.collect(nil, failure)
 	}
 	for _, place := range discriminators(path, arms) {
 		fitting := slices.DeleteFunc(slices.Clone(arms), func(a arm) bool { return a.mismatchAt(place) >= 0 })
 		if len(fitting) > 0 {
 			arms = fitting
-		} else if merged, differ := mergeMismatches(place, arms); differ {
+		} else if merged, differ := v.mergeMismatches(place, arms); differ {
 			return []finding{merged}
 		}
 	}
@@ -79,10 +80,11 @@ func (a arm) lacksOnly(path []string) bool {
 
 // mergeMismatches joins what every arm would accept at place, and reports
 // whether the arms differ there.
-func mergeMismatches(place []string, arms []arm) (merged finding, differ bool) {
+func (v *validation) mergeMismatches(place []string, arms []arm) (merged finding, differ bool) {
 	merged.path = place
 	seen, fewest := map[string]bool{}, -1
 	for _, a := range arms {
+		v.checkClock()
 		f := a[a.mismatchAt(place)]
 		merged.tag = merged.tag || f.tag
 		merged.types = appendNew(merged.types, f.types)

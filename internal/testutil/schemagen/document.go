@@ -1,6 +1,7 @@
 // Package schemagen makes test values from any JSON Schema document: valid ones,
 // with a measure of how much of the schema they cover, and mutants of them that
-// may or may not be valid. The same seed gives the same values.
+// may or may not be valid. A [Random] makes the schemas too. The same seed gives
+// the same values.
 //
 // Values are trees as package jsonvalue holds them. The generator follows the
 // keywords that describe a shape, and meets the others, such as "not" and "if",

@@ -1,0 +1,71 @@
+package plan
+
+import "github.com/santhosh-tekuri/jsonschema/v6"
+
+type arrayRules struct {
+	prefix []*node
+	rest   *node
+	count  span
+
+	contains *node
+	matches  span // how many items must fit contains
+	// unique is the subschema with "uniqueItems", for when two items have one hash.
+	unique *jsonschema.Schema
+}
+
+func (c *compiler) arrayRules(s *jsonschema.Schema) *arrayRules {
+	r := arrayRules{count: newSpan(s.MinItems, s.MaxItems), contains: c.node(s.Contains), matches: newSpan(s.MinContains, s.MaxContains)}
+	switch items := s.Items.(type) {
+	case []*jsonschema.Schema:
+		r.prefix, r.rest = c.list(items), c.subschema(s.AdditionalItems)
+	case *jsonschema.Schema:
+		r.rest = c.node(items)
+	default:
+		r.prefix, r.rest = c.list(s.PrefixItems), c.subschema(s.Items2020)
+	}
+	if r.contains != nil && s.MinContains == nil {
+		r.matches.least = 1
+	}
+	if s.UniqueItems {
+		r.unique = s
+	}
+	if r.prefix == nil && r.rest == anything && r.count == anyCount && r.contains == nil && r.unique == nil {
+		return anything.array
+	}
+	return new(r)
+}
+
+func (r *arrayRules) item(index int) *node {
+	if index < len(r.prefix) {
+		return r.prefix[index]
+	}
+	return r.rest
+}
+
+func (c *Checker) checkArray(r *arrayRules, start, depth int) (end int) {
+	if depth >= c.maxDepth {
+		return failed
+	}
+	count, matches, base := 0, 0, len(c.hashes)
+	i, more := c.open(start, ']')
+	for ; more; count++ {
+		if end = c.check(r.item(count), i, depth+1); end == failed {
+			return failed
+		}
+		if r.contains != nil && c.try(r.contains, i, depth+1) != failed {
+			matches++
+		}
+		if r.unique != nil {
+			hash, _ := c.hash(i)
+			c.hashes = append(c.hashes, hash)
+		}
+		i, more = c.next(end)
+	}
+	if c.at(i) != ']' || !r.count.has(count) || r.contains != nil && !r.matches.has(matches) {
+		return failed
+	}
+	if r.unique != nil && c.popRepeats(base) && !c.reference.Accepts(r.unique, c.data[start:i+1]) {
+		return failed
+	}
+	return i + 1
+}
