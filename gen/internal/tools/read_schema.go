@@ -23,14 +23,29 @@ type document struct {
 	json       load.JSON
 }
 
+// maxSubschemas keeps the time to compile one schema to some seconds.
+const maxSubschemas = 20_000
+
 // compile accepts what package validate will at run time.
 func compile(source load.JSON) (d *document, err error) {
 	d = &document{json: source}
-	d.root, d.subschemas, err = toolschema.Compile(source.Plain(), compilePattern)
+	d.root, d.subschemas, err = toolschema.Limits{Subschemas: maxSubschemas}.Compile(source.Plain(), compilePattern)
 	if err != nil {
 		return nil, d.explain(err)
 	}
+	// A value that is itself a schema stays raw JSON. The metaschema is checked at run time.
+	d.subschemas = slices.DeleteFunc(d.subschemas, isMetaschema)
+	for _, s := range d.subschemas {
+		if s.Ref != nil && isMetaschema(s.Ref) {
+			s.Ref = nil
+		}
+	}
 	return d, nil
+}
+
+func isMetaschema(s *jsonschema.Schema) bool {
+	_, inside := toolschema.Pointer(s.Location)
+	return !inside
 }
 
 // explain gives a compiler's error its place.
@@ -40,6 +55,8 @@ func (d *document) explain(err error) error {
 	}
 	var ref load.JSON
 	switch err := err.(type) {
+	case *toolschema.LimitError:
+		return d.json.At().Errorf("%w", err)
 	case *toolschema.DialectError:
 		return d.json.At(jsonptr.Split(err.Pointer)...).Errorf("%w", err)
 	case *toolschema.DivisorError:

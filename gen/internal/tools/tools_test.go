@@ -82,15 +82,15 @@ func TestBadFiles(t *testing.T) {
 func TestBadSchemas(t *testing.T) {
 	const at = "/0/inputSchema/properties/a"
 	for member, want := range map[string]string{
-		`{"$ref":"#/$defs/gone"}`:                               `f:2:2: ` + at + `/$ref: refers to "#/$defs/gone", which is not in`,
-		`{"$ref":"#gone"}`:                                      `f:2:2: ` + at + `/$ref: refers to "#gone", which is not in`,
-		`{"$ref":"other.json#/a"}`:                              `f:2:2: ` + at + `/$ref: refers to "other.json#/a", outside`,
-		`{"$ref":"https://schemas.invalid/a.json"}`:             `f:2:2: ` + at + `/$ref: refers to "https://schemas.invalid/a.json", outside`,
-		`{"$ref":"http://json-schema.org/draft-07/schema#"}`:    `f:2:2: ` + at + `/$ref: refers to "http://json-schema.org/draft-07/schema#", outside`,
-		`{"type":"strng"}`:                                      `f:2:2: ` + at + `/type: not valid JSON Schema`,
-		`{"pattern":"("}`:                                       `f:2:2: ` + at + `/pattern: not valid JSON Schema`,
-		`{"x-mcp-header":"a b","type":"string"}`:                `f:2:2: ` + at + `/x-mcp-header: `,
-		`{"$schema":"http://json-schema.org/draft-04/schema#"}`: `f:2:2: ` + at + `/$schema: want JSON Schema 2020-12`,
+		`{"$ref":"#/$defs/gone"}`:                            `f:2:2: ` + at + `/$ref: refers to "#/$defs/gone", which is not in`,
+		`{"$ref":"#gone"}`:                                   `f:2:2: ` + at + `/$ref: refers to "#gone", which is not in`,
+		`{"$ref":"other.json#/a"}`:                           `f:2:2: ` + at + `/$ref: refers to "other.json#/a", outside`,
+		`{"$ref":"https://schemas.invalid/a.json"}`:          `f:2:2: ` + at + `/$ref: refers to "https://schemas.invalid/a.json", outside`,
+		`{"$ref":"http://json-schema.org/draft-03/schema#"}`: `f:2:2: ` + at + `/$ref: refers to "http://json-schema.org/draft-03/schema#", outside`,
+		`{"type":"strng"}`:                                   `f:2:2: ` + at + `/type: not valid JSON Schema`,
+		`{"pattern":"("}`:                                    `f:2:2: ` + at + `/pattern: not valid JSON Schema`,
+		`{"x-mcp-header":"a b","type":"string"}`:             `f:2:2: ` + at + `/x-mcp-header: `,
+		`{"$schema":"http://json-schema.org/schema#"}`:       `f:2:2: ` + at + `/$schema: want JSON Schema 2020-12`,
 	} {
 		tool := `{"name":"a","inputSchema":{"type":"object","properties":{"a":` + "\n" + member + `}}}`
 		if _, err := Generate("f", []byte("["+tool+"]"), "p"); err == nil || !strings.HasPrefix(err.Error(), want) {
