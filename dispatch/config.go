@@ -78,6 +78,8 @@ type Limits struct {
 	Backlog  int // the notifications that wait for one stream or Conn; 256
 	URIs     int // the URIs that one stream or Conn watches; 1,024
 	URIBytes int // the length of each; 8 KiB
+	// SubscriptionBytes is about how much memory all of a Router's subscriptions may hold; 128 MiB.
+	SubscriptionBytes int
 
 	_ [0]func() // not comparable, so that it can gain any field
 }
@@ -89,6 +91,8 @@ func (l Limits) orDefaults() Limits {
 		Backlog:  cmp.Or(l.Backlog, 256),
 		URIs:     cmp.Or(l.URIs, 1024),
 		URIBytes: cmp.Or(l.URIBytes, 8<<10),
+
+		SubscriptionBytes: cmp.Or(l.SubscriptionBytes, 128<<20),
 	}
 }
 

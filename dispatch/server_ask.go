@@ -20,11 +20,11 @@ func (c *Call) Elicit(key string, params mcptypes.ElicitRequestParams) (*mcptype
 // go on. Only an error that is a [*tables.Interim] leads to another round.
 func (c *Call) Ask(key, method string, params codec.Value) (codec.Value, error) {
 	row := c.conn.router.row(method, c.Revision(), tables.Server)
-	if err := require(c.ClientCapabilities(), requiredCapabilities(&row, params, c.ClientCapabilities())); err != nil {
-		return nil, err
-	}
 	if !row.Live() || spec.NewInputRequest(method, params) == nil {
 		return nil, Errorf(jsonrpc.CodeMethodNotFound, "%s with these params is no input request at %s", peertext.Quote(method), c.Revision())
+	}
+	if err := checkAskable(&row, params, c.ClientCapabilities()); err != nil {
+		return nil, err
 	}
 	var answer codec.Value
 	if text, answered := c.inputs().answers[key]; answered {
@@ -32,6 +32,9 @@ func (c *Call) Ask(key, method string, params codec.Value) (codec.Value, error) 
 		if answer, err = row.DecodeResult(nil, text, c.conn.router.Options...); err != nil {
 			return nil, invalidAnswer(key, err)
 		}
+	}
+	if err := checkAnswer(params, answer); err != nil {
+		return nil, err
 	}
 	return answer, c.keepOrAsk(key, method, params)
 }

@@ -35,18 +35,21 @@ func (conn *Conn) acceptBatch(ctx context.Context, in Inbound) *Job {
 	return j
 }
 
-// runBatch runs the members in order. The batch fails only if all of them were malformed.
+// runBatch runs the members in order. A batch that has responses fails only if
+// all its members were refused, and one that has none if any was.
 func (j *Job) runBatch() {
 	var frame []byte
-	separator, status := byte('['), statusBadRequest
+	separator, status, anyRefused := byte('['), statusBadRequest, false
 	for _, member := range j.members {
 		reply := member.Run()
-		status = min(status, reply.Status)
+		status, anyRefused = min(status, reply.Status), anyRefused || reply.Status == statusBadRequest
 		if reply.Frame != nil {
 			frame, separator = append(append(frame, separator), reply.Frame...), ','
 		}
 	}
 	switch {
+	case len(frame) == 0 && status == statusAccepted && anyRefused:
+		j.settle(Reply{Status: statusBadRequest})
 	case len(frame) == 0:
 		j.settle(Reply{Status: status})
 	case status == statusAccepted:

@@ -15,19 +15,19 @@ import (
 func (r *Router) addBuiltins() {
 	add := func(m tables.Descriptor, as route) {
 		for _, rt := range r.owned(m) {
-			rt.handler, rt.onArrival, rt.ordered, rt.builtin = as.handler, as.onArrival, as.ordered, true
+			rt.handler, rt.onArrival, rt.builtin = as.handler, as.onArrival, true
 		}
 	}
-	add(tables.Initialize, route{handler: typedHandler(r.initialize), ordered: true})
+	add(tables.Initialize, route{handler: typedHandler(r.initialize)})
 	add(tables.Discover, route{handler: typedHandler(r.discover)})
 	add(tables.Ping, route{handler: empty})
 	add(tables.SetLevel, route{handler: r.setLevel, onArrival: onLevel})
 	add(tables.SubscriptionsListen, route{handler: typedHandler(r.listen)})
 	add(tables.Subscribe, route{handler: typedHandler(r.subscribe)})
 	add(tables.Unsubscribe, route{handler: typedHandler(r.unsubscribe)})
-	add(tables.Initialized, route{handler: empty, onArrival: r.onInitialized, ordered: true})
-	add(tables.Cancelled, route{handler: empty, onArrival: onCancelled, ordered: true})
-	add(tables.Progress, route{handler: empty, onArrival: onProgress, ordered: true})
+	add(tables.Initialized, route{handler: empty, onArrival: r.onInitialized})
+	add(tables.Cancelled, route{handler: empty, onArrival: onCancelled})
+	add(tables.Progress, route{handler: empty, onArrival: onProgress})
 }
 
 func empty(context.Context, *Call, codec.Value) (codec.Value, error) {
@@ -90,10 +90,12 @@ func (r *Router) setLevel(ctx context.Context, c *Call, params codec.Value) (cod
 }
 
 func onLevel(_ context.Context, c *Call, params codec.Value) {
-	if session := c.conn.session.Load(); session != nil {
+	for session := c.conn.session.Load(); session != nil; session = c.conn.session.Load() {
 		changed := *session
 		changed.LogLevel = params.(*mcptypes.SetLevelRequestParams).Level
-		c.conn.session.Store(&changed)
+		if c.conn.session.CompareAndSwap(session, &changed) {
+			return
+		}
 	}
 }
 

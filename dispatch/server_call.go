@@ -19,10 +19,12 @@ type Call struct {
 	header       map[string][]string
 	rawParams    []byte
 	meta         *mcptypes.RequestMetaObject
-	session      *Session // nil for a modern peer, and for a legacy one that never initialized
-	initializing bool     // it is an initialize, and session is the new one
-	retried      bool     // its params have state or answers
-	input        *input   // nil until the call has to do with input
+	session      *Session        // nil for a modern peer, and for a legacy one that never initialized
+	handshake    *handshake      // to be waited for, or nil
+	ctx          context.Context // the handler's
+	initializing bool            // it is an initialize, and session is the new one
+	retried      bool            // its params have state or answers
+	input        *input          // nil until the call has to do with input
 
 	mu       sync.Mutex // held while sending
 	send     SendFunc

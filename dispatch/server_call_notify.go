@@ -42,7 +42,8 @@ func (c *Call) Progress(ctx context.Context, progress, total float64, message st
 
 // Notify sends a notification on the request's own stream. Progress gets the
 // request's token, and progress or a log that the peer did not ask for is
-// left out. Changes go through [Publish] instead.
+// left out. Once the peer has cancelled the request it sends nothing, and the
+// error is [ErrCancelled] and [ErrClosed]. Changes go through [Publish] instead.
 func (c *Call) Notify(ctx context.Context, method string, params codec.Value) error {
 	params, err := c.conn.router.typedNotification(c.Revision(), method, params)
 	if err != nil {
@@ -54,7 +55,7 @@ func (c *Call) Notify(ctx context.Context, method string, params codec.Value) er
 	if c.Revision().Era() == eras.Modern && (isChange(method) || method == tables.MethodCancelled || method == tables.MethodSubscriptionsAcknowledged) {
 		return fmt.Errorf("dispatch: at %s, %s travels only on a subscription", c.Revision(), method)
 	}
-	return c.conn.router.notify(ctx, c.sendFrame, c.Revision(), c.LogLevel(), method, params)
+	return c.conn.router.notify(ctx, c.sendNotification, c.Revision(), c.LogLevel(), method, params)
 }
 
 // typedNotification gives raw params their type, so that the rules for logs and progress hold for them too.
@@ -90,7 +91,9 @@ func (c *Call) notifyProgress(ctx context.Context, params mcptypes.ProgressNotif
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch {
+	switch err := c.checkCancelled(); {
+	case err != nil:
+		return err
 	case c.progress == nil || params.Progress > *c.progress:
 		c.progress = &params.Progress
 		return c.sendLocked(ctx, frame)
@@ -100,6 +103,25 @@ func (c *Call) notifyProgress(ctx context.Context, params mcptypes.ProgressNotif
 	return fmt.Errorf("dispatch: progress must rise, but %v follows %v", params.Progress, *c.progress)
 }
 
+// checkCancelled fails once the peer has cancelled the request, and so wants to
+// hear no more of it, whatever context the sender passes.
+func (c *Call) checkCancelled() error {
+	if c.ctx.Err() != nil && context.Cause(c.ctx) == ErrCancelled {
+		return fmt.Errorf("%w: %w", ErrClosed, ErrCancelled)
+	}
+	return nil
+}
+
+func (c *Call) sendNotification(ctx context.Context, frame []byte) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.checkCancelled(); err != nil {
+		return err
+	}
+	return c.sendLocked(ctx, frame)
+}
+
+// sendFrame also sends after a cancellation, to cancel the call's own requests in turn.
 func (c *Call) sendFrame(ctx context.Context, frame []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

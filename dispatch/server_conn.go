@@ -40,17 +40,19 @@ type Conn struct {
 	router    *Router
 	send      SendFunc
 	stateless bool
-	session   atomic.Pointer[Session] // replaced, never changed
-	overHTTP  atomic.Bool             // a frame has come with headers
-	running   running                 // the peer's requests
-	pending   pending                 // ours
+	session   atomic.Pointer[Session]       // replaced, never changed
+	handshake atomic.Pointer[handshake]     // the last
+	asked     atomic.Pointer[chan struct{}] // see runBeforeNextFrame
+	overHTTP  atomic.Bool                   // a frame has come with headers
+	running   running                       // the peer's requests
+	pending   pending                       // ours
 
 	mu         sync.Mutex
 	drained    bool
 	closed     bool
 	streams    map[*stream]struct{}
 	legacy     *legacyStream
-	lastQueued func() ([]byte, error) // see Job.queue
+	lastQueued func() // see Job.queue
 	afterClose []func()
 }
 

@@ -44,13 +44,10 @@ func (j *Job) gate(ctx context.Context, m *jsonrpc.Message) (status int, err err
 		c.route.onArrival(ctx, c, j.params)
 	}
 	limit := r.config.Limits.Calls
-	if c.route.ordered {
-		limit++ // it is over before the next frame, and a full Conn must still take cancellations
+	if c.route.onArrival != nil && m.Kind == jsonrpc.KindNotification {
+		limit += min(limit, defaultCalls) // a full Conn must still take a cancellation for each call
 	}
 	j.task, err = c.conn.running.start(ctx, m.ID, limit)
-	if err == nil && (m.Method == tables.MethodSubscribe || m.Method == tables.MethodUnsubscribe) {
-		j.queue()
-	}
 	return statusOK, err
 }
 
@@ -61,7 +58,7 @@ func (j *Job) revisionOf(m *jsonrpc.Message, env *envelope) (eras.Revision, erro
 	modern := isModern(version) || env.hasVersion && (env.version == "" || isModern(env.version))
 	switch {
 	case m.Kind == jsonrpc.KindNotification:
-		return conn.notificationRevision(version, modern), nil
+		return conn.guessRevision(version, modern), conn.checkDelivery(j.call.header, modern)
 	case j.batched && (modern || m.Method == tables.MethodInitialize):
 		return "", Errorf(jsonrpc.CodeInvalidRequest, "a batch may hold neither initialize nor a modern request")
 	case err != nil:
@@ -169,8 +166,23 @@ func (conn *Conn) likelyRevision(h map[string][]string) eras.Revision {
 	return conn.router.newest()
 }
 
-// notificationRevision is the best guess, for a notification need not name one.
-func (conn *Conn) notificationRevision(version string, modern bool) eras.Revision {
+// checkDelivery makes the checks that a notification or a response, which need
+// not name a revision, can fail over HTTP.
+func (conn *Conn) checkDelivery(h map[string][]string, modern bool) error {
+	version, err := versionHeader(h)
+	switch r := conn.router; {
+	case err != nil:
+		return headerMismatch(err)
+	case version != "" && !slices.Contains(r.revisions, eras.Revision(version)):
+		return r.unsupportedVersion(version)
+	case h != nil && !modern && !conn.stateless && conn.session.Load() == nil:
+		return Errorf(jsonrpc.CodeInvalidRequest, "send initialize first, and then name the session in the header %s", headers.SessionID)
+	}
+	return nil
+}
+
+// guessRevision returns a served revision for a frame that need not name one.
+func (conn *Conn) guessRevision(version string, modern bool) eras.Revision {
 	served := conn.router.revisions
 	if rev, _ := conn.legacyRevision(version); !modern && slices.Contains(served, rev) {
 		return rev

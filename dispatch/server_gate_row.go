@@ -14,7 +14,7 @@ func (c *Call) setRoute(rt *route, env *envelope) {
 	c.route, c.retried = rt, env.hasInput
 	legacy := c.Revision().Era() == eras.Legacy
 	if legacy {
-		c.session = c.conn.session.Load()
+		c.session, c.handshake = c.conn.session.Load(), c.conn.handshakeBefore(&rt.row)
 	}
 	if c.send == nil && (legacy || c.header == nil) || c.id.IsZero() {
 		c.send = c.conn.send

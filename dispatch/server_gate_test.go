@@ -77,7 +77,7 @@ func TestGateModern(t *testing.T) {
 		{"11 result", request("tools/call", `"name":"ask",`+modernMeta), mirror("tools/call", "ask"), 400, failure(`"code":-32021,"message":"the client did not declare the capability elicitation","data":{"requiredCapabilities":{"elicitation":{}}}`)},
 		{"handler's error", request("tools/call", `"name":"fail",`+modernMeta), mirror("tools/call", "fail"), 200, failure(`"code":-32602,"message":"no such tool"`)},
 		{"notification", notification("notifications/cancelled", `"requestId":9`), usual[:2], 202, ""},
-		{"response", success(""), usual[:2], 202, ""},
+		{"response", success(""), usual[:2], 400, ""},
 		{"malformed response", `{"jsonrpc":"2.0","id":1,"result":7}`, usual[:2], 400, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

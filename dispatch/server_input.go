@@ -32,6 +32,7 @@ func (c *Call) inputs() *input {
 // none yet it returns an error, and a handler that returns that error is called
 // again with the answer. Answers that Ask has returned stay for later rounds.
 // To ask several things in one round, call Ask for each and return any of the errors.
+// The answer to a form has passed [CheckAnswer].
 //
 // A modern client is sent an input-required result, and retries. A legacy one
 // is sent real requests. Ask and the other input methods of a Call are not for
@@ -40,6 +41,10 @@ func Ask[P, R codec.Value](c *Call, key string, m tables.Request[P, R], params P
 	answer, err := Input(c, key, m)
 	if err != nil {
 		return answer, err
+	}
+	if err := checkAnswer(params, answer); err != nil {
+		var none R
+		return none, err
 	}
 	return answer, c.keepOrAsk(key, m.Method(), params)
 }
@@ -62,7 +67,8 @@ func (c *Call) keepOrAsk(key, method string, params codec.Value) error {
 }
 
 // Input returns the client's answer under key as m's result, or nil if it gave
-// none. An answer of another shape is an invalid-params error.
+// none. An answer of another shape is an invalid-params error. It does not know
+// the question, so pass the answer to a form through [CheckAnswer].
 func Input[P, R codec.Value](c *Call, key string, m tables.Request[P, R]) (R, error) {
 	var params P
 	var none R

@@ -22,6 +22,7 @@ import (
 type hub struct {
 	hooks   []func(context.Context, *Call, *Subscription) error
 	streams atomic.Int64
+	bytes   atomic.Int64 // see Router.reserve
 
 	mu          sync.RWMutex
 	subscribers map[topic]map[*Subscription]struct{}

@@ -11,18 +11,11 @@ func (j *Job) queue() {
 	conn.mu.Lock()
 	defer conn.mu.Unlock()
 	before := conn.lastQueued
-	j.queued = sync.OnceValues(func() ([]byte, error) {
+	j.handleOnce = sync.OnceFunc(func() {
 		if before != nil {
-			_, _ = before() // the outcome is kept for its own job
+			before()
 		}
-		return j.handle(j.task.ctx)
+		j.handle()
 	})
-	conn.lastQueued = j.queued
-}
-
-func (j *Job) handleInTurn() ([]byte, error) {
-	if j.queued != nil {
-		return j.queued()
-	}
-	return j.handle(j.task.ctx)
+	conn.lastQueued = j.handleOnce
 }

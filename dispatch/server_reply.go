@@ -7,6 +7,9 @@ type Reply struct {
 	// Frame is the response. It is nil for a notification, a response, and a
 	// request that was cancelled.
 	Frame []byte
+	// ErrorBody says why a notification or a response got the Status 400. It is a
+	// JSON-RPC error for the body of the HTTP response, and no frame to send.
+	ErrorBody []byte
 	// Status is the HTTP status: 202 for an accepted notification or response,
 	// and else 200, 400 or 404.
 	Status int

@@ -21,6 +21,9 @@ func (c *Call) request(ctx context.Context, req *request) (codec.Value, error) {
 	if c.Revision().Era() == eras.Modern {
 		return nil, fmt.Errorf("%w: at %s a server sends no requests, so use Ask", ErrUnreachable, c.Revision())
 	}
+	if err := c.checkCancelled(); err != nil {
+		return nil, err
+	}
 	return c.conn.exchange(ctx, c.sendFrame, c.Revision(), c.ClientCapabilities(), req)
 }
 
@@ -55,7 +58,7 @@ func (conn *Conn) exchange(ctx context.Context, send SendFunc, rev eras.Revision
 	row := r.row(req.method, rev, tables.Server)
 	params, err := typedParams(&row, req.params)
 	if err == nil {
-		err = require(declared, requiredCapabilities(&row, params, declared))
+		err = checkAskable(&row, params, declared)
 	}
 	if err == nil && conn.stateless {
 		err = fmt.Errorf("%w: without a session its answer would not come here", ErrUnreachable)
@@ -67,6 +70,7 @@ func (conn *Conn) exchange(ctx context.Context, send SendFunc, rev eras.Revision
 	if err != nil {
 		return nil, err
 	}
+	conn.resumeReading()
 	ctx, params, observed := r.startOutgoing(ctx, &row, w.id, params, conn.overHTTP.Load())
 	if err := r.sendRequest(ctx, send, &row, w, params); err != nil {
 		conn.pending.settle(w.id, outcome{err: err})
@@ -76,7 +80,13 @@ func (conn *Conn) exchange(ctx context.Context, send SendFunc, rev eras.Revision
 	}
 	result, err := w.result(row, params, r.Options)
 	observed.finish(result, err)
-	return result, err
+	if err != nil {
+		return result, err
+	}
+	if err := checkAnswer(params, result); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 func (r *Router) sendRequest(ctx context.Context, send SendFunc, row *tables.Row, w *waiter, params codec.Value) (err error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -46,9 +47,36 @@ func (c *Call) inputCapabilities(requests mcptypes.InputRequests) (needs []spec.
 			return nil, err
 		}
 		row := c.conn.router.row(method, c.Revision(), tables.Server)
-		needs = append(needs, requiredCapabilities(&row, params, c.ClientCapabilities())...)
+		required := requiredCapabilities(&row, params, c.ClientCapabilities())
+		if err := checkRevisionHas(&row, required, c.ClientCapabilities()); err != nil {
+			return nil, err
+		}
+		needs = append(needs, required...)
 	}
 	return needs, nil
+}
+
+// checkAskable fails unless the client can be sent a request with these params.
+func checkAskable(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) error {
+	needs := requiredCapabilities(row, params, declared)
+	if err := checkRevisionHas(row, needs, declared); err != nil {
+		return err
+	}
+	return require(declared, needs)
+}
+
+// checkRevisionHas fails if it is the revision that lacks a method, or the
+// capability for its params: then the client is not to blame, and cannot mend it.
+func checkRevisionHas(row *tables.Row, needs []spec.Capability, declared *mcptypes.ClientCapabilities) error {
+	if !row.Live() && !isVendor(row) {
+		return Errorf(jsonrpc.CodeInternalError, "%s", notServed(row.Method, *row).Message)
+	}
+	for _, later := range spec.ParamsNeeds {
+		if row.Revision < later.Since && slices.Contains(needs, later.Capability) && require(declared, []spec.Capability{later.Capability}) != nil {
+			return Errorf(jsonrpc.CodeInternalError, "%s is not available at %s: it arrives in %s", later.Capability, row.Revision, later.Since)
+		}
+	}
+	return nil
 }
 
 func require(declared *mcptypes.ClientCapabilities, needs []spec.Capability) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -104,11 +105,11 @@ func (c *Call) checkInputRequired(ctx context.Context, need *mcptypes.InputRequi
 	if _, ok := withInput(params, nil, nil); !ok {
 		return c.unsendable(ctx, errors.New("the method cannot ask for input"))
 	}
-	paths, err := c.inputCapabilities(need.InputRequests)
-	if err != nil {
+	err := c.RequireInput(need.InputRequests)
+	if _, forPeer := err.(*jsonrpc.Error); err != nil && !forPeer {
 		return c.unsendable(ctx, err)
 	}
-	return require(c.ClientCapabilities(), paths)
+	return err
 }
 
 // suspend returns the result that a modern client retries with.

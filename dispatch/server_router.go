@@ -45,7 +45,6 @@ type route struct {
 	// onArrival changes the Conn's state, in the order of arrival, before any handler runs.
 	onArrival func(ctx context.Context, c *Call, params codec.Value)
 	builtin   bool // the handler is the router's own
-	ordered   bool // it runs before the next frame is accepted
 }
 
 // A Handler serves a method without static types. Its params have the row's
@@ -97,7 +96,7 @@ func (r *Router) addRoutes() {
 }
 
 func (r *Router) checkConfig() {
-	if l := r.config.Limits; min(l.Calls, l.Streams, l.Backlog, l.URIs, l.URIBytes) < 0 {
+	if l := r.config.Limits; min(l.Calls, l.Streams, l.Backlog, l.URIs, l.URIBytes, l.SubscriptionBytes) < 0 {
 		r.fail(fmt.Errorf("a limit is negative: %+v", l))
 	}
 	if r.config.PageSize < 0 {
@@ -181,7 +180,7 @@ func (r *Router) register(m tables.Descriptor, missing bool, h Handler) {
 			r.fail(fmt.Errorf("%s has two handlers", m.Method()))
 			return
 		}
-		rt.handler, rt.builtin, rt.ordered = h, false, false
+		rt.handler, rt.builtin = h, false
 		r.addDefaults(&rt.row)
 	}
 }

@@ -23,6 +23,9 @@ type Inbound struct {
 	// time and none after the reply. The default is [ConnOptions.Send], except
 	// for a modern request over HTTP.
 	Send SendFunc
+	// Err says that the transport could not read the whole frame, as when it is
+	// over a limit. The Conn refuses it, and Frame need hold only its top-level members.
+	Err error
 }
 
 // Serve handles one frame and returns when its reply is ready, which for
@@ -35,15 +38,20 @@ func (conn *Conn) Serve(ctx context.Context, in Inbound) Reply { return conn.Acc
 // happened by the time it returns: the handshake, a cancellation, a response,
 // a new log level. The handlers of resources/subscribe and resources/unsubscribe
 // run one at a time, in the order of arrival.
+//
+// Middleware, Describe and the hooks of [Router.OnSubscribe] never run on the
+// caller's goroutine. For the handshake Accept waits until they have returned or
+// asked the peer something, but half a second at most. From then on it is the
+// handlers of later frames that wait for initialize.
 func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
-	if jsonrpc.IsBatch(in.Frame) {
+	if jsonrpc.IsBatch(in.Frame) && in.Err == nil {
 		return conn.acceptBatch(ctx, in)
 	}
 	j := conn.newJob(in)
 	likely := conn.likelyRevision(in.Header)
 	m, params, err := conn.router.read(in.Frame, likely, nil)
 	j.params, j.paramsAt = params, likely
-	j.accept(ctx, &m, err)
+	j.accept(ctx, &m, cmp.Or(in.Err, err))
 	return j
 }
 
@@ -53,11 +61,15 @@ type Job struct {
 	task     task
 	params   codec.Value
 	paramsAt eras.Revision // at which params were read before the gate, if they were
-	result   codec.Value   // the handler's
 	observed *observation
-	memory   *[]byte // of the result's frame
 
-	queued func() ([]byte, error) // nil unless it must be handled in its turn
+	// handleOnce stands in for handle where another goroutine may get to it first.
+	handleOnce func()
+	// The outcome of handle.
+	result codec.Value
+	frame  []byte
+	memory *[]byte // of the frame
+	err    error
 
 	reply   Reply
 	done    bool
@@ -92,66 +104,61 @@ func (j *Job) accept(ctx context.Context, m *jsonrpc.Message, malformed error) {
 	case m.Kind.IsResponse():
 		j.acceptResponse(ctx, m, malformed)
 	case malformed != nil:
-		j.refuse(ctx, m.Method, jsonrpc.Refusal(malformed), statusBadRequest)
+		j.refuse(ctx, m.Method, refusalOf(malformed), statusBadRequest)
 	case r.setupErr != nil && m.Kind == jsonrpc.KindRequest:
 		j.refuse(ctx, m.Method, r.setupErr, statusOK)
 	case r.setupErr != nil:
-		j.settle(Reply{Status: statusAccepted})
+		j.drop(ctx, r.setupErr)
 	default:
-		if status, err := j.gate(ctx, m); err != nil {
-			j.reject(ctx, m, err, status)
-			return
+		switch status, err := j.gate(ctx, m); {
+		case err == nil:
+			j.schedule()
+		case m.Kind == jsonrpc.KindRequest:
+			j.refuse(ctx, m.Method, err, status)
+		default:
+			j.dropNotification(ctx, m.Method, err)
 		}
-		if m.Kind == jsonrpc.KindRequest {
-			j.task.ctx = j.startObserving(j.task.ctx, m.Method)
-		}
-		if c.route.ordered {
-			j.run()
-		}
+	}
+}
+
+// schedule readies an admitted job for Run, or runs it now if later frames
+// depend on it or none of the user's code is involved.
+func (j *Job) schedule() {
+	c := &j.call
+	c.ctx = j.task.ctx
+	if !c.id.IsZero() {
+		c.ctx = j.startObserving(c.ctx, c.Method())
+	}
+	switch method := c.Method(); {
+	case c.initializing:
+		j.initialize()
+	case method == tables.MethodSubscribe, method == tables.MethodUnsubscribe:
+		j.queue()
+	case c.route.builtin && c.id.IsZero() && len(c.conn.router.middleware) == 0:
+		c.conn.running.finish(j.task) // onArrival has done all there is to do
+		j.settle(Reply{Status: statusAccepted})
 	}
 }
 
 // acceptResponse never answers, not even a malformed response: two peers could do so for ever.
 func (j *Job) acceptResponse(ctx context.Context, m *jsonrpc.Message, malformed error) {
 	conn := j.call.conn
-	if malformed == nil {
+	refusal := conn.checkDelivery(j.call.header, false)
+	switch {
+	case malformed != nil:
+		refusal = refusalOf(malformed)
+	case refusal == nil && conn.stateless:
+		refusal = Errorf(jsonrpc.CodeInvalidRequest, "without a session the server sends no requests, so it takes no response")
+	case refusal == nil:
 		conn.pending.resolve(m, nil)
 		j.settle(Reply{Status: statusAccepted})
 		return
 	}
-	if err := fmt.Errorf("dispatch: the client's response is malformed: %w", malformed); !conn.pending.settle(m.ID, outcome{err: err}) {
+	err := fmt.Errorf("dispatch: the client's response is malformed: %w", cmp.Or(malformed, errors.New(refusal.Error())))
+	if !conn.pending.settle(m.ID, outcome{err: err}) && malformed != nil {
 		conn.router.report(ctx, err)
 	}
-	j.settle(Reply{Status: statusBadRequest})
-}
-
-func (j *Job) reject(ctx context.Context, m *jsonrpc.Message, err error, status int) {
-	if m.Kind == jsonrpc.KindRequest {
-		j.refuse(ctx, m.Method, err, status)
-		return
-	}
-	if errorObject(err).Code != jsonrpc.CodeMethodNotFound && err != ErrClosed {
-		j.call.conn.router.report(ctx, fmt.Errorf("dispatch: dropped the notification %s: %w", peertext.Quote(m.Method), err))
-	}
-	j.settle(Reply{Status: statusAccepted})
-}
-
-func (j *Job) refuse(ctx context.Context, method string, err error, status int) {
-	r := j.call.conn.router
-	ctx = j.startObserving(ctx, method)
-	frame, _ := r.appendError(ctx, nil, j.refusalRevision(), j.call.id, err)
-	j.observed.refused(err)
-	j.settle(Reply{Frame: frame, Status: status})
-}
-
-// refusalRevision is the best guess for a frame that may not have named one.
-func (j *Job) refusalRevision() eras.Revision {
-	c := &j.call
-	if c.route != nil {
-		return c.Revision()
-	}
-	version, _ := versionHeader(c.header)
-	return c.conn.notificationRevision(version, isModern(version))
+	j.drop(ctx, refusal)
 }
 
 func (j *Job) settle(reply Reply) { j.reply, j.done = reply, true }
@@ -171,17 +178,15 @@ func (j *Job) Run() Reply {
 }
 
 func (j *Job) run() {
-	c, ctx := &j.call, j.task.ctx
-	frame, err := j.handleInTurn()
+	if j.handleOnce != nil {
+		j.handleOnce()
+	} else {
+		j.handle()
+	}
+	c, ctx, err := &j.call, j.call.ctx, j.err
 	cause := context.Cause(ctx)
 	wanted := c.conn.running.finish(j.task)
 	c.finish()
-	// Over modern HTTP a client cancels by closing the connection.
-	if wanted && !(cause != nil && errors.Is(err, context.Canceled)) {
-		j.observed.finish(j.result, err)
-	} else {
-		j.observed.cancelled(cmp.Or(cause, error(ErrClosed)))
-	}
 	switch {
 	case c.id.IsZero():
 		if err != nil && err != errPanicked {
@@ -193,11 +198,14 @@ func (j *Job) run() {
 	case err != nil:
 		frame, code := c.conn.router.appendError(ctx, nil, c.Revision(), c.id, err)
 		j.settle(Reply{Frame: frame, Status: c.statusOf(code)})
-	case c.initializing:
-		c.conn.session.Store(c.session)
-		j.settle(Reply{Frame: frame, Status: statusOK, Initialized: true})
 	default:
-		j.settle(Reply{Frame: frame, Status: statusOK, memory: j.memory})
+		j.settle(Reply{Frame: j.frame, Status: statusOK, Initialized: c.initializing, memory: j.memory})
+	}
+	// Over modern HTTP a client cancels by closing the connection.
+	if !wanted || cause != nil && errors.Is(err, context.Canceled) {
+		j.observed.cancelled(cmp.Or(cause, error(ErrClosed)))
+	} else {
+		j.observed.finish(j.result, err)
 	}
 }
 
@@ -213,10 +221,18 @@ func (c *Call) statusOf(code int64) int {
 	return statusOK
 }
 
-// handle runs all that may call the user's code, and returns the response.
-func (j *Job) handle(ctx context.Context) (frame []byte, err error) {
+// handle runs all that may call the user's code, and sets the job's outcome.
+func (j *Job) handle() {
+	c, r, ctx := &j.call, j.call.conn.router, j.call.ctx
+	defer r.recoverPanic(ctx, c.Method(), &j.err)
+	j.frame, j.err = j.response(ctx)
+}
+
+func (j *Job) response(ctx context.Context) (frame []byte, err error) {
 	c, r := &j.call, j.call.conn.router
-	defer r.recoverPanic(ctx, c.Method(), &err)
+	if err := c.awaitHandshake(ctx); err != nil {
+		return nil, err
+	}
 	if c.id.IsZero() {
 		_, err := r.chain(ctx, c, j.params)
 		return nil, err

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
-	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/jsonrpc"
@@ -17,9 +18,10 @@ import (
 
 // A legacyStream is a legacy Conn's subscriptions, which share one stream.
 type legacyStream struct {
-	mu     sync.Mutex // held while they change
+	lists atomic.Bool // list-change notifications are already subscribed
+
+	mu     sync.Mutex // held while the subscriptions change
 	stream *stream    // nil until the first
-	lists  bool       // list-change notifications are already subscribed
 	uris   []*Subscription
 }
 
@@ -54,17 +56,8 @@ func (conn *Conn) deliver(on *stream) {
 	}
 }
 
-// onInitialized starts the list changes that the peer was promised.
-func (r *Router) onInitialized(ctx context.Context, c *Call, _ codec.Value) {
-	if c.session == nil || !c.conn.reachable() {
-		return
-	}
-	if err := r.subscribeToLists(ctx, c); err != nil {
-		r.report(ctx, fmt.Errorf("dispatch: a legacy peer gets no list changes: %w", err))
-	}
-}
-
-func (r *Router) subscribeToLists(ctx context.Context, c *Call) error {
+func (r *Router) subscribeToLists(ctx context.Context, c *Call) (err error) {
+	defer r.recoverPanic(ctx, c.Method(), &err)
 	d, err := r.describe(ctx, c)
 	if err != nil {
 		return err
@@ -79,10 +72,9 @@ func (r *Router) subscribeToLists(ctx context.Context, c *Call) error {
 	l := c.conn.legacyStream()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.lists || len(topicsOf(&s.Granted, r.config.URIKey)) == 0 {
+	if len(topicsOf(&s.Granted, r.config.URIKey)) == 0 {
 		return nil
 	}
-	l.lists = true
 	return l.startSubscription(ctx, c, s)
 }
 
@@ -105,8 +97,8 @@ func (r *Router) subscribe(ctx context.Context, c *Call, p *mcptypes.SubscribeRe
 	if slices.ContainsFunc(l.uris, func(s *Subscription) bool { return s.uri == p.URI }) {
 		return nil, nil
 	}
-	s := &Subscription{uri: p.URI}
-	s.Requested.ResourceSubscriptions, s.Granted.ResourceSubscriptions = []string{p.URI}, []string{p.URI}
+	s := &Subscription{uri: strings.Clone(p.URI)} // so as to keep nothing else of the request
+	s.Requested.ResourceSubscriptions, s.Granted.ResourceSubscriptions = []string{s.uri}, []string{s.uri}
 	if err := r.config.Limits.checkURIs(s.Requested.ResourceSubscriptions, len(l.uris)); err != nil {
 		return nil, err
 	}

@@ -147,9 +147,16 @@ func grant(filter *mcptypes.SubscriptionFilter, c *mcptypes.ServerCapabilities, 
 // startSubscription shows a subscription to the hooks and, if they agree, starts it.
 func (r *Router) startSubscription(ctx context.Context, c *Call, on *stream, s *Subscription) error {
 	s.stream = on
+	size, err := r.reserve(c, s)
+	if err != nil {
+		return err
+	}
 	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	detach := context.AfterFunc(on.ctx, s.stop)
-	context.AfterFunc(s.ctx, func() { detach() })
+	context.AfterFunc(s.ctx, func() {
+		detach()
+		r.hub.bytes.Add(-size)
+	})
 	started := false
 	defer func() {
 		if !started {
@@ -174,6 +181,22 @@ func (s *Subscription) index(uriKey func(string) string) {
 	s.mu.Lock()
 	s.topics = selected
 	s.mu.Unlock()
+}
+
+// reserve counts a subscription's memory against the router's limit.
+func (r *Router) reserve(c *Call, s *Subscription) (size int64, err error) {
+	const perURI = 512 // its entries in the indexes
+	for _, uri := range s.Requested.ResourceSubscriptions {
+		size += int64(perURI + len(uri))
+	}
+	if !s.stream.id.IsZero() {
+		size += 2 * int64(len(c.rawParams)) // a listen request keeps its frame, and the params read from it
+	}
+	if limit := r.config.Limits.SubscriptionBytes; r.hub.bytes.Add(size) > int64(limit) && size > 0 {
+		r.hub.bytes.Add(-size)
+		return 0, Errorf(jsonrpc.CodeInvalidParams, "the server's subscriptions are too large: the limit is %d bytes in all", limit)
+	}
+	return size, nil
 }
 
 func (l *Limits) checkURIs(uris []string, held int) error {
@@ -213,7 +236,7 @@ func (r *Router) listen(ctx context.Context, c *Call, p *mcptypes.SubscriptionsL
 	}
 	ack, err := on.frame(ctx, tables.MethodSubscriptionsAcknowledged, &mcptypes.SubscriptionsAcknowledgedNotificationParams{Notifications: s.Granted})
 	if err == nil {
-		err = on.relay(ctx, c.sendFrame, ack, woken)
+		err = on.relay(ctx, c.sendNotification, ack, woken)
 	}
 	if !errors.Is(err, errGraceful) {
 		return nil, err

@@ -101,7 +101,7 @@ func serveHTTP(ctx context.Context, r *dispatch.Router, address string) error {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", handler)
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
 	server.RegisterOnShutdown(handler.Drain)
 	fmt.Fprintf(os.Stderr, "listening on http://%s/mcp\n", listener.Addr())
 

@@ -59,7 +59,7 @@ func serveHTTP(ctx context.Context, router *dispatch.Router, address string) err
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", handler)
-	web := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	web := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
 	web.RegisterOnShutdown(handler.Drain)
 
 	listener, err := net.Listen("tcp", address)

@@ -28,6 +28,9 @@ type Options struct {
 	_ [0]func() // not comparable, so that it can gain any field
 }
 
+// maxListenReplies is how many replies to listen requests may wait to be written.
+const maxListenReplies = 64
+
 // stopGrace is how long handlers may go on once the context of Serve is done.
 const stopGrace = time.Second
 
@@ -38,11 +41,14 @@ const stopGrace = time.Second
 // It returns nil unless the router has faults, reading or writing failed, or
 // the grace ran out. It closes neither stream, so a read or write that is
 // blocked when it returns stays so until the caller closes that stream.
+//
+// While it writes to os.Stdout it catches SIGPIPE, so that a peer that has gone
+// is a write error, and not the end of the process.
 func Serve(ctx context.Context, r *dispatch.Router, opts Options) error {
 	if err := r.Err(); err != nil {
 		return err
 	}
-	s := &server{out: newWriter(cmp.Or[io.Writer](opts.Out, os.Stdout))}
+	s := &server{out: newWriter(cmp.Or[io.Writer](opts.Out, os.Stdout)), listenReplies: make(chan struct{}, maxListenReplies)}
 	defer s.out.close()
 	s.conn = r.NewConn(dispatch.ConnOptions{Send: s.out.send})
 	defer s.conn.Close()
@@ -60,9 +66,10 @@ func Serve(ctx context.Context, r *dispatch.Router, opts Options) error {
 }
 
 type server struct {
-	conn    *dispatch.Conn
-	out     *writer
-	workers workers
+	conn          *dispatch.Conn
+	out           *writer
+	workers       workers
+	listenReplies chan struct{} // a semaphore
 }
 
 func (s *server) read(ctx context.Context, in *reader) error {
@@ -74,35 +81,38 @@ func (s *server) read(ctx context.Context, in *reader) error {
 		case ctx.Err() != nil, s.out.ctx.Err() != nil, err == io.EOF:
 			return nil
 		case tooLong:
-			s.refuse(calls, skipped)
+			s.serve(calls, dispatch.Inbound{Frame: skipped.outline, Err: skipped})
 		case err != nil:
 			return fmt.Errorf("stdio: reading: %w", err)
 		default:
-			s.serve(calls, frame)
+			s.serve(calls, dispatch.Inbound{Frame: frame})
 		}
 	}
 }
 
-// refuse answers a request that was too long, or fails the call whose response was.
-func (s *server) refuse(ctx context.Context, line *oversizedLine) {
-	if frame, kind := line.refusal(); kind.IsResponse() {
-		s.serve(ctx, frame)
-	} else {
-		s.reply(dispatch.Reply{Frame: frame})
+func (s *server) serve(ctx context.Context, in dispatch.Inbound) {
+	job := s.conn.Accept(ctx, in)
+	switch {
+	case job.Done():
+		s.reply(job.Run())
+	case job.Listens():
+		s.listen(job)
+	default:
+		s.workers.start(func() { s.reply(job.Run()) })
 	}
 }
 
-func (s *server) serve(ctx context.Context, frame []byte) {
-	job := s.conn.Accept(ctx, dispatch.Inbound{Frame: frame})
-	run := func() { s.reply(job.Run()) }
-	switch {
-	case job.Done():
-		run()
-	case job.Listens():
-		s.workers.spawn(run)
-	default:
-		s.workers.start(run)
-	}
+// listen runs a subscriptions/listen outside the workers. Once it has ended the
+// router no longer counts it, so reading waits while too many replies are unwritten.
+func (s *server) listen(job *dispatch.Job) {
+	s.listenReplies <- struct{}{}
+	<-s.listenReplies
+	s.workers.spawn(func() {
+		reply := job.Run()
+		s.listenReplies <- struct{}{}
+		s.reply(reply)
+		<-s.listenReplies
+	})
 }
 
 func (s *server) reply(reply dispatch.Reply) {

@@ -28,7 +28,10 @@ type write struct {
 func newWriter(out io.Writer) *writer {
 	w := &writer{writes: make(chan write)}
 	w.ctx, w.stop = context.WithCancelCause(context.Background())
-	go w.run(bufio.NewWriterSize(out, bufferSize))
+	go func() {
+		defer catchSIGPIPE(out)()
+		w.run(bufio.NewWriterSize(out, bufferSize))
+	}()
 	return w
 }
 

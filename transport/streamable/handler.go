@@ -34,6 +34,10 @@ type Options struct {
 	// MaxSessions limits the sessions. A new one then takes the place of that
 	// which has been idle longest. The default is 10,000.
 	MaxSessions int
+	// SessionBytes limits the memory in which all sessions keep what their clients
+	// said in initialize, and makes room as MaxSessions does. One session may take
+	// a sixteenth of it. The default is 64 MiB.
+	SessionBytes int
 	// IdleTimeout ends a session that has had no request or stream open for so
 	// long. The default is 30 minutes.
 	IdleTimeout time.Duration
@@ -44,6 +48,9 @@ type Options struct {
 	// KeepAlive is how long an event stream may be quiet before it is sent a
 	// comment. The default is 15 seconds.
 	KeepAlive time.Duration
+	// WriteTimeout is how long a client may take to read one event, or a JSON body
+	// unless the http.Server has a WriteTimeout. The default is a minute.
+	WriteTimeout time.Duration
 }
 
 // A Handler is an MCP endpoint. It serves whatever path it is mounted on.
@@ -64,8 +71,8 @@ func NewHandler(r *dispatch.Router, opts Options) (*Handler, error) {
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
-	if opts.MaxSessions < 0 || opts.IdleTimeout < 0 || opts.MaxBytes < 0 || opts.KeepAlive < 0 {
-		return nil, errors.New("streamable: MaxSessions, IdleTimeout, MaxBytes and KeepAlive must not be negative")
+	if min(opts.MaxSessions, opts.SessionBytes, opts.MaxBytes) < 0 || min(opts.IdleTimeout, opts.KeepAlive, opts.WriteTimeout) < 0 {
+		return nil, errors.New("streamable: MaxSessions, SessionBytes, MaxBytes, IdleTimeout, KeepAlive and WriteTimeout must not be negative")
 	}
 	origins, err := newOriginPolicy(opts.Hosts, opts.Origins)
 	if err != nil {
@@ -75,7 +82,8 @@ func NewHandler(r *dispatch.Router, opts Options) (*Handler, error) {
 	h.opts.Stateless = opts.Stateless || h.revisions[0].Era() == eras.Modern
 	h.opts.MaxBytes = cmp.Or(opts.MaxBytes, codec.DefaultMaxBytes)
 	h.opts.KeepAlive = cmp.Or(opts.KeepAlive, 15*time.Second)
-	h.sessions = newSessions(cmp.Or(opts.MaxSessions, 10_000), cmp.Or(opts.IdleTimeout, 30*time.Minute))
+	h.opts.WriteTimeout = cmp.Or(opts.WriteTimeout, time.Minute)
+	h.sessions = newSessions(cmp.Or(opts.MaxSessions, 10_000), cmp.Or(opts.SessionBytes, 64<<20), cmp.Or(opts.IdleTimeout, 30*time.Minute))
 	h.ctx, h.stop = context.WithCancel(context.Background())
 	return h, nil
 }
@@ -92,12 +100,15 @@ func (h *Handler) Drain() {
 
 // ServeHTTP serves POST, and for legacy sessions GET and DELETE.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if refused := h.serve(w, r); refused != nil {
-		refused.write(w)
+	out := h.newResponse(w, r)
+	defer out.close()
+	if refused := h.serve(out, r); refused != nil {
+		refused.write(out)
 	}
 }
 
-func (h *Handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
+func (h *Handler) serve(out *response, r *http.Request) *refusal {
+	w := out.w
 	if refused := h.origins.check(r); refused != nil {
 		return refused
 	}
@@ -108,11 +119,11 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 	case h.ctx.Err() != nil:
 		return refuseDraining()
 	case r.Method == http.MethodPost:
-		return h.post(w, r)
+		return h.post(out, r)
 	case h.sessionless(r):
 		w.Header().Set("Allow", http.MethodPost)
 	case r.Method == http.MethodGet:
-		return h.get(w, r)
+		return h.get(out, r)
 	case r.Method == http.MethodDelete:
 		return h.delete(w, r)
 	default:
@@ -157,7 +168,7 @@ func (h *Handler) join(r *http.Request) (*session, *refusal) {
 }
 
 // get holds open the stream for what a session is sent outside any request.
-func (h *Handler) get(w http.ResponseWriter, r *http.Request) *refusal {
+func (h *Handler) get(out *response, r *http.Request) *refusal {
 	if !accepts(r, eventStreamType) {
 		return refuse(http.StatusNotAcceptable, "the header Accept must admit %s", eventStreamType)
 	}
@@ -169,8 +180,6 @@ func (h *Handler) get(w http.ResponseWriter, r *http.Request) *refusal {
 	ctx, end := context.WithCancel(r.Context())
 	defer end()
 	defer context.AfterFunc(h.ctx, end)()
-	out := &response{w: w, keepAlive: h.opts.KeepAlive}
-	defer out.close()
 	s.stream.serve(ctx, end, out)
 	return nil
 }

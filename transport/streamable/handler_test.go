@@ -190,13 +190,13 @@ func TestQuietStreamIsKeptAlivePastTheServersTimeouts(t *testing.T) {
 }
 
 func TestSenderCanGiveUpOnAClientThatDoesNotRead(t *testing.T) {
-	failed := make(chan error, 1)
+	failed, frame := make(chan error, 1), make([]byte, 64<<20)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		out := &response{w: w, keepAlive: time.Hour}
+		out := &response{w: w, keepAlive: time.Hour, timeout: time.Minute}
 		defer out.close()
 		ctx, cancel := context.WithTimeout(r.Context(), 200*time.Millisecond)
 		defer cancel()
-		failed <- out.send(ctx, make([]byte, 64<<20))
+		failed <- out.send(ctx, frame)
 	}))
 	defer server.Close()
 	resp, err := server.Client().Get(server.URL)

@@ -11,19 +11,17 @@ import (
 	"github.com/mcpwire/mcpwire/headers"
 )
 
-func (h *Handler) post(w http.ResponseWriter, r *http.Request) *refusal {
+func (h *Handler) post(out *response, r *http.Request) *refusal {
 	switch {
 	case mediaType(r.Header.Get("Content-Type")) != jsonType:
 		return refuse(http.StatusUnsupportedMediaType, "the header Content-Type must be %s", jsonType)
 	case !accepts(r, jsonType):
 		return refuse(http.StatusNotAcceptable, "the header Accept must admit %s", jsonType)
 	}
-	frame, refused := h.readBody(w, r)
+	frame, refused := h.readBody(out.w, r)
 	if refused != nil {
 		return refused
 	}
-	out := &response{w: w, keepAlive: h.opts.KeepAlive}
-	defer out.close()
 	in := dispatch.Inbound{Frame: frame, Header: r.Header, Send: out.send}
 	switch {
 	case h.sessionless(r):
@@ -81,7 +79,7 @@ func (h *Handler) serveInitialize(r *http.Request, in dispatch.Inbound, out *res
 		// A client that has only stopped writing looks like one that has gone, but still reads.
 		return refuse(http.StatusBadRequest, "no session was started, as the connection was closing: keep it open until the response has come")
 	}
-	if refused := h.sessions.add(s); refused != nil {
+	if refused := h.sessions.add(s, decodedSize(in.Frame)); refused != nil {
 		s.close()
 		return refused
 	}

@@ -21,12 +21,12 @@ func refuseDraining() *refusal {
 	return refuse(http.StatusServiceUnavailable, "the server is shutting down")
 }
 
-func (r *refusal) write(w http.ResponseWriter) {
+func (r *refusal) write(out *response) {
 	fault := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: r.message}
 	if r.status == http.StatusServiceUnavailable {
 		fault.Code = jsonrpc.CodeInternalError
-		w.Header().Set("Retry-After", "1")
+		out.w.Header().Set("Retry-After", "1")
 	}
 	frame, _ := jsonrpc.AppendError(nil, jsonrpc.ID{}, fault) // which fails only for bad data
-	writeJSON(w, r.status, frame)
+	out.writeJSON(r.status, frame)
 }

@@ -13,25 +13,39 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 )
 
-const (
-	// eventTimeout is how long a client may take to read one event.
-	eventTimeout = time.Minute
-	// abortTimeout is how long a write may go on once its sender has given up.
-	abortTimeout = 250 * time.Millisecond
-)
+// abortTimeout is how long a write may go on once its sender has given up.
+const abortTimeout = 250 * time.Millisecond
 
 // A response is one JSON body, unless something is sent before the reply: then
 // it becomes an event stream. It must be closed before ServeHTTP returns.
 type response struct {
-	w         http.ResponseWriter
-	keepAlive time.Duration
+	w           http.ResponseWriter
+	keepAlive   time.Duration
+	timeout     time.Duration // of each write
+	hasDeadline bool          // the server has set one for the whole response
 
 	mu             sync.Mutex
 	keepAliveTimer *time.Timer // nil until it is a stream
 	err            error       // why nothing more can be written
 }
 
-func writeJSON(w http.ResponseWriter, status int, frame []byte) {
+func (h *Handler) newResponse(w http.ResponseWriter, r *http.Request) *response {
+	server, _ := r.Context().Value(http.ServerContextKey).(*http.Server)
+	return &response{w: w, keepAlive: h.opts.KeepAlive, timeout: h.opts.WriteTimeout, hasDeadline: server != nil && server.WriteTimeout > 0}
+}
+
+// limitRest bounds the rest of the response, which net/http finishes writing
+// after ServeHTTP has returned. It lifts the deadline itself then.
+func (r *response) limitRest() {
+	if !r.hasDeadline {
+		http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(r.timeout))
+		r.hasDeadline = true
+	}
+}
+
+func (r *response) writeJSON(status int, frame []byte) {
+	r.limitRest()
+	w := r.w
 	w.Header().Set("Content-Type", jsonType)
 	w.Header().Set("Content-Length", strconv.Itoa(len(frame)))
 	w.WriteHeader(status)
@@ -47,7 +61,9 @@ func (r *response) reply(ctx context.Context, reply dispatch.Reply) {
 	case streaming && reply.Frame != nil:
 		r.write(ctx, eventStart, reply.Frame, eventEnd)
 	case reply.Frame != nil:
-		writeJSON(r.w, reply.Status, reply.Frame)
+		r.writeJSON(reply.Status, reply.Frame)
+	case reply.ErrorBody != nil:
+		r.writeJSON(reply.Status, reply.ErrorBody)
 	case streaming, reply.Status == http.StatusOK:
 		r.write(ctx, "", nil, "") // a cancelled request gets a stream with no response
 	default:
@@ -89,7 +105,8 @@ func (r *response) write(ctx context.Context, prefix string, frame []byte, suffi
 		r.keepAliveTimer = time.AfterFunc(r.keepAlive, r.comment)
 	}
 	control := http.NewResponseController(r.w)
-	defer limitWrite(ctx, control)()
+	r.hasDeadline = false
+	defer limitWrite(ctx, control, r.timeout)()
 	_, errPrefix := io.WriteString(r.w, prefix)
 	_, errFrame := r.w.Write(frame)
 	_, errSuffix := io.WriteString(r.w, suffix)
@@ -107,8 +124,8 @@ func (r *response) write(ctx context.Context, prefix string, frame []byte, suffi
 // limitWrite keeps a client that does not read from holding up a write for
 // ever. Between writes there is no deadline, so the stream outlives the
 // server's WriteTimeout. A ResponseWriter without deadlines has no limit.
-func limitWrite(ctx context.Context, control *http.ResponseController) (restore func()) {
-	control.SetWriteDeadline(time.Now().Add(eventTimeout))
+func limitWrite(ctx context.Context, control *http.ResponseController, timeout time.Duration) (restore func()) {
+	control.SetWriteDeadline(time.Now().Add(timeout))
 	shortened := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		control.SetWriteDeadline(time.Now().Add(abortTimeout))
@@ -126,6 +143,7 @@ func (r *response) close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.err = dispatch.ErrUnreachable
+	r.limitRest()
 	if r.keepAliveTimer != nil {
 		r.keepAliveTimer.Stop()
 	}

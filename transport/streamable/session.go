@@ -1,6 +1,7 @@
 package streamable
 
 import (
+	"bytes"
 	"container/list"
 	"crypto/rand"
 	"maps"
@@ -20,6 +21,7 @@ type session struct {
 
 	// The lock of the table guards these.
 	id        string
+	size      int           // see decodedSize
 	users     int           // the requests and streams that are open
 	idle      *list.Element // its place among the idle, while there are none
 	idleSince time.Time
@@ -39,18 +41,20 @@ func (s *session) close() {
 
 // sessions is the table of live sessions. It has no goroutine of its own.
 type sessions struct {
-	limit   int
-	timeout time.Duration
+	limit     int
+	byteLimit int
+	timeout   time.Duration
 
 	mu       sync.Mutex
+	bytes    int // the sum of the sessions' sizes
 	byID     map[string]*session
 	idle     list.List   // of *session, the longest idle first
 	sweeper  *time.Timer // nil unless it is set to run sweep
 	draining bool
 }
 
-func newSessions(limit int, timeout time.Duration) *sessions {
-	return &sessions{limit: limit, timeout: timeout, byID: map[string]*session{}}
+func newSessions(limit, byteLimit int, timeout time.Duration) *sessions {
+	return &sessions{limit: limit, byteLimit: byteLimit, timeout: timeout, byID: map[string]*session{}}
 }
 
 // change runs f under the lock, and then closes the sessions that it removed.
@@ -60,6 +64,7 @@ func (t *sessions) change(f func(remove func(*session))) {
 	f(func(s *session) {
 		if t.byID[s.id] == s {
 			delete(t.byID, s.id)
+			t.bytes -= s.size
 			t.markBusy(s)
 			removed = append(removed, s)
 		}
@@ -79,20 +84,33 @@ func (t *sessions) markBusy(s *session) {
 
 func (t *sessions) longestIdle() *session { return t.idle.Front().Value.(*session) }
 
+// decodedSize estimates the memory that a frame takes once it is decoded. Many
+// small values take several times their text.
+func decodedSize(frame []byte) int {
+	const perValue = 48
+	return len(frame) + perValue*(bytes.Count(frame, []byte(","))+bytes.Count(frame, []byte("{")))
+}
+
 // add names a session and keeps it. The caller must then leave it.
-func (t *sessions) add(s *session) (refused *refusal) {
+func (t *sessions) add(s *session, size int) (refused *refusal) {
+	// A few huge sessions must not be enough to push out all the others.
+	if most := t.byteLimit / 16; size > most {
+		return refuse(http.StatusRequestEntityTooLarge, "a session would keep about %d bytes of this initialize: the limit is %d", size, most)
+	}
 	t.change(func(remove func(*session)) {
-		if len(t.byID) >= t.limit && t.idle.Len() > 0 {
+		full := func() bool { return len(t.byID) >= t.limit || t.bytes+size > t.byteLimit }
+		for full() && t.idle.Len() > 0 {
 			remove(t.longestIdle())
 		}
 		switch {
 		case t.draining:
 			refused = refuseDraining()
-		case len(t.byID) >= t.limit:
-			refused = refuse(http.StatusServiceUnavailable, "the server has too many sessions in use: the limit is %d", t.limit)
+		case full():
+			refused = refuse(http.StatusServiceUnavailable, "the server has too many sessions in use: the limit is %d, or %d bytes", t.limit, t.byteLimit)
 		default:
-			s.id, s.users = rand.Text(), 1
+			s.id, s.size, s.users = rand.Text(), size, 1
 			t.byID[s.id] = s
+			t.bytes += size
 		}
 	})
 	return refused

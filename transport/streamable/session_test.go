@@ -52,12 +52,12 @@ func TestLegacyDisconnectionIsNoCancellation(t *testing.T) {
 
 func TestIdleSessionsExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		table, r := newSessions(10, time.Minute), wiretest.NewServer(dispatch.Config{}).Router
+		table, r := newSessions(10, 1<<20, time.Minute), wiretest.NewServer(dispatch.Config{}).Router
 		idle, used, busy := newSession(r, ""), newSession(r, ""), newSession(r, "")
 		closed := make(chan *session, 3)
 		for _, s := range []*session{idle, used, busy} {
 			s.conn.AfterClose(func() { closed <- s })
-			table.add(s)
+			table.add(s, 1)
 		}
 		start := time.Now()
 		expect := func(want *session, after time.Duration) {
