@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/ext/skills"
 	"github.com/mcpwire/mcpwire/ext/tasks"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -95,6 +96,12 @@ func (c *Conversation) checkOutcome(m *message, r *request, result codec.Value) 
 			// The token lasts as long as the task.
 			putBounded(c.tokens, r.token, []*request{{sender: r.sender, progress: r.progress, hasProgress: r.hasProgress}})
 		}
+	case *skills.ListSkillsResult:
+		c.checkSkills(result)
+	case *skills.GetSkillResult:
+		c.checkGotSkill(r, &result.Skill)
+	case *mcptypes.ReadResourceResult:
+		c.checkSkillFile(r, result)
 	case *tasks.GetTaskResult:
 		c.checkTask(m, "/result", result.Task())
 	case *mcptypes.GetTaskPayloadResult:

@@ -23,6 +23,7 @@ const (
 	RuleToolHeader    Rule = "tool-header"
 	RuleToolName      Rule = "tool-name"
 	RuleOutputSchema  Rule = "output-schema"
+	RuleSkill         Rule = "skill"
 	RuleOtherRevision Rule = "other-revision"
 	RuleDeprecated    Rule = "deprecated"
 	RuleCase          Rule = "case"
@@ -57,6 +58,7 @@ func Rules() []Explanation {
 		{RuleToolHeader, "A bad `x-mcp-header` annotation", ""},
 		{RuleToolName, "", "A tool name that is repeated, too long, or has unadvised characters"},
 		{RuleOutputSchema, "Structured content that is missing, or breaks the listed tool's `outputSchema`", "Structured content that costs too much to check"},
+		{RuleSkill, "A skill's entry with a bad name, URI, digest or list of files, or another than was asked for", "A skill larger than a host need accept; a file that does not match its entry"},
 		{RuleOtherRevision, "", "Members that only another revision defines"},
 		{RuleDeprecated, "", "Use of a deprecated feature"},
 		{RuleCase, "", "A member or method that differs from a known one only by case, as `inputschema` and `input_schema` do"},

@@ -82,7 +82,7 @@ type scenario struct {
 
 func scenarios() []scenario {
 	type list = []string
-	return []scenario{
+	return append(skillScenarios(), []scenario{
 		{"every fault of a frame", legacy(june, call(1, "tools/list", ""), answer(1, `"tools":[{"name":1,"inputSchema":{"type":"object"}},{"name":"b"}]`)),
 			list{"4 error invalid /result/tools/0/name", "4 error invalid /result/tools/1/inputSchema"}},
 		{"a broken request keeps its answer, and hides nothing", legacy(june, `{"jsonrpc":"2.0","id":1,"method":"ping",`, answer(1, ""), "oops", answer(2, "")),
@@ -170,7 +170,7 @@ func scenarios() []scenario {
 		{"base64", legacy(november, call(1, "sampling/createMessage", `"maxTokens":1,"messages":[{"role":"user","content":{"type":"image","mimeType":"a/b","data":"data:,"}}]`),
 			answer(1, `"role":"user","model":"m","content":{"type":"image","mimeType":"a/b","data":"AAAA"}`)),
 			list{"3 warning base64 /params/messages/0/content/data"}},
-	}
+	}...)
 }
 
 func TestRules(t *testing.T) {

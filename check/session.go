@@ -5,20 +5,22 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/ext/skills"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
 // A session is what earlier frames mean for later ones. A new handshake starts another.
 type session struct {
-	open     index               // the requests without a response, by id
-	tokens   index               // those that may get progress, by token
-	logging  int                 // how many open requests ask for log messages
-	tasks    map[string]*request // the request that started each task
-	inputs   map[input]tables.Row
-	outputs  map[string]*outputSchema // by tool
-	declared declarations
-	reusable *request // closed, and free for the next call
+	open       index               // the requests without a response, by id
+	tokens     index               // those that may get progress, by token
+	logging    int                 // how many open requests ask for log messages
+	tasks      map[string]*request // the request that started each task
+	inputs     map[input]tables.Row
+	outputs    map[string]*outputSchema        // by tool
+	skillFiles map[string]skills.SkillResource // by the key of their URI
+	declared   declarations
+	reusable   *request // closed, and free for the next call
 
 	sides
 	unreadable       int    // requests too broken to show their ids
@@ -27,7 +29,7 @@ type session struct {
 
 func newSession() session {
 	return session{
-		open: index{}, tokens: index{},
+		open: index{}, tokens: index{}, skillFiles: map[string]skills.SkillResource{},
 		tasks: map[string]*request{}, inputs: map[input]tables.Row{}, outputs: map[string]*outputSchema{},
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/apps"
 	"github.com/mcpwire/mcpwire/ext/auth"
+	"github.com/mcpwire/mcpwire/ext/skills"
 	"github.com/mcpwire/mcpwire/ext/tasks"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -18,7 +19,7 @@ import (
 func Table() *tables.Table { return table() }
 
 var table = sync.OnceValue(func() *tables.Table {
-	t, err := tables.Core().With(tasks.Rows())
+	t, err := tables.Core().With(tasks.Rows(), skills.Rows())
 	if err != nil {
 		panic(err) // no input reaches here: the rows are generated, and every test builds them
 	}
@@ -28,7 +29,7 @@ var table = sync.OnceValue(func() *tables.Table {
 // New is [mcptypes.New] for the extensions' definitions too. No revision has
 // one name twice: those that tasks shares with the core have left it by then.
 func New(rev eras.Revision, definition string) (codec.Value, bool) {
-	for _, find := range []func(eras.Revision, string) (codec.Value, bool){mcptypes.New, tasks.New, apps.New, auth.New} {
+	for _, find := range []func(eras.Revision, string) (codec.Value, bool){mcptypes.New, tasks.New, apps.New, auth.New, skills.New} {
 		if v, ok := find(rev, definition); ok {
 			return v, true
 		}

@@ -126,6 +126,7 @@ var Lists = []List{
 	{"resources/list", "resources", ""},
 	{"resources/templates/list", "resourceTemplates", ""},
 	{"tasks/list", "tasks", ""},
+	{"skills/list", "skills", "io.modelcontextprotocol/skills"},
 }
 
 // Marks are in the order in which they apply.
@@ -138,13 +139,15 @@ var Marks = []Mark{
 	{[]string{"tools"}, "tools/list", tables.Client},
 	{[]string{"prompts"}, "prompts/list", tables.Client},
 	{[]string{"messages"}, "prompts/get", tables.Client},
-	{[]string{"resources"}, "resources/list", tables.Client},
 	{[]string{"resourceTemplates"}, "resources/templates/list", tables.Client},
 	{[]string{"contents"}, "resources/read", tables.Client},
 	{[]string{"completion"}, "completion/complete", tables.Client},
 	{[]string{"tasks"}, "tasks/list", tables.Client},
 	{[]string{"supportedVersions"}, "server/discover", tables.Client},
+	{[]string{"skill"}, "skills/get", tables.Client},
+	{[]string{"skills"}, "skills/list", tables.Client},
 	{[]string{"content"}, "tools/call", tables.Client},
+	{[]string{"resources"}, "resources/list", tables.Client},
 }
 
 // ModernCodes are the error codes that no legacy revision has.

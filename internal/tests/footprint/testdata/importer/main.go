@@ -8,6 +8,7 @@ import (
 	_ "github.com/mcpwire/mcpwire/ext"
 	_ "github.com/mcpwire/mcpwire/ext/apps"
 	_ "github.com/mcpwire/mcpwire/ext/auth"
+	_ "github.com/mcpwire/mcpwire/ext/skills"
 	_ "github.com/mcpwire/mcpwire/ext/tasks"
 	_ "github.com/mcpwire/mcpwire/headers"
 	_ "github.com/mcpwire/mcpwire/jsonrpc"
