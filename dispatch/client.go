@@ -31,6 +31,12 @@ type ClientConfig struct {
 	// ProbeTimeout is how long a server on a pipe may ignore server/discover
 	// before it counts as legacy. The default is 5 seconds.
 	ProbeTimeout time.Duration
+	// Restart has a server that has exited started again, with back-off, when the
+	// next request or feed needs it. The carrier must be able to, as that of
+	// stdio.Start is. Without it the server's exit closes the client.
+	Restart bool
+	// Cache keeps results for as long as a modern server says. It is off by default.
+	Cache CacheConfig
 	// LogLevel asks for logs from that level up.
 	LogLevel mcptypes.LoggingLevel
 	// InjectTrace puts the trace context of ctx in each request.
@@ -54,17 +60,17 @@ type Client struct {
 	fallback ClientHandler
 	observer func(ctx context.Context, method string, params codec.Value)
 
-	ctx     context.Context // done once the client is closed
-	stop    context.CancelFunc
-	start   sync.Once
-	close   sync.Once
-	pending pending
-	running running
+	ctx      context.Context // done once the client is closed, with the reason as its cause
+	stop     context.CancelCauseFunc
+	close    sync.Once
+	pending  pending
+	answers  answerBudget
+	cache    resultCache
+	bindings sync.Map // a tool's name to its *headers.Bindings
 
-	connecting chan struct{} // a lock that a context can give up on
-	link       atomic.Pointer[link]
-	offered    atomic.Pointer[eras.Revision] // by the initialize under way
-	bindings   sync.Map                      // a tool's name to its *headers.Bindings
+	connecting chan struct{}        // a lock that a context can give up on
+	link       atomic.Pointer[link] // the newest, which may be unfinished or dropped
+	server     serverState
 }
 
 // A ClientHandler is to a client what a [Handler] is to a server.
@@ -86,7 +92,8 @@ func NewClient(t *tables.Table, carrier Carrier, config ClientConfig) *Client {
 		connecting: make(chan struct{}, 1),
 	}
 	c.config.ProbeTimeout = cmp.Or(config.ProbeTimeout, 5*time.Second)
-	c.ctx, c.stop = context.WithCancel(context.Background())
+	c.ctx, c.stop = context.WithCancelCause(context.Background())
+	c.cache.config = config.Cache
 	c.revisions, c.setupErr = chooseRevisions(c.table, config.Revisions)
 	if len(config.Revisions) == 0 {
 		c.revisions = withoutOutdated(c.table, c.revisions)
@@ -98,6 +105,10 @@ func NewClient(t *tables.Table, carrier Carrier, config ClientConfig) *Client {
 // capability for them. It serves a legacy server's real requests and a modern
 // one's input requests alike. Its ctx derives from that of the client's own
 // request, wherever the wire says which one led to it.
+//
+// A request that needs a capability which the client did not declare, such as
+// elicitation.url, does not reach h. The fields that h leaves out of an accepted
+// form are given their defaults.
 func Answer[P, R codec.Value](c *Client, m tables.Request[P, R], h func(ctx context.Context, params P) (R, error)) {
 	c.register(m, h == nil, func(ctx context.Context, _ string, params codec.Value) (codec.Value, error) {
 		typed, _ := params.(P)
@@ -174,18 +185,16 @@ func (c *Client) capabilities(rev eras.Revision) (*mcptypes.ClientCapabilities, 
 // Close fails the requests under way, cancels the handlers and closes the carrier.
 func (c *Client) Close() (err error) {
 	c.close.Do(func() {
+		c.server.mu.Lock()
 		c.fail(ErrClosed)
+		c.server.mu.Unlock()
 		err = c.carrier.Close()
 	})
 	return err
 }
 
 func (c *Client) fail(err error) {
-	err = cmp.Or(err, error(ErrClosed))
 	c.pending.fail(err)
-	c.running.close()
-	c.stop()
-	if l := c.link.Load(); l != nil {
-		l.endFeeds(err)
-	}
+	c.drop(c.link.Load(), err)
+	c.stop(err)
 }

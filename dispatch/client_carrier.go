@@ -9,16 +9,26 @@ import (
 
 // A Carrier moves a [Client]'s frames to a server and back. It knows nothing
 // of the protocol beyond its own framing.
+//
+// The client also uses these methods, if the carrier has them. A wrapper must pass them on.
+//
+//	// Restart starts the server anew. Start is then called again.
+//	Restart(ctx context.Context) error
+//	// ReopenStream asks again for the stream whose loss went to fail.
+//	ReopenStream(ctx context.Context)
 type Carrier interface {
 	// Start is called once, before any Send, and must not block. The carrier
 	// passes receive each frame that does not arrive on a request's own stream,
 	// in order, and calls fail if no more can come. Neither keeps the frame.
-	// An error that wraps [ErrSessionLost] ends only the session and its feeds.
+	// An error that wraps [ErrSessionLost] ends only the session and its feeds,
+	// and one that wraps [ErrStreamBroken] only the feeds.
 	Start(receive func(frame []byte), fail func(error))
 	// Send sends a frame, and is called concurrently. It should return once ctx
 	// is done. On a pipe it returns when the frame is written. Over HTTP it
 	// passes the response's frames to out.Receive, an error status's JSON-RPC
-	// body included, until that reports true or the stream ends.
+	// body included, until that reports true or the stream ends. The error for
+	// such a status has a method HTTPStatus() int, and that for a connection
+	// which failed on the way wraps [ErrStreamBroken].
 	Send(ctx context.Context, out Outbound) error
 	// HTTP reports that every request has headers and a stream of its own.
 	HTTP() bool

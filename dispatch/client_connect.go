@@ -2,14 +2,14 @@ package dispatch
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -22,38 +22,10 @@ type Server struct {
 	Description
 }
 
-// A link is one agreement with the server: a modern revision, or a legacy session.
-type link struct {
-	Server
-	declared *mcptypes.ClientCapabilities
-
-	changing chan struct{}         // a lock, held while the session's state changes
-	level    mcptypes.LoggingLevel // what the session was last told
-	watched  map[string]int        // how many feeds want each URI
-
-	mu    sync.Mutex
-	feeds []*Feed // the legacy ones
-}
-
-func (c *Client) newLink(rev eras.Revision) (*link, error) {
-	declared, err := c.capabilities(rev)
-	return &link{Server: Server{Revision: rev}, declared: declared, changing: make(chan struct{}, 1), watched: map[string]int{}}, err
-}
-
-func (l *link) modern() bool { return l.Revision.Era() == eras.Modern }
-
-// lock takes a lock that is a channel, unless ctx is done first.
-func lock(ctx context.Context, l chan struct{}) (unlock func(), err error) {
-	select {
-	case l <- struct{}{}:
-		return func() { <-l }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-// Connect finds out the server's era, once. It tries server/discover, and falls
-// back to initialize on anything but a modern answer. Requests call it as they need.
+// Connect finds out the server's era, unless the client knows it. It tries
+// server/discover, and falls back to initialize if the answer is a legacy
+// server's. A failure that says nothing of the era, such as a 401 or a 503, is
+// returned, and the next call tries again. Requests call it as they need.
 func (c *Client) Connect(ctx context.Context) (Server, error) {
 	l, err := c.connect(ctx)
 	if err != nil {
@@ -62,8 +34,17 @@ func (c *Client) Connect(ctx context.Context) (Server, error) {
 	return l.Server, nil
 }
 
+// usableLink returns the link that requests are to use, or nil if there is none.
+// A closed client keeps its last.
+func (c *Client) usableLink() *link {
+	if l := c.link.Load(); l != nil && l.ready.Load() && (l.ctx.Err() == nil || c.ctx.Err() != nil) {
+		return l
+	}
+	return nil
+}
+
 func (c *Client) connect(ctx context.Context) (*link, error) {
-	if l := c.link.Load(); l != nil {
+	if l := c.usableLink(); l != nil {
 		return l, nil
 	}
 	if c.setupErr != nil {
@@ -74,97 +55,89 @@ func (c *Client) connect(ctx context.Context) (*link, error) {
 		return nil, err
 	}
 	defer unlock()
-	if l := c.link.Load(); l != nil {
+	if l := c.usableLink(); l != nil {
 		return l, nil
 	}
-	c.start.Do(func() { c.carrier.Start(func(frame []byte) { c.receive(c.ctx, nil, frame) }, c.carrierFailed) })
-	l, err := c.negotiate(ctx, slices.Clone(c.revisions))
+	defer c.endNegotiation()
+	var l *link
+	if err = c.beginNegotiation(ctx); err == nil {
+		l, err = c.negotiate(ctx)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("dispatch: connecting: %w", err)
 	}
-	c.link.Store(l)
+	l.ready.Store(true)
 	return l, nil
 }
 
-// negotiate tries the newest of the candidates, and narrows them by what the server says.
-func (c *Client) negotiate(ctx context.Context, candidates []eras.Revision) (*link, error) {
-	rev := slices.Max(candidates)
-	if rev.Era() == eras.Legacy {
-		return c.initialize(ctx, rev)
-	}
-	l, supported, err := c.probe(ctx, rev)
-	if rpc, ok := errors.AsType[*jsonrpc.Error](err); ok && isModernCode(rpc.Code) {
-		if supported = supportedBy(rpc); supported == nil {
+// negotiate tries the newest revision, and then those that the server offers in its place.
+func (c *Client) negotiate(ctx context.Context) (*link, error) {
+	// A server may offer the very version that it refused, as in the middle of a rollout.
+	const maxTries = 2
+	tries := map[eras.Revision]int{}
+	for rev := slices.Max(c.revisions); ; {
+		tries[rev]++
+		l, err := c.open(ctx, rev)
+		offered := offeredBy(err)
+		if offered == nil {
+			return l, err
+		}
+		common := slices.DeleteFunc(slices.Clone(c.revisions), func(r eras.Revision) bool { return !slices.Contains(offered, string(r)) })
+		if len(common) == 0 {
+			return nil, fmt.Errorf("the server speaks %s, and this client %s: %w", peertext.Quote(list(offered)), list(c.revisions), err)
+		}
+		common = slices.DeleteFunc(common, func(r eras.Revision) bool { return tries[r] == maxTries })
+		if len(common) == 0 {
 			return nil, err
 		}
-	} else if err != nil {
-		return c.fallBack(ctx, candidates, err)
-	} else if slices.Contains(supported, string(rev)) {
-		return l, nil
+		rev = slices.Max(common)
 	}
-	candidates = slices.DeleteFunc(candidates, func(r eras.Revision) bool { return r == rev || !slices.Contains(supported, string(r)) })
-	if len(candidates) == 0 {
-		return nil, fmt.Errorf("the server speaks %s, and this client %s", peertext.Quote(list(supported)), list(c.revisions))
-	}
-	return c.negotiate(ctx, candidates)
 }
 
-func isModernCode(code int64) bool { return slices.Contains(spec.ModernCodes, code) }
+// open returns a link at rev, or at a legacy revision.
+func (c *Client) open(ctx context.Context, rev eras.Revision) (*link, error) {
+	if rev.Era() == eras.Legacy {
+		return c.initialize(ctx, rev, nil)
+	}
+	l, err := c.probe(ctx, rev)
+	if err != nil {
+		return c.fallBack(ctx, rev, err)
+	}
+	return l, nil
+}
 
-// supportedBy returns the versions that an unsupported-version error offers, or nil.
-func supportedBy(err *jsonrpc.Error) []string {
-	var data mcptypes.UnsupportedProtocolVersionErrorData
-	if err.Code != tables.CodeUnsupportedProtocolVersion || data.UnmarshalJSON(err.Data) != nil {
+// An unlistedVersion is a result of server/discover that lacks the version it was asked at.
+type unlistedVersion struct{ offered []string }
+
+func (*unlistedVersion) Error() string { return "the server does not list the version of the request" }
+
+// offeredBy returns the versions that a refusal of one offers in its place, or nil.
+// Legacy servers list them in the same way, under the code for invalid params.
+func offeredBy(err error) []string {
+	if unlisted, ok := errors.AsType[*unlistedVersion](err); ok {
+		return append([]string{}, unlisted.offered...)
+	}
+	rpc, ok := errors.AsType[*jsonrpc.Error](err)
+	if !ok || rpc.Code != tables.CodeUnsupportedProtocolVersion && rpc.Code != tables.CodeInvalidParams {
 		return nil
 	}
-	return data.Supported
+	var offered []string
+	if json.Unmarshal(rawjson.Find(rpc.Data, "supported"), &offered) != nil {
+		return nil
+	}
+	return offered
 }
 
-func (c *Client) probe(ctx context.Context, rev eras.Revision) (l *link, supported []string, err error) {
-	if l, err = c.newLink(rev); err != nil {
-		return nil, nil, err
-	}
-	if !c.carrier.HTTP() && c.revisions[0].Era() == eras.Legacy {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, c.config.ProbeTimeout)
-		defer cancel()
-	}
-	result, err := exchangeAs(ctx, c, l, tables.Discover, nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	l.Capabilities, l.Instructions = result.Capabilities, result.GetInstructions()
-	if info := result.Meta.GetServerInfo(); info != nil {
-		l.Info = *info
-	}
-	return l, result.SupportedVersions, nil
-}
-
-func (c *Client) fallBack(ctx context.Context, candidates []eras.Revision, probeErr error) (*link, error) {
-	rev, ok := eras.Negotiate("", candidates)
-	if !ok || ctx.Err() != nil || c.ctx.Err() != nil {
-		return nil, probeErr
-	}
-	l, err := c.initialize(ctx, rev)
-	if err == nil {
-		return l, nil
-	}
-	// A modern server that was only slow to start says so now.
-	if rpc, ok := errors.AsType[*jsonrpc.Error](err); ok && errors.Is(probeErr, context.DeadlineExceeded) && supportedBy(rpc) != nil {
-		return c.negotiate(ctx, slices.DeleteFunc(candidates, func(r eras.Revision) bool { return r.Era() == eras.Legacy }))
-	}
-	return nil, fmt.Errorf("%w (after %s failed: %v)", err, tables.MethodDiscover, probeErr)
-}
-
-func (c *Client) initialize(ctx context.Context, rev eras.Revision) (*link, error) {
-	l, err := c.newLink(rev)
+// initialize opens a session. If the era is in doubt, probeAgain runs once the
+// server has shown that it is up: only if that fails too is the server legacy.
+func (c *Client) initialize(ctx context.Context, rev eras.Revision, probeAgain func() (*link, error)) (*link, error) {
+	declared, err := c.capabilities(rev)
 	if err != nil {
 		return nil, err
 	}
-	c.offered.Store(&rev)
-	params := &mcptypes.InitializeRequestParams{ProtocolVersion: string(rev), Capabilities: *l.declared, ClientInfo: c.config.Info}
-	params.Capabilities.Extra = withLegacyExtensions(l.declared.Extra, l.declared.Extensions, c.config.LegacyExtensions)
-	result, err := exchangeAs(ctx, c, l, tables.Initialize, params)
+	params := &mcptypes.InitializeRequestParams{ProtocolVersion: string(rev), Capabilities: *declared, ClientInfo: c.config.Info}
+	params.Capabilities.Extra = withLegacyExtensions(declared.Extra, declared.Extensions, c.config.LegacyExtensions)
+	result, err := exchangeAs(ctx, c, c.newLink(rev, declared, false), tables.Initialize, params)
 	if err != nil {
 		return nil, err
 	}
@@ -172,33 +145,15 @@ func (c *Client) initialize(ctx context.Context, rev eras.Revision) (*link, erro
 	if agreed.Era() != eras.Legacy || !slices.Contains(c.revisions, agreed) {
 		return nil, fmt.Errorf("the server offers %s, and this client speaks %s", peertext.Quote(result.ProtocolVersion), list(c.revisions))
 	}
-	l.Server = Server{agreed, Description{result.ServerInfo, result.Capabilities, result.GetInstructions()}}
-	c.offered.Store(&agreed)
-	return l, c.notify(ctx, agreed, tables.MethodInitialized, nil)
-}
-
-// drop forgets a link that the server no longer honours.
-func (c *Client) drop(l *link, cause error) {
-	c.link.CompareAndSwap(l, nil)
-	l.endFeeds(cause)
-}
-
-// carrierFailed ends the client, unless it is only a session that has ended.
-func (c *Client) carrierFailed(err error) {
-	if !errors.Is(err, ErrSessionLost) {
-		c.fail(err)
-	} else if l := c.link.Load(); l != nil {
-		c.drop(l, err)
+	if probeAgain != nil {
+		if l, err := probeAgain(); err == nil || c.judgeProbe(err) == notLegacy {
+			return l, err
+		}
 	}
-}
-
-// revision returns the revision at which to read what the server sends.
-func (c *Client) revision() eras.Revision {
-	if l := c.link.Load(); l != nil {
-		return l.Revision
+	l := c.newLink(agreed, declared, true)
+	l.Description = Description{result.ServerInfo, result.Capabilities, result.GetInstructions()}
+	if err := c.notify(ctx, agreed, tables.MethodInitialized, nil); err != nil {
+		return nil, err
 	}
-	if rev := c.offered.Load(); rev != nil {
-		return *rev
-	}
-	return slices.Max(c.revisions)
+	return l, nil
 }

@@ -63,7 +63,7 @@ func (c *Client) learnTools(ctx context.Context, result *mcptypes.ListToolsResul
 
 // relistTools learns the tools afresh, and reports whether it could.
 func (c *Client) relistTools(ctx context.Context) bool {
-	for _, err := range Pages(ctx, c, tables.ListTools, nil) {
+	for _, err := range Pages(ctx, c, tables.ListTools, nil, WithoutCache()) {
 		if err != nil {
 			return false
 		}

@@ -10,11 +10,7 @@ import (
 
 // Notify sends the server a notification.
 func (c *Client) Notify(ctx context.Context, method string, params codec.Value) error {
-	l, err := c.connect(ctx)
-	if err != nil {
-		return err
-	}
-	return c.notify(ctx, l.Revision, method, params)
+	return c.withRetries(ctx, &request{method: method}, func(l *link) error { return c.notify(ctx, l.Revision, method, params) })
 }
 
 func (c *Client) notify(ctx context.Context, rev eras.Revision, method string, params codec.Value) error {

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -33,7 +32,7 @@ func (c *Client) request(ctx context.Context, req *request) (codec.Value, error)
 		case round == maxRounds:
 			return nil, fmt.Errorf("dispatch: the server still needs input after %d rounds", maxRounds)
 		}
-		responses, err := c.AnswerInput(ctx, need.InputRequests)
+		responses, err := c.answerInput(ctx, need.InputRequests, req.capabilities)
 		if err != nil {
 			return nil, err
 		}
@@ -44,34 +43,15 @@ func (c *Client) request(ctx context.Context, req *request) (codec.Value, error)
 	}
 }
 
-// attempt sends a request, and once more if the server refused it only because
-// this client's knowledge of it was stale.
-func (c *Client) attempt(ctx context.Context, req *request) (codec.Value, error) {
-	for stale := false; ; stale = true {
-		l, err := c.connect(ctx)
-		if err != nil {
-			return nil, err
-		}
-		var result codec.Value
+// attempt gets one response to a request, from the cache or from the server.
+func (c *Client) attempt(ctx context.Context, req *request) (result codec.Value, err error) {
+	err = c.withRetries(ctx, req, func(l *link) (err error) {
 		if err = c.setLevel(ctx, l, req); err == nil {
-			result, err = c.exchange(ctx, l, req)
+			result, err = c.exchangeCached(ctx, l, req)
 		}
-		if err == nil || stale || !c.refresh(ctx, l, req, err) {
-			return result, err
-		}
-	}
-}
-
-func (c *Client) refresh(ctx context.Context, l *link, req *request, err error) bool {
-	rpc, _ := err.(*jsonrpc.Error)
-	switch {
-	case errors.Is(err, ErrSessionLost), rpc != nil && l.modern() && supportedBy(rpc) != nil:
-		c.drop(l, err)
-		return true
-	case rpc != nil && rpc.Code == tables.CodeHeaderMismatch && req.method == tables.MethodCallTool:
-		return c.relistTools(ctx)
-	}
-	return false
+		return err
+	})
+	return result, err
 }
 
 // setLevel tells a legacy server what a modern one reads in each request.
@@ -106,23 +86,32 @@ func (c *Client) exchange(ctx context.Context, l *link, req *request) (codec.Val
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if l.ctx.Err() != nil {
+		return nil, fmt.Errorf("%w: %w", errNotSent, context.Cause(l.ctx))
+	}
 	w, err := c.pending.add(req)
 	if err != nil {
 		return nil, err
 	}
 	row := c.row(req.method, l.Revision, tables.Client)
-	out, err := c.outbound(ctx, l, &row, w)
+	ctx, params, observed := c.startOutgoing(ctx, &row, w.id, req.params, c.carrier.HTTP())
+	out, err := c.outbound(ctx, l, &row, w, params)
 	if err != nil {
 		c.pending.settle(w.id, outcome{err: err})
+		observed.finish(nil, err)
 		return nil, err
 	}
 	c.pending.expect(w, &row, req.sent)
-	if c.await(ctx, out, w) && cancellable(req.method) && !(l.modern() && c.carrier.HTTP()) {
+	if c.await(ctx, l, out, w) && cancellable(req.method) && !(l.modern() && c.carrier.HTTP()) && l.ctx.Err() == nil {
 		c.cancelRequest(ctx, c.sender(l.Revision, tables.MethodCancelled, jsonrpc.ID{}), l.Revision, w)
 	}
-	result, err := w.result(row, req.sent, c.Options)
-	if tools, ok := result.(*mcptypes.ListToolsResult); ok && err == nil && l.modern() && c.carrier.HTTP() {
-		c.learnTools(ctx, tools)
+	result, err := c.resultOf(w, &row)
+	observed.finish(result, err)
+	if tools, ok := result.(*mcptypes.ListToolsResult); ok && err == nil {
+		l.learnIdempotentTools(req.sent, tools)
+		if l.modern() && c.carrier.HTTP() {
+			c.learnTools(ctx, tools)
+		}
 	}
 	return result, err
 }
@@ -133,26 +122,36 @@ func cancellable(method string) bool {
 }
 
 // await sends a request, and reports whether ctx made it give up on the response.
-func (c *Client) await(ctx context.Context, out Outbound, w *waiter) (abandoned bool) {
+func (c *Client) await(ctx context.Context, l *link, out Outbound, w *waiter) (abandoned bool) {
 	// What the request leads to ends with it, and with the client.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.ctx, cancel)()
+	from := &source{link: l, owner: w}
 	out.Receive = func(frame []byte) bool {
-		c.receive(ctx, w, frame)
+		c.receive(ctx, from, frame)
 		return w.settled()
 	}
 	switch err := c.carrier.Send(ctx, out); {
 	case ctx.Err() != nil:
-	case err != nil:
+	case err == nil:
+		if c.carrier.HTTP() && !w.settled() {
+			c.pending.settle(w.id, outcome{err: fmt.Errorf("%w: the stream of %s ended without a response", ErrStreamBroken, peertext.Quote(out.Method))})
+		}
+	case w.settled():
+		if rpc, ok := w.err.(*jsonrpc.Error); ok && httpStatus(err) != 0 {
+			w.err = &httpRefusal{rpc: rpc, status: err, hasID: !from.refusedWithoutID}
+		}
+	default:
+		if _, able := c.carrier.(restarter); able && c.config.Restart && !c.carrier.HTTP() {
+			c.serverStopped(l, err) // a server that takes no input is of no use, even if it runs on
+		}
 		c.pending.settle(w.id, outcome{err: err})
-	case c.carrier.HTTP() && !w.settled():
-		c.pending.settle(w.id, outcome{err: fmt.Errorf("dispatch: the stream of %s ended without a response", peertext.Quote(out.Method))})
 	}
 	return c.pending.wait(ctx, w)
 }
 
-func (c *Client) outbound(ctx context.Context, l *link, row *tables.Row, w *waiter) (out Outbound, err error) {
+func (c *Client) outbound(ctx context.Context, l *link, row *tables.Row, w *waiter, params codec.Value) (out Outbound, err error) {
 	req := w.request
 	if !row.Live() && !isVendor(row) {
 		return out, notServed(req.method, *row)
@@ -160,7 +159,7 @@ func (c *Client) outbound(ctx context.Context, l *link, row *tables.Row, w *wait
 	if err := l.checkExtension(row); err != nil {
 		return out, err
 	}
-	req.sent, err = withMeta(req.params, func(meta *mcptypes.RequestMetaObject) { c.fillMeta(ctx, l, w, meta) })
+	req.sent, err = withMeta(params, func(meta *mcptypes.RequestMetaObject) { c.fillMeta(ctx, l, w, meta) })
 	if err == nil {
 		req.sent, err = typedParams(row, req.sent)
 	}

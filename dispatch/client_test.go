@@ -136,7 +136,7 @@ func TestPages(t *testing.T) {
 			}
 			return seen
 		}
-		wantEqual(t, walk(nil), `null "" "last" `)
+		wantEqual(t, walk(nil), map[bool]string{true: `null "" "last" `, false: "null "}[s.modern()])
 		wantEqual(t, walk(&mcptypes.PaginatedRequestParams{Cursor: new("loop")}), `"loop" "loop" dispatch: prompts/list cannot go on from the cursor "loop"`)
 	})
 }

@@ -59,7 +59,10 @@ type request struct {
 	capabilities *mcptypes.ClientCapabilities
 	bindings     *headers.Bindings
 	keepInput    bool
-	feed         *Feed // of a subscriptions/listen
+	idempotent   bool
+	refetch      bool
+	feed         feedOptions
+	listener     *listener // of a subscriptions/listen
 }
 
 func newRequest(method string, params codec.Value, opts []RequestOption) *request {

@@ -89,16 +89,24 @@ func (p *pending) find(key jsonrpc.ID) *waiter {
 	return p.waiters[key]
 }
 
-// feeds returns those of the listen requests under way.
-func (p *pending) feeds() (feeds []*Feed) {
+// issued reports whether a request has ever had the id.
+func (p *pending) issued(id jsonrpc.ID) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	n, ok := id.Int()
+	return ok && n >= 1 && n <= p.last
+}
+
+// listeners returns those of the listen requests under way.
+func (p *pending) listeners() (listeners []*listener) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for key, w := range p.waiters {
-		if key == w.id && w.request.feed != nil {
-			feeds = append(feeds, w.request.feed)
+		if key == w.id && w.request.listener != nil {
+			listeners = append(listeners, w.request.listener)
 		}
 	}
-	return feeds
+	return listeners
 }
 
 // settle ends the wait for a request, unless it has ended, and reports whether it did.
@@ -163,6 +171,13 @@ func (p *pending) fail(err error) {
 		}
 	}
 	p.waiters = nil
+}
+
+// reopen takes requests again after fail. Their ids go on from the earlier ones.
+func (p *pending) reopen() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.err = nil
 }
 
 func (w *waiter) settled() bool {
