@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
@@ -28,10 +30,30 @@ type CarrierOptions struct {
 // A Carrier is the [dispatch.Carrier] to a server on a pair of streams. It
 // passes frames on unread, so it also serves those who write their own.
 type Carrier struct {
-	in    *reader
-	out   *writer
-	child *child // nil unless Start made it
-	close func() error
+	opts    CarrierOptions
+	command *exec.Cmd // a copy that is never started; nil unless Start made the carrier
+	current atomic.Pointer[connection]
+
+	mu     sync.Mutex // held while a child starts
+	closed bool
+}
+
+// A connection is the pair of streams to one run of a server.
+type connection struct {
+	in      *reader
+	out     *writer
+	child   *child // or nil
+	close   func() error
+	reading sync.WaitGroup
+}
+
+func newConnection(r io.Reader, w io.Writer, opts CarrierOptions, stop func() error) *connection {
+	conn := &connection{in: newReader(r, opts.MaxBytes), out: newWriter(w)}
+	conn.close = sync.OnceValue(func() error {
+		conn.out.close()
+		return stop()
+	})
+	return conn
 }
 
 var _ dispatch.Carrier = (*Carrier)(nil)
@@ -39,7 +61,9 @@ var _ dispatch.Carrier = (*Carrier)(nil)
 // NewCarrier returns a carrier that reads a server's frames from r and writes
 // to w. Closing it closes w, which must in time end r.
 func NewCarrier(r io.Reader, w io.WriteCloser, opts CarrierOptions) *Carrier {
-	return &Carrier{in: newReader(r, opts.MaxBytes), out: newWriter(w), close: sync.OnceValue(w.Close)}
+	c := new(Carrier)
+	c.current.Store(newConnection(r, w, opts, w.Close))
+	return c
 }
 
 // Start has receive called with each line that is not blank, be it a frame or
@@ -47,10 +71,11 @@ func NewCarrier(r io.Reader, w io.WriteCloser, opts CarrierOptions) *Carrier {
 // failed, this wraps an [*exec.ExitError]. An error response with the same id
 // stands in for a response that is over the limit.
 func (c *Carrier) Start(receive func(frame []byte), fail func(error)) {
-	go func() { fail(c.child.exitErrorOr(c.read(receive))) }()
+	conn := c.current.Load()
+	conn.reading.Go(func() { fail(conn.child.exitErrorOr(conn.read(receive))) })
 }
 
-func (c *Carrier) read(receive func(frame []byte)) error {
+func (c *connection) read(receive func(frame []byte)) error {
 	for {
 		frame, err := c.in.next()
 		skipped, tooLong := err.(*oversizedLine)
@@ -67,10 +92,17 @@ func (c *Carrier) read(receive func(frame []byte)) error {
 	}
 }
 
+const refusalTimeout = 5 * time.Second
+
 // refuse answers a request that was too long, or fails the call whose response was.
-func (c *Carrier) refuse(line *oversizedLine, receive func(frame []byte)) {
+func (c *connection) refuse(line *oversizedLine, receive func(frame []byte)) {
 	if frame, kind := line.refusal(); kind == jsonrpc.KindRequest {
-		go c.out.send(context.Background(), frame) // the server may be blocked writing to us
+		// The server may be blocked writing to us. If it never reads, the refusals must not pile up.
+		go func() {
+			ctx, cancel := context.WithTimeout(context.Background(), refusalTimeout)
+			defer cancel()
+			c.out.send(ctx, frame)
+		}()
 	} else {
 		receive(frame)
 	}
@@ -82,11 +114,12 @@ func (c *Carrier) Send(ctx context.Context, out dispatch.Outbound) error {
 	if bytes.IndexByte(out.Frame, '\n') >= 0 {
 		return errors.New("stdio: a frame must not hold a newline")
 	}
-	err := c.out.send(ctx, out.Frame)
+	conn := c.current.Load()
+	err := conn.out.send(ctx, out.Frame)
 	if err == nil || ctx.Err() != nil || err == dispatch.ErrClosed {
 		return err
 	}
-	return c.child.exitErrorOr(err)
+	return conn.child.exitErrorOr(err)
 }
 
 // HTTP reports false.
@@ -96,6 +129,8 @@ func (c *Carrier) HTTP() bool { return false }
 // that does not with SIGTERM and then SIGKILL. The error is that of
 // [exec.Cmd.Wait]. Closing twice does no harm.
 func (c *Carrier) Close() error {
-	c.out.close()
-	return c.close()
+	c.mu.Lock()
+	c.closed = true
+	c.mu.Unlock()
+	return c.current.Load().close()
 }

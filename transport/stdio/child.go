@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"sync"
 	"syscall"
 	"time"
 
@@ -16,20 +15,6 @@ import (
 
 // exitDelay is how far apart a child's exit and the end of its pipes may be.
 const exitDelay = time.Second
-
-// Start starts a server, and returns a carrier that the caller must close. The
-// command's Stdin and Stdout must be nil. If its Stderr is, it shares this
-// process's; set io.Discard to silence it.
-func Start(cmd *exec.Cmd, opts CarrierOptions) (*Carrier, error) {
-	p, err := startChild(cmd)
-	if err != nil {
-		return nil, fmt.Errorf("stdio: starting the server: %w", err)
-	}
-	c := NewCarrier(p, p.input, opts)
-	c.child = p
-	c.close = sync.OnceValue(func() error { return p.stop(cmp.Or(opts.Grace, 2*time.Second)) })
-	return c, nil
-}
 
 // A child is a server's process.
 type child struct {
@@ -62,7 +47,10 @@ func startChild(cmd *exec.Cmd) (*child, error) {
 	}
 	p := &child{cmd: cmd, input: input, output: output, exited: make(chan struct{})}
 	go func() {
-		p.err = cmd.Wait()
+		// Wait also fails if a grandchild holds standard error open, which is no fault of the exit.
+		if err := cmd.Wait(); cmd.ProcessState == nil || !cmd.ProcessState.Success() {
+			p.err = err
+		}
 		close(p.exited)
 		p.limitRead()
 	}()

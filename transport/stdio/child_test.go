@@ -33,6 +33,10 @@ func TestMain(m *testing.M) {
 		if err := stdio.Serve(context.Background(), wiretest.NewServer(dispatch.Config{}).Router, stdio.Options{}); err != nil {
 			log.Fatal(err)
 		}
+	case "strict", "strict and polite":
+		serveOnlyAfterInitialize(os.Getenv(roleVariable) != "strict")
+	case "mortal":
+		serveUntilToldToExit()
 	case "crash":
 		fmt.Print("Starting...\r\n\nlast words")
 		os.Exit(3)
@@ -40,6 +44,12 @@ func TestMain(m *testing.M) {
 		heir := command("heir")
 		heir.Stdin, heir.Stdout = os.Stdin, os.Stdout
 		log.Fatal(heir.Start())
+	case "tidy parent":
+		heir := command("heir")
+		heir.Stderr = os.Stderr
+		if err := heir.Start(); err != nil {
+			log.Fatal(err)
+		}
 	case "heir":
 		time.Sleep(5 * time.Second)
 		fmt.Println("late")
@@ -96,6 +106,15 @@ func TestGrandchildDoesNotHideTheExit(t *testing.T) {
 	if err := <-failed; !strings.Contains(fmt.Sprint(err), "exit status 1") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestCleanExitIsNoFailure(t *testing.T) {
+	t.Parallel()
+	cmd := command("tidy parent")
+	cmd.Stderr = new(strings.Builder) // so that Wait waits for the grandchild
+	carrier, err := stdio.Start(cmd, stdio.CarrierOptions{Grace: wiretest.Patience})
+	must(t, err)
+	must(t, carrier.Close())
 }
 
 func TestChildThatHangsIsGivenUpAndEnded(t *testing.T) {
