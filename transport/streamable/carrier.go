@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -93,7 +94,8 @@ func setHeaders(dst, src http.Header) {
 }
 
 // Start has receive called with each frame of a legacy server's GET stream.
-// If that stream is lost for good, fail is called with [dispatch.ErrSessionLost].
+// If the server refuses to open that stream again, fail is called: with
+// [dispatch.ErrSessionLost] for a 404, and else with [dispatch.ErrStreamBroken].
 func (c *Carrier) Start(receive func(frame []byte), fail func(error)) {
 	c.receive, c.fail = receive, fail
 }
@@ -103,7 +105,8 @@ func (c *Carrier) HTTP() bool { return true }
 
 // Send posts out.Frame with out.Header, which may replace the usual headers,
 // and passes the response's frames to out.Receive. A status other than 2xx is a
-// [*StatusError], even if its body was a frame.
+// [*StatusError], even if its body was a frame. If the frame may have reached
+// the server and the connection then failed, the error wraps [dispatch.ErrStreamBroken].
 //
 // Unless out.Revision is modern, the frame belongs to the session of the last
 // whose out.Method was initialize.
@@ -122,7 +125,8 @@ func (c *Carrier) Send(ctx context.Context, out dispatch.Outbound) error {
 		return err
 	}
 	if out.Method == tables.MethodInitialized && x.session != nil && c.receive != nil {
-		c.listen(ctx, x.session, out.Revision)
+		x.session.revision.CompareAndSwap(nil, &out.Revision)
+		c.listen(ctx, x.session)
 	}
 	return nil
 }
@@ -171,7 +175,9 @@ func (c *Carrier) endSession() error {
 		return err
 	}
 	defer resp.Body.Close()
-	if succeeded(resp) || resp.StatusCode == http.StatusNotFound || resp.StatusCode == http.StatusMethodNotAllowed {
+	// The session is gone already, or the server does not let clients end one.
+	harmless := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}
+	if succeeded(resp) || slices.Contains(harmless, resp.StatusCode) {
 		io.CopyN(io.Discard, resp.Body, maxErrorBody) // so that the connection can be used again
 		return nil
 	}

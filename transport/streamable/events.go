@@ -3,6 +3,7 @@ package streamable
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,10 +20,13 @@ type resumePoint struct {
 
 var errTooLong = errors.New("streamable: a frame is longer than the limit")
 
+var errNoBlankLine = errors.New("streamable: the stream's last event lacks its closing blank line, so many clients will drop it")
+
 func tooLong(limit int) error { return fmt.Errorf("%w of %d bytes", errTooLong, limit) }
 
 // readEvents passes the data of each message event to receive, until that
-// reports true or the stream ends. An event that is cut off is not passed on.
+// reports true or the stream ends. An event that is cut off is not passed on,
+// unless all that it lacks is its line ends: then errNoBlankLine follows it.
 func readEvents(stream io.Reader, limit int, at *resumePoint, receive func(frame []byte) bool) (done bool, err error) {
 	const padding = len(byteOrderMark + "data: \r\n")
 	lines := bufio.NewScanner(stream)
@@ -47,6 +51,9 @@ func readEvents(stream io.Reader, limit int, at *resumePoint, receive func(frame
 		return false, tooLong(limit)
 	case err != nil:
 		return false, fmt.Errorf("streamable: reading the event stream: %w", err)
+	case !e.otherType && json.Valid(e.data):
+		at.lastID = e.id
+		return receive(bytes.TrimSpace(e.data)), errNoBlankLine
 	}
 	return false, nil
 }
@@ -82,7 +89,7 @@ type lineSplitter struct {
 	searched int // so that a long line is searched once
 }
 
-func (s *lineSplitter) split(data []byte, _ bool) (advance int, line []byte, err error) {
+func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	start := 0
 	if s.afterCR && len(data) > 0 && data[0] == '\n' {
 		start = 1
@@ -93,6 +100,10 @@ func (s *lineSplitter) split(data []byte, _ bool) (advance int, line []byte, err
 		if i := bytes.IndexByte(data[from:end], b); i >= 0 {
 			end = from + i
 		}
+	}
+	if end == len(data) && atEOF && end > start {
+		s.afterCR, s.searched = false, 0
+		return end, data[start:], nil
 	}
 	if end == len(data) {
 		s.searched = end

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
@@ -24,8 +26,7 @@ type exchange struct {
 }
 
 func (x *exchange) run(ctx context.Context) error {
-	defaults := http.Header{"Content-Type": {jsonType}, "Accept": {jsonType + ", " + eventStreamType}}
-	resp, err := x.carrier.do(ctx, http.MethodPost, x.session, x.out.Frame, defaults, x.out.Header)
+	resp, err := x.post(ctx)
 	if err != nil {
 		return err
 	}
@@ -41,16 +42,39 @@ func (x *exchange) run(ctx context.Context) error {
 		x.discardRest(resp.Body)
 		return nil
 	case kind == jsonType:
-		return x.readJSON(resp.Body)
+		return broken(ctx, x.readJSON(resp.Body))
 	case kind == eventStreamType:
-		return x.readStream(ctx, resp.Body)
+		return broken(ctx, x.readStream(ctx, resp.Body))
 	default:
 		return fmt.Errorf("streamable: the response's Content-Type is %.100q, want %s or %s", kind, jsonType, eventStreamType)
 	}
 }
 
+// post sends the frame, and tells a connection that broke from one that was never made.
+func (x *exchange) post(ctx context.Context) (*http.Response, error) {
+	var unanswered atomic.Bool
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn:              func(httptrace.GotConnInfo) { unanswered.Store(true) },
+		GotFirstResponseByte: func() { unanswered.Store(false) }, // as when a RoundTripper fails after a 401
+	})
+	defaults := http.Header{"Content-Type": {jsonType}, "Accept": {jsonType + ", " + eventStreamType}}
+	resp, err := x.carrier.do(traced, http.MethodPost, x.session, x.out.Frame, defaults, x.out.Header)
+	if err != nil && (unanswered.Load() || errors.Is(err, io.ErrUnexpectedEOF)) {
+		return nil, broken(ctx, err)
+	}
+	return resp, err
+}
+
+// broken marks a failure after which the server may or may not have served the request.
+func broken(ctx context.Context, err error) error {
+	if err == nil || ctx.Err() != nil || errors.Is(err, errTooLong) || err == errNoBlankLine {
+		return err
+	}
+	return fmt.Errorf("%w: %w", dispatch.ErrStreamBroken, err)
+}
+
 func (x *exchange) refused(err *StatusError) error {
-	if err.StatusCode == http.StatusNotFound && x.session != nil && x.session.id != "" {
+	if x.session.isForgotten(err) {
 		return fmt.Errorf("%w: %w", dispatch.ErrSessionLost, err)
 	}
 	if x.out.Receive == nil || err.needsHeaders() {
@@ -81,19 +105,23 @@ func (x *exchange) readJSON(body io.Reader) error {
 func (x *exchange) readStream(ctx context.Context, body io.Reader) error {
 	const maxFailures = 4
 	var at resumePoint
+	var pace pacer
 	done, err := x.readEvents(body, &at)
-	for failures := 0; !done && x.session != nil && at.lastID != "" && !permanent(err) && failures < maxFailures; {
-		if !at.pause(ctx, failures) {
+	for !done && x.session != nil && at.lastID != "" && !permanent(err) && pace.failures < maxFailures {
+		if !pace.wait(ctx, at.retry) {
 			return ctx.Err()
 		}
 		var resumed io.ReadCloser
 		if resumed, err = x.carrier.openStream(ctx, x.session, x.out.Header, at.lastID); err != nil {
-			failures++
+			pace.failures++
 			continue
 		}
-		failures = 0
+		pace.failures = 0
 		done, err = x.readEvents(resumed, &at)
 		resumed.Close()
+	}
+	if !done && err == errNoBlankLine {
+		return nil // the missing response matters more
 	}
 	return err
 }

@@ -21,6 +21,16 @@ type remoteSession struct {
 	revision atomic.Pointer[eras.Revision] // nil until the client has said that it is initialized
 	ctx      context.Context               // done once another has taken its place
 	stop     context.CancelFunc
+
+	listening atomic.Bool // the GET stream is open, or being opened
+	// expectsStream makes a refused GET a failure. A server that refuses the very first just offers no stream.
+	expectsStream atomic.Bool
+}
+
+// isForgotten reports that err is the 404 which ends a session. s may be nil.
+func (s *remoteSession) isForgotten(err error) bool {
+	status, ok := errors.AsType[*StatusError](err)
+	return ok && status.StatusCode == http.StatusNotFound && s != nil && s.id != ""
 }
 
 func (c *Carrier) beginSession(id string) *remoteSession {
@@ -39,15 +49,36 @@ func (s *remoteSession) versionHeader() http.Header {
 	return nil
 }
 
-// listen opens the session's GET stream, once. It waits for the server's answer
-// so that nothing sent next is missed, but not long: some hold back their headers.
-func (c *Carrier) listen(ctx context.Context, s *remoteSession, rev eras.Revision) {
+// ReopenStream asks again for a legacy session's GET stream, after the server
+// has refused it. Another refusal goes to the function given to [Carrier.Start].
+// A [dispatch.Client] calls it when a new feed needs the stream.
+func (c *Carrier) ReopenStream(ctx context.Context) {
+	if s := c.session.Load(); s != nil && s.expectsStream.Load() {
+		c.listen(ctx, s)
+	}
+}
+
+// listen opens the session's GET stream, unless it is open. It waits for the server's
+// answer so that nothing sent next is missed, but not long: some hold back their headers.
+func (c *Carrier) listen(ctx context.Context, s *remoteSession) {
 	const headerTimeout = time.Second
-	if !s.revision.CompareAndSwap(nil, &rev) {
+	if s.listening.Swap(true) {
 		return
 	}
 	answered := make(chan struct{})
-	go c.readGETStream(s, sync.OnceFunc(func() { close(answered) }))
+	go func() {
+		markAnswered := sync.OnceFunc(func() { close(answered) })
+		defer markAnswered()
+		err := c.readGETStream(s, markAnswered)
+		s.listening.Store(false)
+		switch {
+		case s.ctx.Err() != nil, !s.expectsStream.Load():
+		case s.isForgotten(err):
+			c.fail(fmt.Errorf("%w: its GET stream failed: %w", dispatch.ErrSessionLost, err))
+		default:
+			c.fail(fmt.Errorf("%w: the session's GET stream: %w", dispatch.ErrStreamBroken, err))
+		}
+	}()
 	select {
 	case <-answered:
 	case <-ctx.Done():
@@ -55,30 +86,32 @@ func (c *Carrier) listen(ctx context.Context, s *remoteSession, rev eras.Revisio
 	}
 }
 
-// readGETStream keeps the GET stream open for as long as the session lasts and the server offers one.
-func (c *Carrier) readGETStream(s *remoteSession, answered func()) {
+// readGETStream keeps the GET stream open until the session ends or the server refuses it.
+func (c *Carrier) readGETStream(s *remoteSession, answered func()) error {
 	var at resumePoint
-	offered := false
-	for failures := 0; ; failures++ {
+	var pace pacer
+	for {
 		body, err := c.openStream(s.ctx, s, s.versionHeader(), at.lastID)
+		if permanent(err) {
+			return err
+		}
+		s.expectsStream.Store(true) // after a failure too, for another server may answer next
 		answered()
+		pace.failures++
 		if err == nil {
-			offered, failures = true, 0
+			pace.failures = 0
 			_, err = readEvents(body, c.limit, &at, func(frame []byte) bool {
 				c.receive(frame)
 				return false
 			})
 			body.Close()
 		}
-		switch {
-		case s.ctx.Err() != nil, permanent(err) && !offered:
-			return
-		case permanent(err):
-			// Changes would be missed from here on, so the client must know.
-			c.fail(fmt.Errorf("%w: its GET stream failed: %w", dispatch.ErrSessionLost, err))
-			return
-		case !at.pause(s.ctx, failures):
-			return
+		wait := at.retry
+		if status, ok := errors.AsType[*StatusError](err); ok {
+			wait = max(wait, min(status.RetryAfter(), maxReconnectDelay))
+		}
+		if permanent(err) || !pace.wait(s.ctx, wait) {
+			return err
 		}
 	}
 }
@@ -115,19 +148,4 @@ func permanent(err error) bool {
 		return false
 	}
 	return status.StatusCode < 500 || status.StatusCode == http.StatusNotImplemented
-}
-
-// pause waits before a reconnection, longer after each failure, and reports whether ctx let it.
-func (at *resumePoint) pause(ctx context.Context, failures int) bool {
-	const first, doublings = 250 * time.Millisecond, 7
-	wait := at.retry
-	if wait == 0 || failures > 0 {
-		wait = max(wait, first<<min(failures, doublings))
-	}
-	select {
-	case <-time.After(wait):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strconv"
+	"time"
 )
 
-// A StatusError is an HTTP response that is not a success. A [dispatch.Client]
-// returns the JSON-RPC error in its body instead, if there is one, but for the
-// statuses 401, 403, 429 and 503: their headers say what to do next.
+// A StatusError is an HTTP response that is not a success. Find it with
+// errors.As in what a [dispatch.Client] returns. The client returns a plain
+// *jsonrpc.Error instead if the body is the request's own response, unless the
+// status is 401, 403, 429 or 503: their headers say what to do next.
 type StatusError struct {
 	StatusCode int
 	Header     http.Header
@@ -35,6 +38,22 @@ func (e *StatusError) Error() string {
 		return fmt.Sprintf("%s: %#.200q", text, body)
 	}
 	return text
+}
+
+// HTTPStatus returns StatusCode, for packages that do not link net/http.
+func (e *StatusError) HTTPStatus() int { return e.StatusCode }
+
+// RetryAfter returns how long the header Retry-After asks the client to wait,
+// or zero if there is no such header or its time has passed.
+func (e *StatusError) RetryAfter() time.Duration {
+	value := e.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return max(time.Until(date), 0)
+	}
+	return 0
 }
 
 func (e *StatusError) needsHeaders() bool {
