@@ -77,11 +77,16 @@ everything:
 examples-test:
 	@.ci/examples
 
-.PHONY: race interop
+.PHONY: race soak interop
 
 # -short cuts the tests of 10,000 connections to 1,000. "make test" runs them whole.
 race:
-	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./examples/...)
+	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./examples/... ./internal/tests/soak)
+
+SOAK ?= 10m
+
+soak:
+	go test -race -count=1 -timeout 0 -v ./internal/tests/soak -soak $(SOAK)
 
 interop:
 	cd compare && go test ./interop
