@@ -35,7 +35,7 @@ func (t *untyped) call(ctx context.Context, server dispatch.Peer, args any, opts
 	if err != nil {
 		return nil, err
 	}
-	arguments, err := encode(args)
+	arguments, err := tool.in.Encode(args)
 	if string(arguments) == "null" { // a nil map or pointer
 		arguments = []byte("{}")
 	}
@@ -45,7 +45,7 @@ func (t *untyped) call(ctx context.Context, server dispatch.Peer, args any, opts
 	if err != nil {
 		return nil, tool.badArguments(err)
 	}
-	opts = append([]dispatch.RequestOption{dispatch.WithBindings(tool.bindings)}, opts...)
+	opts = append([]dispatch.RequestOption{dispatch.WithBindings(tool.headers)}, opts...)
 	result, err := dispatch.Do(ctx, server, tables.CallTool, &mcptypes.CallToolRequestParams{Name: tool.definition.Name, Arguments: arguments}, opts...)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (c *compiled) readOutput(result *mcptypes.CallToolResult, out any) error {
 	if structured == nil {
 		return c.badOutput(errNoContent)
 	}
-	if err := decode(structured, out); err != nil {
+	if err := c.out.Decode(structured, out); err != nil {
 		return c.badOutput(err)
 	}
 	return nil

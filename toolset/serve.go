@@ -5,22 +5,27 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/sets"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// An Entry is a tool with its handler, for [New].
-type Entry struct {
+// A served is a tool with its handler.
+type served struct {
 	tool *compiled
-	err  error
 	run  handler
 }
+
+var kind = sets.Kind{Package: "toolset", Noun: "tool", Changed: tables.ToolListChanged}
+
+func (served) Kind() *sets.Kind { return &kind }
+
+func (s served) definition() *mcptypes.Tool { return &s.tool.definition }
 
 // A handler calls read to fill in its arguments, and returns a pointer to its output.
 type handler func(ctx context.Context, c *dispatch.Call, read func(args any) error) (out any, err error)
@@ -57,33 +62,40 @@ func adapt[In, Out any](h func(context.Context, *dispatch.Call, In) (Out, error)
 
 func (t *untyped) entry(run handler) Entry {
 	tool, err := t.compile()
-	if err == nil && run == nil {
-		err = fmt.Errorf("toolset: a nil handler for the tool %q", tool.definition.Name)
+	if err != nil {
+		return Entry{sets.Faulty[served](err)}
 	}
-	return Entry{tool, err, run}
+	return Entry{sets.NewEntry(tool.definition.Name, served{tool, run}, tool.verdict, run != nil)}
 }
 
-func (e Entry) serve(ctx context.Context, c *dispatch.Call, arguments []byte) (*mcptypes.CallToolResult, error) {
+func (s served) serve(ctx context.Context, c *dispatch.Call, arguments []byte) (*mcptypes.CallToolResult, error) {
 	var invalid error
-	out, err := e.run(ctx, c, func(args any) error {
-		if invalid = e.tool.input.Validate(arguments); invalid == nil {
-			invalid = decode(arguments, args)
+	out, err := s.run(ctx, c, func(args any) error {
+		if invalid = s.tool.input.Validate(arguments); invalid == nil {
+			invalid = s.tool.in.Decode(arguments, args)
 		}
 		return invalid
 	})
-	var result *mcptypes.CallToolResult
-	switch {
-	case invalid != nil:
-		return rejectArguments(c.Revision(), e.tool.badArguments(invalid).Error())
-	case err != nil:
-		result, err = resultForError(ctx, err)
-	default:
-		result, err = e.tool.result(out)
+	if invalid != nil {
+		return rejectArguments(c.Revision(), s.tool.badArguments(invalid).Error())
 	}
+	if err != nil {
+		return s.fail(ctx, c, err)
+	}
+	result, err := s.tool.result(out)
 	if err != nil {
 		return nil, err
 	}
-	return e.tool.checkAndDowngrade(c.Revision(), result)
+	return s.tool.checkAndDowngrade(c.Revision(), result)
+}
+
+// fail answers with an error from the handler, or from a check before it.
+func (s served) fail(ctx context.Context, c *dispatch.Call, cause error) (*mcptypes.CallToolResult, error) {
+	result, err := resultForError(ctx, c, cause)
+	if err != nil {
+		return nil, err
+	}
+	return s.tool.checkAndDowngrade(c.Revision(), result)
 }
 
 // result returns the result for the output that out points to.
@@ -96,7 +108,7 @@ func (c *compiled) result(out any) (*mcptypes.CallToolResult, error) {
 			return Text(*out), nil
 		}
 	}
-	structured, err := encode(out)
+	structured, err := c.out.Encode(out)
 	if err != nil {
 		return nil, c.badOutput(err)
 	}
@@ -112,7 +124,7 @@ func rejectArguments(rev eras.Revision, message string) (*mcptypes.CallToolResul
 	return errorResult(message), nil
 }
 
-func resultForError(ctx context.Context, err error) (*mcptypes.CallToolResult, error) {
+func resultForError(ctx context.Context, c *dispatch.Call, err error) (*mcptypes.CallToolResult, error) {
 	_, protocol := errors.AsType[*jsonrpc.Error](err)
 	_, interim := errors.AsType[*tables.Interim](err)
 	if protocol || interim || ctx.Err() != nil {
@@ -123,7 +135,7 @@ func resultForError(ctx context.Context, err error) (*mcptypes.CallToolResult, e
 		result.IsError = new(true)
 		return &result, nil
 	}
-	return errorResult(err.Error()), nil
+	return errorResult(c.ErrorText(ctx, err)), nil
 }
 
 // checkAndDowngrade returns a copy of a handler's result that is valid, and that rev can carry.

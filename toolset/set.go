@@ -2,92 +2,115 @@ package toolset
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/sets"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// A Set is tools that are ready to serve. It never changes, and is safe for
-// concurrent use. For tools that come and go, or differ by user, write handlers
-// that choose a Set and call its List, Call and Find.
-type Set struct {
-	definitions []mcptypes.Tool
-	byName      map[string]Entry
-}
+// A Set is tools that are ready to serve. The zero Set is empty. It is safe for
+// concurrent use, and may change while any number of routers serve it.
+type Set struct{ set sets.Set[served] }
 
-// New returns the set of the entries, which it lists in the order given. The
-// error names every faulty definition and every name that is used twice.
+// New returns the set of the entries. The error names every faulty definition
+// and every name that is used twice.
 func New(entries ...Entry) (*Set, error) {
-	s := &Set{byName: make(map[string]Entry, len(entries))}
-	var faults []error
-	for i, e := range entries {
-		switch {
-		case e.err != nil:
-			faults = append(faults, e.err)
-		case e.tool == nil:
-			faults = append(faults, fmt.Errorf("toolset: entry %d is empty; make it with Handle", i))
-		case s.byName[e.tool.definition.Name].tool != nil:
-			faults = append(faults, fmt.Errorf("toolset: two tools are named %q", e.tool.definition.Name))
-		default:
-			s.definitions, s.byName[e.tool.definition.Name] = append(s.definitions, e.tool.definition), e
-		}
-	}
-	if faults != nil {
-		return nil, errors.Join(faults...)
+	s := new(Set)
+	if err := s.Add(entries...); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
-// NewRouter returns a router for [tables.Core] that serves the set, and checks
-// Mcp-Param-* headers against it. More handlers may be added to the router.
+// Register has r serve a new set of the entries, and returns the set. What would be
+// an error from [New] goes to [dispatch.Router.Err], with which no transport starts.
+func Register(r *dispatch.Router, entries ...Entry) *Set {
+	s := new(Set)
+	r.AddError(s.Add(entries...))
+	s.Register(r)
+	return s
+}
+
+// NewRouter returns a router for [tables.Core] with the set registered. More
+// handlers may be added to the router.
 func (s *Set) NewRouter(config dispatch.Config) *dispatch.Router {
-	if config.FindTool == nil {
-		config.FindTool = s.Find
-	}
 	r := dispatch.NewRouter(nil, config)
 	s.Register(r)
 	return r
 }
 
-// Register has r serve tools/list and tools/call from the set. Give r's Config
-// [Set.Find] as well, or Mcp-Param-* headers go unchecked.
+// Add adds the entries and tells subscribers. If any is faulty, or its name is
+// taken, it adds none.
+func (s *Set) Add(entries ...Entry) error { return s.set.Add(unwrap(entries), false) }
+
+// Replace is like [Set.Add], but an entry takes the place of one with its name.
+func (s *Set) Replace(entries ...Entry) error { return s.set.Add(unwrap(entries), true) }
+
+// Remove removes the tools with those names, tells subscribers, and reports
+// whether there was any. Requests that are under way run to their end.
+func (s *Set) Remove(names ...string) bool { return s.set.Remove(names) }
+
+// VisibleIf is like [Entry.VisibleIf] for every tool that the set has or gets.
+func (s *Set) VisibleIf(rule func(ctx context.Context, c *dispatch.Call, tool *mcptypes.Tool) bool) {
+	s.set.VisibleIf(func(ctx context.Context, c *dispatch.Call, item served) bool {
+		return rule != nil && rule(ctx, c, item.definition())
+	})
+}
+
+// Definitions returns all the tools, whoever may see them, in the order of
+// adding. What their members point to must not be changed.
+func (s *Set) Definitions() []mcptypes.Tool { return sets.Definitions(s.set.View(), served.definition) }
+
+// Warnings returns what is amiss with tools that are served nonetheless. A router
+// that serves the set reports them to its [dispatch.WireConfig.OnError].
+func (s *Set) Warnings() []error { return s.set.Warnings() }
+
+// Register has r serve tools/list and tools/call from the set, check Mcp-Param-*
+// headers against it, and send its changes.
 func (s *Set) Register(r *dispatch.Router) {
 	dispatch.Handle(r, tables.ListTools, s.List)
 	dispatch.Handle(r, tables.CallTool, s.Call)
+	r.SetFindTool(s.Find)
+	s.set.Attach(r)
 }
 
-// List handles tools/list with one page. An output schema that the peer's
-// revision cannot carry is left out. The tools' members must not be changed.
-func (s *Set) List(_ context.Context, c *dispatch.Call, params *mcptypes.PaginatedRequestParams) (*mcptypes.ListToolsResult, error) {
-	if cursor := params.GetCursor(); cursor != "" {
-		return nil, dispatch.Errorf(tables.CodeInvalidParams, "unknown cursor %.80q: the list has one page", cursor)
+// List handles tools/list: in the order of adding, or with [dispatch.Config.PageSize]
+// in that of the names. An output schema that the peer's revision cannot carry is
+// left out. The tools' members must not be changed.
+func (s *Set) List(ctx context.Context, c *dispatch.Call, params *mcptypes.PaginatedRequestParams) (*mcptypes.ListToolsResult, error) {
+	page, err := sets.NewPage[mcptypes.Tool](c, tables.MethodListTools, params)
+	if err != nil {
+		return nil, err
 	}
-	list, _ := mcptypes.Downgrade(c.Revision(), &mcptypes.ListToolsResult{Tools: slices.Clip(s.definitions)})
+	view := s.set.View()
+	page.Fill(sets.Listed(ctx, c, view, page, served.definition))
+	tools, next := page.Result()
+	list, _ := mcptypes.Downgrade(c.Revision(), &mcptypes.ListToolsResult{Tools: tools, NextCursor: next, CacheScope: view.Scope()})
 	return list, nil
 }
 
 // Call handles tools/call. An unknown tool is an invalid-params error. So are
 // invalid arguments before 2025-11-25; from then on they are a result with isError.
 func (s *Set) Call(ctx context.Context, c *dispatch.Call, params *mcptypes.CallToolRequestParams) (*mcptypes.CallToolResult, error) {
-	e, ok := s.byName[params.Name]
-	if !ok {
+	e := s.set.Find(ctx, c, params.Name)
+	if e == nil {
 		return nil, dispatch.Errorf(tables.CodeInvalidParams, "unknown tool %.128q", params.Name)
 	}
-	if len(params.Arguments) == 0 {
-		return e.serve(ctx, c, []byte("{}"))
+	if err := e.Check(ctx, c); err != nil {
+		return e.Value.fail(ctx, c, err)
 	}
-	return e.serve(ctx, c, params.Arguments)
+	if len(params.Arguments) == 0 {
+		return e.Value.serve(ctx, c, []byte("{}"))
+	}
+	return e.Value.serve(ctx, c, params.Arguments)
 }
 
 // Find is for [dispatch.Config.FindTool]. It returns nil for an unknown tool.
 // The definition must not be changed.
-func (s *Set) Find(_ context.Context, _ *dispatch.Call, name string) (*mcptypes.Tool, error) {
-	if e, ok := s.byName[name]; ok {
-		return &e.tool.definition, nil
+func (s *Set) Find(ctx context.Context, c *dispatch.Call, name string) (*mcptypes.Tool, error) {
+	if e := s.set.Find(ctx, c, name); e != nil {
+		return e.Value.definition(), nil
 	}
 	return nil, nil
 }

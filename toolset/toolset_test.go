@@ -10,31 +10,16 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/toolset"
 )
 
-// loopback carries a client's frames to a router in the same process, as HTTP would.
-type loopback struct{ conn *dispatch.Conn }
-
-func (loopback) Start(func([]byte), func(error)) {}
-func (loopback) HTTP() bool                      { return true }
-func (l loopback) Close() error                  { l.conn.Close(); return nil }
-
-func (l loopback) Send(ctx context.Context, out dispatch.Outbound) error {
-	send := func(_ context.Context, frame []byte) error { out.Receive(frame); return nil }
-	if reply := l.conn.Serve(ctx, dispatch.Inbound{Frame: out.Frame, Header: out.Header, Send: send}); reply.Frame != nil {
-		out.Receive(reply.Frame)
-	}
-	return nil
-}
-
 func connect(set *toolset.Set, revisions ...eras.Revision) *dispatch.Client {
 	info := mcptypes.Implementation{Name: "test", Version: "1"}
-	router := set.NewRouter(dispatch.Config{Info: info, Revisions: revisions})
-	return dispatch.NewClient(nil, loopback{router.NewConn(dispatch.ConnOptions{})}, dispatch.ClientConfig{Info: info})
+	return wiretest.Dial(set.NewRouter(dispatch.Config{Info: info, Revisions: revisions}))
 }
 
 func atEachRevision(t *testing.T, entries []toolset.Entry, test func(t *testing.T, rev eras.Revision, c *dispatch.Client)) {
@@ -195,7 +180,7 @@ func TestMirroredArguments(t *testing.T) {
 	info := mcptypes.Implementation{Name: "s", Version: "1"}
 	router := dispatch.NewRouter(nil, dispatch.Config{Info: info, FindTool: set.Find})
 	dispatch.Handle(router, tables.CallTool, set.Call) // with no list to learn the header from
-	unlisted := dispatch.NewClient(nil, loopback{router.NewConn(dispatch.ConnOptions{})}, dispatch.ClientConfig{Info: info})
+	unlisted := wiretest.Dial(router)
 	defer unlisted.Close()
 	if _, err := tool.Call(t.Context(), unlisted, args{"do": "play"}); err != nil {
 		t.Errorf("a tool that was never listed: got %v", err)

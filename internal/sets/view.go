@@ -1,0 +1,76 @@
+package sets
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/mcptypes"
+)
+
+// A View is a set at one moment. It never changes.
+type View[V Item] struct {
+	Entries []*Entry[V] // in the order of adding
+	ByKey   []*Entry[V]
+
+	restricted bool // what is listed may depend on who asks
+	visible    func(context.Context, *dispatch.Call, V) bool
+}
+
+// Get returns the entry with the key, whoever may see it, or nil.
+func (v *View[V]) Get(key string) *Entry[V] {
+	if i, ok := v.search(key); ok {
+		return v.ByKey[i]
+	}
+	return nil
+}
+
+func (v *View[V]) search(key string) (int, bool) {
+	return slices.BinarySearchFunc(v.ByKey, key, func(e *Entry[V], key string) int { return cmp.Compare(e.Key, key) })
+}
+
+// Shows reports whether the call may see the entry.
+func (v *View[V]) Shows(ctx context.Context, c *dispatch.Call, e *Entry[V]) bool {
+	return e.shown(ctx, c, v.visible)
+}
+
+// HasRule reports whether a rule applies to all the entries.
+func (v *View[V]) HasRule() bool { return v.visible != nil }
+
+// Scope returns the cache scope that a list must have, or nil for any. It
+// overrides the router's hints, lest a shared cache give one user another's list.
+func (v *View[V]) Scope() *mcptypes.CacheScope {
+	if v.restricted {
+		return new(mcptypes.CacheScopePrivate)
+	}
+	return nil
+}
+
+// Listed yields what the page may hold of the entries that the call may see.
+// The function gives an entry's definition, or nil if it is in another list.
+func Listed[V Item, D any](ctx context.Context, c *dispatch.Call, v *View[V], p *Page[D], definition func(V) *D) iter.Seq2[string, D] {
+	entries := v.Entries
+	if p.sorted() {
+		start, _ := v.search(p.From)
+		entries = v.ByKey[start:]
+	}
+	return func(yield func(string, D) bool) {
+		for _, e := range entries {
+			if d := definition(e.Value); d != nil && v.Shows(ctx, c, e) && !yield(e.Key, *d) {
+				return
+			}
+		}
+	}
+}
+
+// Definitions returns those that the function gives, in the order of adding.
+func Definitions[V Item, D any](v *View[V], definition func(V) *D) (all []D) {
+	for _, e := range v.Entries {
+		if d := definition(e.Value); d != nil {
+			all = append(all, *d)
+		}
+	}
+	return all
+}

@@ -1,0 +1,38 @@
+package promptset
+
+import (
+	"context"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/sets"
+)
+
+// An Entry is a prompt with its handler, for [Register] or a [Set]. Its methods
+// return a copy with one more option.
+type Entry struct{ entry sets.Entry[served] }
+
+// VisibleIf hides the prompt from each request that the rule refuses: it is not
+// listed, and is answered as one that does not exist. Decide by the caller's
+// authorization, for a list may not vary by connection.
+func (e Entry) VisibleIf(rule func(ctx context.Context, c *dispatch.Call) bool) Entry {
+	return Entry{e.entry.VisibleIf(rule)}
+}
+
+// Authorize leaves the prompt listed, but has the check see each request to get it
+// first. An error refuses the request, and is treated as the handler's would be.
+func (e Entry) Authorize(check func(ctx context.Context, c *dispatch.Call) error) Entry {
+	return Entry{e.entry.Authorize(check)}
+}
+
+// Complete has the completer suggest values for one of the prompt's arguments.
+func (e Entry) Complete(argument string, completer dispatch.Completer) Entry {
+	return Entry{e.entry.WithCompleter(argument, e.entry.Value.argumentNames, completer)}
+}
+
+func unwrap(entries []Entry) []sets.Entry[served] {
+	inner := make([]sets.Entry[served], len(entries))
+	for i, e := range entries {
+		inner[i] = e.entry
+	}
+	return inner
+}

@@ -1,0 +1,36 @@
+package promptset_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/promptset"
+)
+
+func Example() {
+	type Review struct {
+		Code     string `json:"code" jsonschema:"What to review."`
+		Language string `json:"language,omitzero"`
+	}
+	review := func(_ context.Context, _ *dispatch.Call, r Review) (string, error) {
+		return "Review this " + r.Language + " code: " + r.Code, nil
+	}
+	router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "reviews", Version: "1.0.0"}})
+	promptset.Register(router,
+		promptset.Func("review", "Asks for a code review.", review).Complete("language", dispatch.CompleteFrom("Go", "Rust")),
+	)
+
+	client := wiretest.Dial(router) // or any transport
+	defer client.Close()
+	prompt := promptset.Define[Review](`{"name": "review", "arguments": [{"name": "code", "required": true}, {"name": "language"}]}`)
+	result, err := prompt.Get(context.Background(), client, Review{Code: "x++", Language: "Go"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Messages[0].Content.(*mcptypes.TextContent).Text)
+	// Output: Review this Go code: x++
+}

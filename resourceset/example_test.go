@@ -1,0 +1,48 @@
+package resourceset_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"testing/fstest"
+	"time"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/resourceset"
+)
+
+func Example() {
+	type NoteID struct {
+		ID int `json:"id"`
+	}
+	readNote := func(_ context.Context, _ *dispatch.Call, note NoteID) (string, error) {
+		if note.ID != 1 {
+			return "", resourceset.ErrNotFound
+		}
+		return "Water the plants.", nil
+	}
+	manual := fstest.MapFS{"start.md": {Data: []byte("# Start")}}
+	router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "notes", Version: "1.0.0"}})
+	resourceset.Register(router,
+		resourceset.Func("notes://{id}", "note", "One note.", readNote).MIMEType("text/plain"),
+		resourceset.Fixed("about://licence", "licence", "The terms of use.", "Apache-2.0").Cache(dispatch.CacheHint{TTL: time.Hour}),
+		resourceset.FS("docs:///", "manual", "The manual's pages.", manual),
+	)
+
+	client := wiretest.Dial(router) // or any transport
+	defer client.Close()
+	note := resourceset.DefineTemplate[NoteID](`{"name": "note", "uriTemplate": "notes://{id}"}`)
+	result, err := note.Read(context.Background(), client, NoteID{ID: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Contents[0].(*mcptypes.TextResourceContents).Text)
+	_, err = note.Read(context.Background(), client, NoteID{ID: 2})
+	fmt.Println(errors.Is(err, resourceset.ErrNotFound))
+	// Output:
+	// Water the plants.
+	// true
+}
