@@ -77,6 +77,11 @@ everything:
 examples-test:
 	@.ci/examples
 
+.PHONY: contrib-test
+
+contrib-test:
+	@for module in $(filter ./contrib/%,$(MODULES)); do (cd "$$module" && go test ./...) || exit 1; done
+
 .PHONY: race soak interop
 
 # -short cuts the tests of 10,000 connections to 1,000. "make test" runs them whole.
