@@ -31,10 +31,16 @@ func TestREADMEShowsHello(t *testing.T) {
 func TestSnippetsComeFromExamples(t *testing.T) {
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	for name, file := range map[string]string{
-		"docs/go-sdk.md":  "compare/beside/example_test.go",
-		"docs/headers.md": "headers/example_test.go",
+		"docs/custom-transport.md": "dispatch/example_serving_test.go",
+		"docs/observability.md":    "dispatch/requestlog/requestlog_test.go contrib/otel/example_test.go dispatch/example_serving_test.go",
+		"docs/serving.md":          "dispatch/example_serving_test.go dispatch/example_proxy_test.go",
+		"docs/go-sdk.md":           "compare/beside/example_test.go",
+		"docs/headers.md":          "headers/example_test.go",
 	} {
-		source := squeeze(read(t, repository, file))
+		var source string
+		for one := range strings.FieldsSeq(file) {
+			source += squeeze(read(t, repository, one))
+		}
 		snippets := parsePage(read(t, repository, name)).snippets
 		if len(snippets) == 0 {
 			t.Errorf("%s has no Go", name)
