@@ -20,13 +20,12 @@ import (
 func (c *Conversation) checkCall(m *message, fault error) {
 	meta := new(metaOf(m.Params))
 	c.setCallRevision(m, meta)
-	if m.Method == tables.MethodInitialize && (c.agreed != "" || c.clientOnly) {
-		c.session, c.agreed = newSession(), ""
-	}
+	c.noteOpening(m.Method, m.ID)
 	r := c.newRequest()
 	row := &r.row
 	c.findRow(m, row)
 	c.noteCaller(m)
+	c.checkOrder(m)
 	r.id, r.line, r.method, r.rev, r.sender = m.ID, c.frame.Line, m.Method, m.rev, m.sender
 	c.readMeta(r, meta)
 
@@ -40,9 +39,11 @@ func (c *Conversation) checkCall(m *message, fault error) {
 	switch {
 	case !m.ID.IsZero():
 		c.noteRequest(m, r)
-		c.openRequest(r)
+		c.checkPost(m, r)
+		c.openRequest(r, len(m.text))
 	case fault == nil:
 		c.lastNotification = m.Method
+		c.checkPost(m, r)
 		c.checkNotification(m, r.params, meta)
 		c.reusable = r
 	}
@@ -141,7 +142,8 @@ func (c *Conversation) noteRequest(m *message, r *request) {
 	r.subject, _ = r.row.Name(r.params)
 	switch params := r.params.(type) {
 	case *mcptypes.CallToolRequestParams:
-		r.output = c.outputs[params.Name]
+		r.tool = c.tools[params.Name]
+		c.checkArguments(r.tool, params.Arguments)
 	case *mcptypes.GetTaskPayloadRequestParams:
 		r.subject = params.TaskID
 	}
@@ -150,6 +152,12 @@ func (c *Conversation) noteRequest(m *message, r *request) {
 		c.declared.client = bytes.Clone(rawjson.Find(m.Params, "capabilities"))
 	case tables.MethodSubscriptionsListen:
 		r.subscription = &subscription{filter: bytes.Clone(rawjson.Find(m.Params, "notifications"))}
+	}
+	if len(c.pageScopes) > 0 {
+		c.notePage(m, r)
+	}
+	if r.params != nil && len(c.retries.issued) > 0 {
+		c.checkRetry(m, r)
 	}
 	if r.params != nil && len(c.inputs) > 0 {
 		c.checkInputResponses(m, r)

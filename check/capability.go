@@ -28,6 +28,8 @@ func (c *Conversation) declaredBy(owner tables.Sender, r *request) []byte {
 		return c.declared.server
 	case r.rev.Era() == eras.Modern:
 		return r.capabilities
+	case c.manyClients:
+		return nil
 	}
 	return c.declared.client
 }

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/schema/validate"
 	"github.com/mcpwire/mcpwire/tables"
@@ -47,9 +47,21 @@ type Frame struct {
 	Revision eras.Revision
 }
 
-// A Conversation checks the frames between one client and one server, in the
-// order in which they were seen. It is not safe for concurrent use.
-type Conversation struct {
+// An entry is a frame, and how it was recorded.
+type entry struct {
+	Frame
+	exchange *exchange // nil unless the recording has HTTP's heads
+	oneLine  bool      // its line ends are not the file's
+
+	logged      bool   // by a program that may have cut it, or noted it late
+	shortened   bool   // it has a logger's note that text was left out
+	warnedCut   bool   // that has been reported
+	bodyOmitted bool   // the log has only its id and method
+	answers     string // the method that the log gives for a response
+}
+
+// A checker is what the conversations of one log share.
+type checker struct {
 	opts      Options
 	table     *tables.Table
 	validator *validate.Validator
@@ -58,13 +70,46 @@ type Conversation struct {
 	schemas   map[string]*validate.Schema // by their text
 	binary    binaryFields
 	lookups   map[spec.Capability]lookup
-	frames    int
-
-	revisions
-	session
 	memberObserver
 
-	frame      Frame  // being checked
+	frames, requests     int  // so far
+	openCount, openBytes int  // of the requests without a response
+	hasGaps              bool // the recorder has left out frames
+}
+
+func newChecker(opts Options, report func(Finding)) (*checker, error) {
+	k := &checker{
+		opts: opts, table: opts.Table, report: report,
+		causes: map[cause]bool{}, schemas: map[string]*validate.Schema{}, binary: binaryFields{}, lookups: map[spec.Capability]lookup{},
+	}
+	if k.table == nil {
+		k.table = Table()
+	}
+	k.validator = validate.New(k.table)
+	k.observe = []codec.Option{k.option()}
+	if err := checkRevision(opts.Revision); err != nil {
+		return nil, err
+	}
+	return k, k.checkType()
+}
+
+// A Conversation checks the frames between one client and one server, in the
+// order in which they were seen. It is not safe for concurrent use.
+type Conversation struct {
+	*checker
+	revisions
+	session
+	httpState
+	reorder
+
+	key         *conversationKey // nil unless the log names it
+	label       []string         // the words that all its lines in the log have had
+	isLog       bool
+	incomplete  bool // the log lacks some of the client's frames, or parts of them
+	manyClients bool // it has all of an HTTP endpoint's requests that are in no session
+	evicted     bool // it ends before its log does
+
+	frame      entry  // being checked
 	spansLines bool   // it is pretty-printed
 	batchItem  string // the pointer of the message being checked, within it
 }
@@ -72,23 +117,25 @@ type Conversation struct {
 // New returns a Conversation that calls report with each finding. It fails for
 // an unknown revision or type, and with [ErrNoRevision] for a type alone.
 func New(opts Options, report func(Finding)) (*Conversation, error) {
-	c := &Conversation{
-		opts: opts, table: opts.Table, report: report,
-		causes: map[cause]bool{}, schemas: map[string]*validate.Schema{},
-		binary: binaryFields{}, lookups: map[spec.Capability]lookup{}, session: newSession(),
-	}
-	if c.table == nil {
-		c.table = Table()
-	}
-	c.validator, c.current = validate.New(c.table), opts.Revision
-	c.observe = []codec.Option{c.memberObserver.option()}
-	if err := checkRevision(opts.Revision); err != nil {
+	k, err := newChecker(opts, report)
+	if err != nil {
 		return nil, err
 	}
-	if err := c.checkType(); err != nil {
-		return nil, err
+	return k.newConversation(), nil
+}
+
+func (k *checker) newConversation() *Conversation {
+	return &Conversation{checker: k, revisions: revisions{current: k.opts.Revision}, session: newSession()}
+}
+
+// seesAll reports whether a frame that has not been seen was not sent.
+func (c *Conversation) seesAll() bool { return !c.incomplete && !c.hasGaps }
+
+func checkSender(sender tables.Sender) error {
+	if sender != "" && sender != tables.Client && sender != tables.Server {
+		return fmt.Errorf("the sender must be %q or %q, not %q", tables.Client, tables.Server, sender)
 	}
-	return c, nil
+	return nil
 }
 
 func checkRevision(rev eras.Revision) (err error) {
@@ -102,18 +149,19 @@ func checkRevision(rev eras.Revision) (err error) {
 // before anything names the revision wait for it; if too many do, the error is
 // [ErrNoRevision]. A fault in the frame is a finding, never an error.
 func (c *Conversation) Add(frame Frame) error {
-	if frame.Sender != "" && frame.Sender != tables.Client && frame.Sender != tables.Server {
-		return fmt.Errorf("the sender must be %q or %q, not %q", tables.Client, tables.Server, frame.Sender)
-	}
-	if err := checkRevision(frame.Revision); err != nil {
+	if err := cmp.Or(checkSender(frame.Sender), checkRevision(frame.Revision)); err != nil {
 		return err
 	}
-	return c.add(frame, c.parse(frame))
+	return c.add(&entry{Frame: frame}, new(c.parse(frame.Data)))
 }
 
-// End ends the conversation. It returns [ErrNoRevision] if frames still wait
-// for their revision. A request without a response is no fault.
+// End ends the conversation, and warns of the requests that were never answered.
+// It returns [ErrNoRevision] if frames still wait for their revision.
 func (c *Conversation) End() error {
+	if err := c.release(true); err != nil {
+		return err
+	}
+	c.endSession()
 	if len(c.waiting) > 0 {
 		return ErrNoRevision
 	}
@@ -126,11 +174,10 @@ type parsedFrame struct {
 	batch  []jsonrpc.BatchItem
 }
 
-func (c *Conversation) parse(frame Frame) (p parsedFrame) {
-	data := frame.Data
+func (k *checker) parse(data []byte) (p parsedFrame) {
 	p.single.Text = data
 	switch {
-	case c.opts.Type != "":
+	case k.opts.Type != "":
 		p.single.Err = checkSyntax(data)
 	case jsonrpc.IsBatch(data):
 		p.batch, p.single.Err = jsonrpc.ParseBatch(data)
@@ -148,44 +195,39 @@ func (p *parsedFrame) unreadable() *codec.Error {
 	return nil
 }
 
-func (c *Conversation) add(frame Frame, p parsedFrame) error {
+func (c *Conversation) add(e *entry, p *parsedFrame) error {
 	c.frames++
-	frame.Line = cmp.Or(frame.Line, c.frames)
-	if fault := p.unreadable(); fault != nil {
-		c.reportSyntax(frame, fault)
-		return nil
-	}
-	if c.current == "" {
-		c.current = cmp.Or(frame.Revision, p.revision())
+	e.Line = cmp.Or(e.Line, c.frames)
+	if c.current == "" && p.unreadable() == nil {
+		c.current = cmp.Or(e.Revision, p.revision())
 		if c.current == "" {
-			return c.hold(frame)
+			return c.awaitRevision(*e)
 		}
 		for _, earlier := range c.waiting {
-			c.check(earlier, c.parse(earlier))
+			c.check(&earlier, new(c.parse(earlier.Data)))
 		}
 		c.waiting = nil
 	}
-	c.check(frame, p)
+	c.check(e, p)
 	return nil
 }
 
-func (c *Conversation) reportSyntax(frame Frame, fault *codec.Error) {
-	line := frame.Line + transcript.Breaks(frame.Data[:min(max(fault.Offset, 0), len(frame.Data))])
-	c.syntaxf(line, fault.Pointer, "cannot be read as JSON: expected %s, found %s", fault.Expected, fault.Found)
-	c.frame = frame
-	c.pairBroken(frame.Data)
-	c.frame = Frame{}
-}
-
-func (c *Conversation) syntaxf(line int, pointer, format string, args ...any) {
-	c.report(Finding{c.opts.File, line, SeverityError, RuleSyntax, pointer, fmt.Sprintf(format, args...)})
-}
-
-func (c *Conversation) check(frame Frame, p parsedFrame) {
-	c.frame, c.spansLines = frame, bytes.IndexByte(frame.Data, '\n') >= 0 || bytes.IndexByte(frame.Data, '\r') >= 0
-	switch {
+func (c *Conversation) check(e *entry, p *parsedFrame) {
+	c.frame = *e
+	c.spansLines = !e.oneLine && (bytes.IndexByte(e.Data, '\n') >= 0 || bytes.IndexByte(e.Data, '\r') >= 0)
+	if e.answers != "" {
+		if id := idOf(rawjson.Find(e.Data, "id")); len(c.open[id]) == 0 {
+			c.openUnread(id, e.answers, 0)
+		}
+	}
+	switch fault := p.unreadable(); {
+	case fault != nil:
+		c.reportUnreadable(fault)
+		c.pairBroken(e.Data)
+	case e.bodyOmitted:
+		c.pairBroken(e.Data)
 	case c.opts.Type != "":
-		c.checkValue(frame.Data)
+		c.checkValue(e.Data)
 	case p.batch == nil:
 		c.checkMessage(p.single)
 	default:
@@ -196,7 +238,7 @@ func (c *Conversation) check(frame Frame, p parsedFrame) {
 		c.batchItem = ""
 		c.checkBatchAllowed()
 	}
-	c.frame, c.spansLines = Frame{}, false
+	c.frame, c.spansLines = entry{}, false
 }
 
 func (c *Conversation) checkBatchAllowed() {
@@ -228,7 +270,7 @@ func (c *Conversation) checkMessage(item jsonrpc.BatchItem) {
 	case m.Kind != 0 && (item.Err == nil || m.Method != ""):
 		c.checkCall(m, item.Err)
 	default:
-		c.reportNonMessage(m, item.Err)
+		c.reportCodecFault(m, "", item.Err)
 		c.pairBroken(m.text)
 	}
 }

@@ -41,3 +41,23 @@ func ExampleConversation() {
 	// Output:
 	// method a server never sends tools/list: leave it to the client
 }
+
+func ExampleLog() {
+	live, err := check.NewLog(check.Options{Revision: eras.V20251125}, func(f check.Finding) { fmt.Println(f.Line, f.Message) })
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, record := range []check.Record{
+		{Sender: tables.Client, Exchange: 1, Method: "POST", Data: []byte(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)},
+		{Sender: tables.Server, Exchange: 1, Status: 200, End: true},
+	} {
+		if err := live.Add(record); err != nil {
+			log.Fatal(err)
+		}
+	}
+	if err := live.End(); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 2 a notification or response got status 200: accept it with 202 and no body
+}

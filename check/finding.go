@@ -59,12 +59,20 @@ func (c *Conversation) warnf(rule Rule, pointer, format string, args ...any) {
 
 // reportf reports a finding in the current message.
 func (c *Conversation) reportf(severity Severity, rule Rule, pointer, format string, args ...any) {
+	if c.frame.shortened && severity == SeverityError {
+		c.warnCut() // what is left is JSON only by chance
+		return
+	}
 	pointer = c.batchItem + pointer
 	line := c.frame.Line
 	if c.spansLines {
 		line += transcript.Breaks(c.frame.Data[:rawjson.Offset(c.frame.Data, pointer)])
 	}
-	c.report(Finding{c.opts.File, line, severity, rule, pointer, fmt.Sprintf(format, args...)})
+	c.reportAt(line, severity, rule, pointer, format, args...)
+}
+
+func (k *checker) reportAt(line int, severity Severity, rule Rule, pointer, format string, args ...any) {
+	k.report(Finding{k.opts.File, line, severity, rule, pointer, fmt.Sprintf(format, args...)})
 }
 
 // A cause is something that is reported only once.
@@ -74,12 +82,12 @@ type cause struct {
 }
 
 // isNew reports whether a cause has not been met before.
-func (c *Conversation) isNew(rule Rule, scope, detail string) bool {
+func (k *checker) isNew(rule Rule, scope, detail string) bool {
 	key := cause{rule, scope, detail}
-	if c.causes[key] {
+	if k.causes[key] {
 		return false
 	}
-	putBounded(c.causes, cause{rule, strings.Clone(scope), strings.Clone(detail)}, true)
+	putBounded(k.causes, cause{rule, strings.Clone(scope), strings.Clone(detail)}, true)
 	return true
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/schema/validate"
@@ -59,20 +58,20 @@ func (c *Conversation) listFaults(m *message, at string, verdict error) bool {
 	invalid, ok := errors.AsType[*validate.Error](verdict)
 	if ok {
 		m.reported = true
-		c.reportFaults(RuleInvalid, at, invalid, "in "+string(m.rev))
+		c.reportFaults(SeverityError, RuleInvalid, at, invalid, "in "+string(m.rev))
 	}
 	return ok
 }
 
 // reportFaults reports each fault, with whose rule it breaks.
-func (c *Conversation) reportFaults(rule Rule, at string, invalid *validate.Error, whose string) {
+func (c *Conversation) reportFaults(severity Severity, rule Rule, at string, invalid *validate.Error, whose string) {
 	const limit = 100
 	shown := invalid.Faults[:min(len(invalid.Faults), limit)]
 	for _, fault := range shown {
-		c.errorf(rule, at+fault.Pointer, "%s (%s)", fault.Message, whose)
+		c.reportf(severity, rule, at+fault.Pointer, "%s (%s)", fault.Message, whose)
 	}
 	if more := len(invalid.Faults) - len(shown) + invalid.Omitted; more > 0 {
-		c.errorf(rule, at, "has %d more faults: mend those above and check again", more)
+		c.reportf(severity, rule, at, "has %d more faults: mend those above and check again", more)
 	}
 }
 
@@ -84,17 +83,6 @@ func (c *Conversation) reportCodecFault(m *message, at string, err error) {
 	} else {
 		c.errorf(RuleInvalid, at, "%v", err)
 	}
-}
-
-// reportNonMessage reports JSON that is no kind of message, such as a logger's record around one.
-func (c *Conversation) reportNonMessage(m *message, err error) {
-	for name, value := range rawjson.Members(m.text) {
-		if rawjson.Find(value, "jsonrpc") != nil {
-			c.errorf(RuleInvalid, "", "this is no frame, but holds one: check only the member %s of each such record", peertext.Quote(string(name)))
-			return
-		}
-	}
-	c.reportCodecFault(m, "", err)
 }
 
 // reportInvalidValue is reportInvalid for a value of a definition, at a pointer. The codec's

@@ -23,7 +23,7 @@ type subscription struct {
 // params is nil if they were refused.
 func (c *Conversation) checkNotification(m *message, params codec.Value, meta *meta) {
 	if m.Method == tables.MethodToolListChanged {
-		clear(c.outputs)
+		clear(c.tools)
 	}
 	switch params := params.(type) {
 	case nil:
@@ -51,7 +51,7 @@ func (c *Conversation) checkNotification(m *message, params codec.Value, meta *m
 
 // seesRequests reports whether every request so far is known, so that it is a
 // fault to refer to another.
-func (c *Conversation) seesRequests() bool { return c.sawClient && c.unreadable == 0 }
+func (c *Conversation) seesRequests() bool { return c.sawClient && c.unreadable == 0 && c.seesAll() }
 
 func (c *Conversation) checkCancellation(m *message, params *mcptypes.CancelledNotificationParams) {
 	if params.RequestID == nil {
@@ -60,12 +60,16 @@ func (c *Conversation) checkCancellation(m *message, params *mcptypes.CancelledN
 	}
 	// It stays open, since its answer may already be on the way.
 	for _, r := range c.open[*params.RequestID] {
-		r.cancelled = r.cancelled || m.sender == "" || r.sender == m.sender || r.subscription != nil
+		if r.method == tables.MethodInitialize {
+			c.errorf(RuleCancellation, "/params/requestId", "names initialize, which must not be cancelled: close the connection instead")
+			continue
+		}
+		r.noAnswerDue = r.noAnswerDue || m.sender == "" || r.sender == m.sender || r.subscription != nil
 	}
 }
 
 func (c *Conversation) checkProgress(m *message, params *mcptypes.ProgressNotificationParams) {
-	requests := c.tokens.addressedTo(params.ProgressToken, m.sender)
+	requests := c.addressedTo(c.tokens, params.ProgressToken, m.sender)
 	i := slices.IndexFunc(requests, func(r *request) bool { return !r.hasProgress || r.progress < params.Progress })
 	switch {
 	case i >= 0:
@@ -79,7 +83,7 @@ func (c *Conversation) checkProgress(m *message, params *mcptypes.ProgressNotifi
 
 // subscriptionOf returns the open subscription that a notification's _meta names, or nil.
 func (c *Conversation) subscriptionOf(meta *meta) *request {
-	for _, r := range c.open[idOf(meta.subscription)] {
+	for _, r := range c.addressedTo(c.open, idOf(meta.subscription), "") {
 		if r.subscription != nil {
 			return r
 		}

@@ -3,11 +3,8 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/peertext"
-	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -17,11 +14,12 @@ func (c *Conversation) pair(m *message) *request {
 	if m.sender == "" {
 		m.sender = c.responder(m)
 	}
-	candidates := c.open.addressedTo(m.ID, m.sender)
+	candidates := c.addressedTo(c.open, m.ID, m.sender)
 	if len(candidates) == 0 {
 		return c.unpaired(m)
 	}
 	r := candidates[0]
+	c.sawAnswer = true
 	if len(candidates) > 1 {
 		candidates = slices.Clone(candidates)
 		r = c.likeliest(m, candidates)
@@ -41,23 +39,6 @@ func (c *Conversation) pair(m *message) *request {
 	}
 	c.closeRequest(r)
 	return r
-}
-
-// pairBroken opens or closes a request for text that is no message, as far as
-// that can be read, so that the frames around it are not blamed.
-func (c *Conversation) pairBroken(text []byte) {
-	c.lastNotification = ""
-	id, method := idOf(rawjson.Find(text, "id")), rawjson.Find(text, "method")
-	switch open := c.open.addressedTo(id, c.frame.Sender); {
-	case method == nil && len(open) > 0:
-		c.closeRequest(open[len(open)-1])
-	case !id.IsZero():
-		r := &request{id: id, line: c.frame.Line, rev: cmp.Or(c.revision(), eras.Latest())}
-		r.token = idOf(rawjson.Find(text, "params", "_meta", keyProgressToken))
-		c.openRequest(r)
-	case method != nil && !strings.HasPrefix(rawjson.Text(method), "notifications/"):
-		c.unreadable++
-	}
 }
 
 // likeliest returns the request whose result type fits a response best. Of equals
@@ -91,10 +72,16 @@ func (c *Conversation) unpaired(m *message) *request {
 		if c.lastNotification != "" && !refusal {
 			c.errorf(RuleAnswer, "", "this answers the notification %s: never answer one, even with an error", peertext.Quote(c.lastNotification))
 		}
-	case !c.sawClient && m.sender != tables.Client, c.clientOnly && m.sender == tables.Client:
+		if x := c.frame.exchange; x != nil {
+			x.excuseRequests()
+		} else if c.lastNotification == "" {
+			c.excused = c.requests
+		}
+	case c.frame.exchange.hidesRequest(), !c.sawClient && m.sender != tables.Client, c.clientOnly && m.sender == tables.Client:
 		return c.inferRequest(m)
 	case c.unreadable > 0:
 		c.unreadable--
+	case c.hasGaps:
 	default:
 		c.errorf(RuleAnswer, "/id", "no open request has id %s: answer each request once, with its id unchanged in type and value, and never a notification", m.ID)
 	}

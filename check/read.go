@@ -1,21 +1,25 @@
 package check
 
 import (
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/tables"
 )
 
 // Read checks a transcript, calls report with each finding, and returns the
 // number of frames. The transcript may be JSON Lines, pretty-printed frames, an
-// array of frames, a body of server-sent events, or a log whose lines have a
-// prefix, in UTF-8 or UTF-16. Read holds one frame and the open requests in memory.
+// array of frames, a body of server-sent events, the lines of [Record]s, or any
+// log that has frames in it, in UTF-8 or UTF-16. Its memory is bounded.
 //
-// The error is one of [New]'s, [ErrNoRevision], or the reader's.
+// The error is one of [New]'s, [ErrNoRevision], the reader's, or that a later
+// release wrote the records.
 func Read(r io.Reader, opts Options, report func(Finding)) (frames int, err error) {
-	c, err := New(opts, report)
+	log, err := NewLog(opts, report)
 	if err != nil {
 		return 0, err
 	}
@@ -23,21 +27,26 @@ func Read(r io.Reader, opts Options, report func(Finding)) (frames int, err erro
 	if opts.Type != "" {
 		newReader = transcript.NewValueReader
 	}
-	err = c.read(newReader(r, codec.DefaultMaxBytes))
-	return c.frames, err
+	f := &file{log: log, pieces: newReader(r, codec.DefaultMaxBytes)}
+	err = f.read()
+	return log.frames, err
 }
 
-func (c *Conversation) read(pieces *transcript.Reader) error {
+// A file feeds the pieces of a transcript to a log.
+type file struct {
+	log                  *Log
+	pieces               *transcript.Reader
+	sawWhole, sawRebuilt bool // frames of a log, as transcript.Origin has it
+}
+
+func (f *file) read() error {
 	for {
-		piece, err := pieces.Next()
+		piece, err := f.pieces.Next()
 		if err == io.EOF {
-			if c.frames == 0 {
-				c.syntaxf(1, "", "there is nothing to check: expected JSON, as lines, an array, server-sent events or a log")
-			}
-			return c.End()
+			return f.end()
 		}
 		if err == nil {
-			err = c.addPiece(piece, pieces)
+			err = f.add(&piece)
 		}
 		if err != nil {
 			return err
@@ -45,28 +54,131 @@ func (c *Conversation) read(pieces *transcript.Reader) error {
 	}
 }
 
-func (c *Conversation) addPiece(piece transcript.Piece, pieces *transcript.Reader) error {
+func (f *file) end() error {
+	l := f.log
+	err := l.End()
+	switch {
+	case l.frames > 0:
+	case l.opts.Type != "":
+		l.reportAt(1, SeverityError, RuleSyntax, "", "there is nothing to check: expected JSON")
+	case f.pieces.ListsServers():
+		l.reportAt(1, SeverityError, RuleSyntax, "", "this is a host's configuration, and no recording: try its servers with mcpwire probe -config")
+	default:
+		l.reportAt(1, SeverityError, RuleSyntax, "", "there are no JSON-RPC frames here: record them with mcpwire tap, or ask the server itself with mcpwire probe")
+	}
+	return err
+}
+
+// latest returns the conversation of a frame about which the file says nothing.
+func (l *Log) latest() *Conversation {
+	if n := len(l.conversations); n > 0 {
+		return l.conversations[n-1]
+	}
+	return l.start()
+}
+
+func (f *file) add(piece *transcript.Piece) error {
+	l := f.log
 	switch piece.Kind {
 	case transcript.Value:
-		frame := Frame{Data: piece.Text, Line: piece.Line}
-		p := c.parse(frame)
+		if piece.Origin != nil {
+			return f.addLogged(piece)
+		}
+		p := l.parse(piece.Text)
 		if p.unreadable() != nil {
-			if better, ok := pieces.Rescan(); ok {
-				return c.addPiece(better, pieces)
+			if better, ok := f.pieces.Rescan(); ok {
+				return f.add(&better)
 			}
 		}
-		return c.add(frame, p)
+		return l.latest().addInOrder(&entry{Frame: Frame{Data: piece.Text, Line: piece.Line}}, &p)
+	case transcript.Record:
+		return f.addRecord(piece)
+	case transcript.Head:
+		o := piece.Origin
+		if key := (exchangeKey{o.Connection, o.Exchange}); o.InRequest {
+			l.beginExchange(key, o.Method, o.Header, piece.Line).bySession = o.Connection != ""
+		} else {
+			l.answerExchange(key, o.Status, o.Header, piece.Line)
+		}
+	case transcript.Complaint:
+		if l.isNew(RuleSyntax, "", "complaint") {
+			l.reportAt(piece.Line, SeverityWarning, RuleSyntax, "", "the host could not read a line as JSON (%s): on stdio, a server must write only frames to standard output, and the rest to standard error (reported once)", peertext.Quote(string(piece.Text)))
+		}
 	case transcript.Junk:
-		c.syntaxf(piece.Line, "", "%s is not a frame: on stdio, write everything else to standard error", peertext.Quote(string(piece.Text)))
+		l.reportJunk(piece.Line, piece.Text)
 	case transcript.TooLong:
-		c.syntaxf(piece.Line, "", "the frame is longer than %d MiB and was not checked: page it, or link to the data", codec.DefaultMaxBytes>>20)
-		c.frames++
+		l.reportAt(piece.Line, SeverityError, RuleSyntax, "", "the frame is longer than %d MiB and was not checked: page it, or link to the data", codec.DefaultMaxBytes>>20)
+		l.frames++
+		c := l.latest()
 		c.unreadable++
+		c.excuseOpen()
 	case transcript.Unclosed:
-		c.syntaxf(piece.Line, "", "the array that starts here never ends: the file is cut short")
+		l.reportAt(piece.Line, SeverityError, RuleSyntax, "", "the array that starts here never ends: the file is cut short")
 	case transcript.WasBatch:
-		c.frame = Frame{Line: piece.Line}
+		c := l.latest()
+		c.frame = entry{Frame: Frame{Line: piece.Line}}
 		c.checkBatchAllowed()
 	}
 	return nil
+}
+
+func (k *checker) reportJunk(line int, text []byte) {
+	k.reportAt(line, SeverityError, RuleSyntax, "", "%s is not a frame: on stdio, write everything else to standard error", peertext.Quote(string(text)))
+}
+
+func (f *file) addRecord(piece *transcript.Piece) error {
+	record, err := parseRecord(piece.Text)
+	if _, isLater := errors.AsType[versionError](err); isLater {
+		return fmt.Errorf("%s:%d: %w", f.log.opts.File, piece.Line, err)
+	}
+	if err != nil {
+		f.log.reportAt(piece.Line, SeverityWarning, RuleTruncated, "", "the record is cut short or damaged (%v), so nothing is reported as missing from now on", err)
+		f.log.hasGaps = true
+		return nil
+	}
+	return f.log.addRecord(record, piece.Line)
+}
+
+func (f *file) addLogged(piece *transcript.Piece) error {
+	l, origin := f.log, piece.Origin
+	if !f.takes(origin) {
+		return nil
+	}
+	e := entry{
+		Frame: Frame{Data: piece.Text, Line: piece.Line}, logged: true, shortened: hasElision(piece.Text),
+		bodyOmitted: origin.BodyOmitted, answers: origin.Answers,
+	}
+	p := l.parse(e.Data)
+	x := l.exchanges[exchangeKey{origin.Connection, origin.Exchange}]
+	switch {
+	case origin.InRequest:
+		e.Sender = tables.Client
+	case origin.InResponse:
+		e.Sender = tables.Server
+	case p.single.Message.Method != "":
+		x = nil // a script may print its next request after a response
+	}
+	var c *Conversation
+	if x == nil {
+		c = l.byPrefix(origin, &p.single.Message)
+	} else {
+		e.exchange = x
+		c = l.conversationOf(x, &e, &p)
+	}
+	c.isLog, c.incomplete = true, c.incomplete || origin.Rebuilt
+	return c.addInOrder(&e, &p)
+}
+
+// takes reports whether to check a frame of a log. One that has whole frames
+// may speak of the same calls in other lines, from which none must be rebuilt.
+func (f *file) takes(origin *transcript.Origin) bool {
+	if origin.Rebuilt {
+		f.sawRebuilt = true
+		return !f.sawWhole
+	}
+	for !f.sawWhole && f.sawRebuilt && len(f.log.conversations) > 0 {
+		f.log.evict(f.log.conversations[0])
+	}
+	f.sawWhole = true
+	return true
 }

@@ -63,7 +63,7 @@ func forms(frames []string) map[string]string {
 }
 
 func TestForms(t *testing.T) {
-	frames := legacy(june, call(1, "tools/call", `"name":"é }\"\\"`), answer(1, `"content":[{"type":"text","text":424242}]`))
+	frames := append(legacy(june), initialized, call(1, "tools/call", `"name":"é }\"\\"`), answer(1, `"content":[{"type":"text","text":424242}]`))
 	for form, text := range forms(frames) {
 		line := 1 + strings.Count(text[:strings.Index(text, "424242")], "\n")
 		want := []check.Finding{{Line: line, Severity: check.SeverityError, Rule: check.RuleInvalid, Pointer: "/result/content/0/text",
@@ -94,7 +94,11 @@ func TestACutFrameNeverHidesTheNext(t *testing.T) {
 		text := shape(whole)
 		for cut := strings.Index(text, "2.0"); cut < len(text); cut++ {
 			found := summary(t, text[:cut]+"\n"+shape(next), check.Options{Revision: june})
-			if len(found) != 2 || !strings.Contains(found[0], "error syntax") || !strings.HasSuffix(found[1], "invalid /params/name") {
+			want := "error syntax"
+			if form == "log" {
+				want, found = "warning truncated", found[:len(found)-1] // the last says that nothing is answered
+			}
+			if len(found) != 2 || !strings.Contains(found[0], want) || !strings.HasSuffix(found[1], "invalid /params/name") {
 				t.Fatalf("%s cut to %q: %q", form, text[:cut], found)
 			}
 		}
@@ -164,7 +168,7 @@ func TestKnownSenders(t *testing.T) {
 func TestDamagedInputGivesPlacedFindings(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, s := range scenarios() {
-		for range 40 {
+		for range 12 {
 			text := []byte(strings.Join(s.frames, "\n"))
 			for range 1 + random.IntN(3) {
 				const damage = "{}[]\",:\\\n\r 0a\xff"

@@ -3,8 +3,10 @@ package check
 import (
 	"bytes"
 	"cmp"
+	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/skills"
 	"github.com/mcpwire/mcpwire/ext/tasks"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
@@ -22,6 +24,7 @@ func (c *Conversation) checkResponse(m *message, fault error) {
 		}
 		if r.method == tables.MethodInitialize {
 			c.offered, c.clientOnly = false, false
+			c.checkHandshakeAnswer(m)
 		}
 		if r.method == tables.MethodInitialize && m.Result != nil {
 			c.setAgreedRevision(m)
@@ -31,11 +34,13 @@ func (c *Conversation) checkResponse(m *message, fault error) {
 	if fault != nil {
 		c.reportInvalid(m, cmp.Or(m.sender, tables.Server), r, fault)
 	}
+	c.checkPost(m, nil)
+	c.checkResponseStatus(m)
 	switch {
 	case m.Error != nil:
-		c.checkError(m)
+		c.checkError(m, r)
 	case m.Result == nil:
-	case r == nil || r.row.Method == "":
+	case r == nil || r.row.Method == "" || r.params == nil && rawjson.Find(m.Result, "task") != nil: // unread params may have asked for one
 		c.checkAnyResult(m)
 	case !r.row.Live() || r.row.Kind == tables.KindInputRequest:
 		c.warnf(RuleAnswer, "/result", "this answers %s (line %d), which is no request in %s: answer with error %d", r.method, r.line, m.rev, tables.CodeMethodNotFound)
@@ -70,6 +75,9 @@ func (c *Conversation) checkResult(m *message, r *request) {
 	if result != nil {
 		c.checkResultDeclared(r, result)
 		c.checkOutcome(m, r, result)
+		if m.rev.Era() == eras.Modern && strings.HasSuffix(r.method, "/list") {
+			c.checkPage(m, r)
+		}
 	}
 }
 
@@ -85,13 +93,14 @@ func (c *Conversation) checkOutcome(m *message, r *request, result codec.Value) 
 	case *mcptypes.ListRootsResult:
 		c.checkRoots("/result", result)
 	case *mcptypes.InputRequiredResult:
+		c.awaitRetry(m, r)
 		c.checkInputRequests(m, r)
 	case *mcptypes.SubscriptionsListenResult:
 		if id := result.Meta.SubscriptionID; id != m.ID {
 			c.errorf(RuleSubscription, "/result"+subscriptionPointer, "is %s, but must be %s, the id of the request that it ends", id, m.ID)
 		}
 	case *mcptypes.CreateTaskResult:
-		putBounded(c.tasks, result.Task.TaskID, &request{method: r.method, rev: r.rev, row: r.row, output: r.output})
+		putBounded(c.tasks, result.Task.TaskID, &request{method: r.method, rev: r.rev, row: r.row, subject: r.subject, tool: r.tool})
 		if !r.token.IsZero() {
 			// The token lasts as long as the task.
 			putBounded(c.tokens, r.token, []*request{{sender: r.sender, progress: r.progress, hasProgress: r.hasProgress}})
@@ -111,10 +120,12 @@ func (c *Conversation) checkOutcome(m *message, r *request, result codec.Value) 
 	}
 }
 
-func (c *Conversation) checkError(m *message) {
+func (c *Conversation) checkError(m *message, r *request) {
 	code := m.Error.Code
 	defined, known := c.table.LookupError(code, m.rev)
 	switch {
+	case r != nil && r.method == tables.MethodDiscover && code != tables.CodeUnsupportedProtocolVersion:
+		// A legacy server answers it with any error that it likes.
 	case c.table.ForbidsCode(code, m.rev):
 		c.errorf(RuleErrorCode, "/error/code", "%s forbids code %d, which is reserved or retired: send %d, or a code outside -32768 to -32000",
 			m.rev, code, c.table.TranslateError(m.Error, m.rev).Code)

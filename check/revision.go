@@ -16,14 +16,14 @@ import (
 type revisions struct {
 	current      eras.Revision // of the latest request or handshake
 	agreed       eras.Revision // by the handshake, for requests that name none
-	waiting      []Frame       // for current to be known
+	waiting      []entry       // for current to be known
 	waitingBytes int
 }
 
 // revision returns the revision of a message that names none.
 func (c *Conversation) revision() eras.Revision { return cmp.Or(c.frame.Revision, c.current) }
 
-func (c *Conversation) hold(frame Frame) error {
+func (c *Conversation) awaitRevision(frame entry) error {
 	const maxBytes = 4 << 20
 	if c.waitingBytes > maxBytes {
 		return ErrNoRevision
@@ -42,6 +42,9 @@ func (p *parsedFrame) revision() eras.Revision {
 		}
 		if rawjson.Text(rawjson.Find(item.Text, "method")) == tables.MethodInitialize {
 			return nearest(versionAt(params, "protocolVersion"), eras.Legacy)
+		}
+		if rawjson.Text(rawjson.Find(item.Text, "method")) == tables.MethodDiscover || rawjson.Find(item.Text, "result", "supportedVersions") != nil {
+			return nearest("", eras.Modern)
 		}
 		if version := versionAt(item.Text, "result", "protocolVersion"); version != "" {
 			return nearest(version, eras.Legacy)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
@@ -28,13 +29,18 @@ func failure(id any, code int) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%v,"error":{"code":%d,"message":"no"}}`, id, code)
 }
 
-// legacy puts a handshake, on lines 1 and 2, before some frames.
+// legacy puts a handshake, on lines 1 and 2, before some frames. If there are
+// any, line 2 also has the notification that ends it.
 func legacy(rev eras.Revision, frames ...string) []string {
 	const info = `{"name":"a","version":"1"}`
-	return append([]string{
+	all := append([]string{
 		call(0, "initialize", fmt.Sprintf(`"protocolVersion":%q,"capabilities":{"roots":{},"sampling":{}},"clientInfo":%s`, rev, info)),
 		answer(0, fmt.Sprintf(`"protocolVersion":%q,"capabilities":{"tools":{"listChanged":true}},"serverInfo":%s`, rev, info)),
 	}, frames...)
+	if len(frames) > 0 {
+		all[1] += initialized
+	}
+	return all
 }
 
 func meta(capabilities string) string {
@@ -54,13 +60,14 @@ func on(subscription int) string {
 const (
 	june, november = eras.V20250618, eras.V20251125
 
-	complete  = `"resultType":"complete"`
-	cached    = complete + `,"ttlMs":0,"cacheScope":"private"`
-	sumTool   = `"tools":[{"name":"sum","inputSchema":{"type":"object"},"outputSchema":{"type":"object","properties":{"n":{"type":"integer"}}}}]`
-	callSum   = `"name":"sum"`
-	askRoots  = `"resultType":"input_required","inputRequests":{"r":{"method":"roots/list"}}`
-	task      = `"task":{"taskId":"t","status":"working","createdAt":"x","lastUpdatedAt":"x","ttl":null}`
-	idPointer = "/_meta/io.modelcontextprotocol~1subscriptionId"
+	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	complete    = `"resultType":"complete"`
+	cached      = complete + `,"ttlMs":0,"cacheScope":"private"`
+	sumTool     = `"tools":[{"name":"sum","inputSchema":{"type":"object"},"outputSchema":{"type":"object","properties":{"n":{"type":"integer"}}}}]`
+	callSum     = `"name":"sum"`
+	askRoots    = `"resultType":"input_required","inputRequests":{"r":{"method":"roots/list"}}`
+	task        = `"task":{"taskId":"t","status":"working","createdAt":"x","lastUpdatedAt":"x","ttl":null}`
+	idPointer   = "/_meta/io.modelcontextprotocol~1subscriptionId"
 )
 
 // summary gives what a test pins of each finding.
@@ -80,8 +87,13 @@ type scenario struct {
 	frames, want []string
 }
 
+type list = []string
+
 func scenarios() []scenario {
-	type list = []string
+	return slices.Concat(frameScenarios(), sessionScenarios(), logScenarios(), httpScenarios())
+}
+
+func frameScenarios() []scenario {
 	return append(skillScenarios(), []scenario{
 		{"every fault of a frame", legacy(june, call(1, "tools/list", ""), answer(1, `"tools":[{"name":1,"inputSchema":{"type":"object"}},{"name":"b"}]`)),
 			list{"4 error invalid /result/tools/0/name", "4 error invalid /result/tools/1/inputSchema"}},
@@ -113,8 +125,8 @@ func scenarios() []scenario {
 		{"the client's side alone, twice", slices.Repeat(list{legacy(june)[0], notify("initialized", ""), call(1, "tools/call", callSum), answer(1, `"roots":[{}]`), answer(0, ""), failure(5, -1)}, 2),
 			list{"4 warning unpaired /id", "4 error invalid /result/roots/0/uri", "5 warning unpaired /id", "10 error invalid /result/roots/0/uri"}},
 		{"a client that does not wait", list{legacy(june)[0], notify("initialized", ""), call(1, "tools/list", ""), legacy(june)[1], answer(1, ""), answer(2, "")},
-			list{"5 error invalid /result/tools", "6 error answer /id"}},
-		{"two frames on a line of a log", list{"> " + strings.Join(legacy(june), " < "), "> " + call(1, "tools/list", "") + ` {"id":7,"method":"x"} { took: 1 } < ` + answer(1, "")},
+			list{"2 warning handshake /method", "5 error invalid /result/tools", "6 error answer /id"}},
+		{"two frames on a line of a log", list{"> " + strings.Join(legacy(june), " < ") + " > " + initialized, "> " + call(1, "tools/list", "") + ` {"id":7,"method":"x"} { took: 1 } < ` + answer(1, "")},
 			list{"2 error invalid /result/tools"}},
 		{"a handshake that settles lower", list{legacy(november)[0], strings.Replace(legacy(eras.V20241105)[1], `"name":"a"`, `"name":"a","title":"b"`, 1)},
 			list{"2 warning other-revision /result/serverInfo/title"}},
@@ -162,7 +174,7 @@ func scenarios() []scenario {
 		{"structured content", legacy(june, call(1, "tools/list", ""), answer(1, sumTool),
 			call(2, "tools/call", callSum), answer(2, `"content":[],"structuredContent":{"n":"1"}`), call(3, "tools/call", callSum), answer(3, `"content":[]`),
 			call(4, "tools/call", callSum), answer(4, `"content":[],"isError":true`), notify("tools/list_changed", ""), call(5, "tools/call", callSum), answer(5, `"content":[]`)),
-			list{"6 error output-schema /result/structuredContent/n", "8 error output-schema /result/structuredContent"}},
+			list{"6 warning structured-text /result/content", "6 error output-schema /result/structuredContent/n", "8 error output-schema /result/structuredContent"}},
 		{"one cause, one warning", legacy(june, call(1, "tools/list", ""), answer(1, cached+`,"tools":[]`), call(2, "tools/list", ""), answer(2, cached+`,"tools":[]`)),
 			list{"4 warning other-revision /result/resultType"}},
 		{"case", legacy(june, call(1, "tools/call", callSum+`,"Title":1,"arguments":{"Name":1}`), answer(1, `"content":[],"is_error":true`), `{"jsonrpc":"2.0","ID":2,"method":"ping"}`),
@@ -176,7 +188,11 @@ func scenarios() []scenario {
 func TestRules(t *testing.T) {
 	for _, s := range scenarios() {
 		t.Run(s.name, func(t *testing.T) {
-			if diff := cmp.Diff(s.want, summary(t, strings.Join(s.frames, "\n"), check.Options{})); diff != "" {
+			got := summary(t, strings.Join(s.frames, "\n"), check.Options{})
+			if !strings.Contains(s.name, "unanswered") { // the others end where they have made their point
+				got = slices.DeleteFunc(got, func(f string) bool { return strings.Contains(f, "unanswered") })
+			}
+			if diff := cmp.Diff(s.want, got, cmpopts.EquateEmpty()); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
@@ -201,14 +217,5 @@ func TestRulesAreListedAndTested(t *testing.T) {
 	}
 	if len(tested) > 0 {
 		t.Errorf("Rules does not describe %q", tested)
-	}
-}
-
-func TestAWrappedFrameIsNamed(t *testing.T) {
-	var found []string
-	record := `{"time":1,"message":` + call(1, "ping", "") + "}"
-	_, err := check.Read(strings.NewReader(record), check.Options{Revision: june}, func(f check.Finding) { found = append(found, f.Message) })
-	if err != nil || len(found) != 1 || !strings.Contains(found[0], `only the member "message"`) {
-		t.Errorf("got %q, %v", found, err)
 	}
 }

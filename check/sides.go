@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
@@ -53,11 +54,15 @@ func (c *Conversation) responder(m *message) tables.Sender {
 // the result shows what it was.
 func (c *Conversation) inferRequest(m *message) *request {
 	method, caller := guessMethod(m.Result)
-	if method == tables.MethodInitialize && !c.sawClient {
-		c.session = newSession()
+	x := c.frame.exchange
+	if x.hidesRequest() && x.header.get(headers.Method) != "" {
+		method, caller = x.header.get(headers.Method), tables.Client
+	}
+	if method == tables.MethodInitialize && (!c.sawClient || x.hidesRequest()) {
+		c.restart()
 		c.serverOnly = true
 	}
-	if c.isNew(RuleUnpaired, "", method) {
+	if !x.hidesRequest() && c.isNew(RuleUnpaired, "", method) {
 		checked := "only what all responses share is checked"
 		if method != "" {
 			checked = "it is checked as the result of " + method

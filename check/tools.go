@@ -4,33 +4,46 @@ import (
 	"bytes"
 	"errors"
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )
 
-// An outputSchema is what a listed tool promises.
-type outputSchema struct {
-	tool string
-	text []byte
+// A listedTool is what a tool's calls and results are held to.
+type listedTool struct {
+	name          string
+	input, output toolSchema
 }
 
-var listSeed = maphash.MakeSeed()
+// A toolSchema is compiled when it is first needed.
+type toolSchema struct {
+	text     []byte // nil if the tool has none
+	tried    bool
+	compiled *validate.Schema
+}
 
-// checkTools checks an array of tools at a pointer, and notes their output schemas.
+// bindings returns nil, which mirrors nothing, for annotations that were reported with the list.
+func (t *listedTool) bindings() *headers.Bindings {
+	b, _ := headers.Compile(t.input.text)
+	return b
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// checkTools checks an array of tools at a pointer, and notes their schemas.
 // The decoded result, which may be nil, only saves time.
 func (c *Conversation) checkTools(rev eras.Revision, at string, tools []byte, result codec.Value) {
-	if rev >= eras.V20250618 {
-		c.noteOutputs(tools, result)
-	}
+	c.noteTools(tools, result)
 	// Compiling schemas is slow, and a server sends the same list again and again.
-	if !c.isNew(RuleToolSchema, string(rev), strconv.FormatUint(maphash.Bytes(listSeed, tools), 36)) {
+	if !c.isNew(RuleToolSchema, string(rev), strconv.FormatUint(maphash.Bytes(hashSeed, tools), 36)) {
 		return
 	}
 	faults, _ := validate.Tools(rev, tools) // what is no array of tools is already invalid
@@ -59,61 +72,88 @@ func (c *Conversation) reportTool(pointer string, fault validate.ToolFault) {
 	}
 }
 
-func (c *Conversation) noteOutputs(tools []byte, result codec.Value) {
+func (c *Conversation) noteTools(tools []byte, result codec.Value) {
 	if list, ok := result.(*mcptypes.ListToolsResult); ok {
 		for i := range list.Tools {
-			c.noteOutput(list.Tools[i].Name, list.Tools[i].OutputSchema)
+			c.noteTool(list.Tools[i].Name, list.Tools[i].InputSchema, list.Tools[i].OutputSchema)
 		}
 		return
 	}
 	for _, tool := range rawjson.Items(tools) {
-		c.noteOutput(rawjson.Text(rawjson.Find(tool, "name")), rawjson.Find(tool, "outputSchema"))
+		c.noteTool(rawjson.Text(rawjson.Find(tool, "name")), rawjson.Find(tool, "inputSchema"), rawjson.Find(tool, "outputSchema"))
 	}
 }
 
-func (c *Conversation) noteOutput(tool string, schema []byte) {
-	if known := c.outputs[tool]; objectOrNil(schema) == nil {
-		delete(c.outputs, tool)
-	} else if known == nil || !bytes.Equal(known.text, schema) {
-		tool = strings.Clone(tool)
-		putBounded(c.outputs, tool, &outputSchema{tool: tool, text: bytes.Clone(schema)})
+func (c *Conversation) noteTool(name string, input, output []byte) {
+	input, output = objectOrNil(input), objectOrNil(output)
+	if known := c.tools[name]; known == nil || !bytes.Equal(known.input.text, input) || !bytes.Equal(known.output.text, output) {
+		name = strings.Clone(name)
+		putBounded(c.tools, name, &listedTool{name, toolSchema{text: bytes.Clone(input)}, toolSchema{text: bytes.Clone(output)}})
 	}
 }
 
-// checkOutput holds a successful result to its tool's outputSchema.
+// checkArguments holds a call to its tool's inputSchema, if the tool was listed.
+func (c *Conversation) checkArguments(tool *listedTool, arguments []byte) {
+	if tool == nil {
+		return
+	}
+	if schema := c.compile(&tool.input); schema != nil {
+		c.reportVerdict(SeverityWarning, RuleInputSchema, "/params/arguments", schema.ValidateArguments(arguments), "inputSchema", tool)
+	}
+}
+
+// checkOutput checks a result's structured content, and holds a successful one to its tool's outputSchema.
 func (c *Conversation) checkOutput(r *request, result *mcptypes.CallToolResult) {
 	const pointer = "/result/structuredContent"
-	output := r.output
-	if output == nil || result.GetIsError() || r.rev < eras.V20250618 {
+	if r.rev < eras.V20250618 {
 		return
 	}
-	if result.StructuredContent == nil {
-		c.errorf(RuleOutputSchema, pointer, "is missing, though tool %s lists an outputSchema: send it, or set isError", peertext.Quote(output.tool))
+	if result.StructuredContent != nil && !slices.ContainsFunc(result.Content, isText) && c.isNew(RuleStructuredText, "", peertext.Quote(r.subject)) {
+		c.warnf(RuleStructuredText, "/result/content", "has no text beside the structuredContent, and many clients show only content: repeat the JSON in a text block (reported once for each tool)")
+	}
+	tool := r.tool
+	switch {
+	case tool == nil || tool.output.text == nil || result.GetIsError():
+	case result.StructuredContent == nil:
+		c.errorf(RuleOutputSchema, pointer, "is missing, though tool %s lists an outputSchema: send it, or set isError", peertext.Quote(tool.name))
+	case c.compile(&tool.output) != nil:
+		c.reportVerdict(SeverityError, RuleOutputSchema, pointer, tool.output.compiled.Validate(result.StructuredContent), "outputSchema", tool)
+	}
+}
+
+func isText(block mcptypes.ContentBlock) bool {
+	_, ok := block.(*mcptypes.TextContent)
+	return ok
+}
+
+// reportVerdict reports what one of a tool's schemas says of the value at a pointer.
+func (c *Conversation) reportVerdict(severity Severity, rule Rule, pointer string, verdict error, schema string, tool *listedTool) {
+	if verdict == nil {
 		return
 	}
-	schema := c.compile(output.text)
-	if schema == nil {
-		return
-	}
-	err := schema.Validate(result.StructuredContent)
-	if invalid, ok := errors.AsType[*validate.Error](err); ok {
-		c.reportFaults(RuleOutputSchema, pointer, invalid, "by the outputSchema of tool "+peertext.Quote(output.tool))
-	} else if err != nil {
-		c.warnf(RuleOutputSchema, pointer, "was not checked (%v): simplify the outputSchema of tool %s", err, peertext.Quote(output.tool))
+	whose := "the " + schema + " of tool " + peertext.Quote(tool.name)
+	if invalid, ok := errors.AsType[*validate.Error](verdict); ok {
+		c.reportFaults(severity, rule, pointer, invalid, "by "+whose)
+	} else {
+		c.warnf(rule, pointer, "was not checked (%v): simplify %s", verdict, whose)
 	}
 }
 
 // compile returns a compiled schema, or nil for one whose failure was reported
 // with its list. Schemas outlive lists and sessions, which repeat them.
-func (c *Conversation) compile(text []byte) *validate.Schema {
+func (k *checker) compile(s *toolSchema) *validate.Schema {
 	const limit = 256
-	schema, known := c.schemas[string(text)]
-	if !known {
-		if len(c.schemas) >= limit {
-			clear(c.schemas)
-		}
-		schema, _ = validate.Compile(text)
-		c.schemas[string(text)] = schema
+	if s.tried || s.text == nil {
+		return s.compiled
 	}
+	schema, known := k.schemas[string(s.text)]
+	if !known {
+		if len(k.schemas) >= limit {
+			clear(k.schemas)
+		}
+		schema, _ = validate.Compile(s.text)
+		k.schemas[string(s.text)] = schema
+	}
+	s.tried, s.compiled = true, schema
 	return schema
 }

@@ -12,14 +12,14 @@ import (
 )
 
 // checkType fails if the options name a type that their revision lacks.
-func (c *Conversation) checkType() error {
-	if c.opts.Type == "" {
+func (k *checker) checkType() error {
+	if k.opts.Type == "" {
 		return nil
 	}
-	if c.opts.Revision == "" {
+	if k.opts.Revision == "" {
 		return ErrNoRevision
 	}
-	err := c.validator.Value(c.opts.Revision, c.opts.Type, []byte("{}"))
+	err := k.validator.Value(k.opts.Revision, k.opts.Type, []byte("{}"))
 	if _, isVerdict := errors.AsType[*validate.Error](err); isVerdict {
 		return nil
 	}

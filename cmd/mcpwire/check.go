@@ -15,10 +15,10 @@ func checkCommand() command {
 		name:     "check",
 		synopsis: "[-revision R] [-type NAME] [-strict] [-format text|json|github|sarif] FILE...",
 		summary:  "say what is wrong in a recorded conversation",
-		details: `Check reads each file as one conversation: JSON Lines, pretty-printed frames, an
-array of frames, a body of server-sent events, or a log with a prefix before each
-frame. It takes the revision from the handshake or from _meta, pairs responses
-with requests, and reports every fault with its line, pointer and rule.
+		details: `Check finds the frames in each file: JSON Lines, pretty-printed frames, events, a
+recording by tap, curl's output, a HAR file, or any log that holds them. It takes
+the revision from the handshake or from _meta, pairs responses with requests, and
+reports every fault with its line, pointer and rule.
 
 It exits with status 1 if there are errors, or with -strict, warnings.`,
 		examples: []string{

@@ -1,6 +1,9 @@
 package transcript
 
-import "bytes"
+import (
+	"bytes"
+	"regexp"
+)
 
 // An eventState is what is known of the current server-sent event.
 type eventState struct {
@@ -9,111 +12,114 @@ type eventState struct {
 }
 
 // textLine consumes a line that does not start with a value, or its prefix.
-func (r *Reader) textLine() (Piece, bool) {
+func (r *Reader) textLine() {
 	line, whole := r.lineAt(0)
 	if !whole {
 		r.skipLine()
-		return Piece{Kind: TooLong, Line: r.line}, true
+		r.queue(Piece{Kind: TooLong, Line: r.line})
+		return
 	}
 	field, content, isField := bytes.Cut(line, []byte(":"))
 	switch name := string(field); {
+	case r.headLine(line):
 	case isField && name == "data":
-		return r.eventData()
+		r.eventData()
+		return
 	case isField && name == "event":
 		r.event.isEndpoint = string(bytes.TrimSpace(content)) == "endpoint"
-	case isField && (name == "" || name == "id" || name == "retry") && (r.isLog || !r.started):
+	case isField && (name == "" || name == "id" || name == "retry") && (r.form == undecided || r.form == events):
 	case bytes.HasPrefix(line, []byte("```")): // the fence around text pasted from Markdown
-	case r.inHeaders && isField || bytes.HasPrefix(line, []byte("HTTP/")):
-		r.inHeaders = true
+	case r.bare || r.form == plain:
+		r.junkLine(line)
+		return
 	default:
-		return r.logLine(line)
+		r.logLine(bytes.Clone(line))
+		return
 	}
 	r.pos += len(line)
-	return Piece{}, false
 }
 
-func (r *Reader) logLine(line []byte) (Piece, bool) {
+var objectStart = regexp.MustCompile(`(\[ *)?\{[ \t]*("|$)`)
+
+// junkLine consumes text up to the value that ends its line, if one does.
+func (r *Reader) junkLine(line []byte) {
 	if r.bare && isScalar(line) {
-		r.begin(false)
+		r.decide(plain)
+		r.queue(Piece{Text: line, Line: r.line})
 		r.pos += len(line)
-		return Piece{Text: line, Line: r.line}, true
+		return
 	}
-	if start := r.frameStart(line); start > 0 {
-		if r.begin(true); !r.isLog {
-			r.ready = append(r.ready, Piece{Kind: Junk, Text: excerpt(line[:start]), Line: r.line})
+	at := objectStart.FindIndex(line)
+	if at == nil || at[0] == 0 || !r.bare && !bytes.Contains(line[at[0]:], []byte(`"jsonrpc"`)) {
+		r.junk(line, r.line)
+		r.pos += len(line)
+		return
+	}
+	r.decide(log)
+	r.junk(line[:at[0]], r.line)
+	r.pos += at[0]
+}
+
+// junk reports text that is no frame, if that is a fault in a file of this form.
+func (r *Reader) junk(text []byte, line int) {
+	piece := Piece{Kind: Junk, Text: bytes.Clone(text[:min(len(text), 256)]), Line: line}
+	switch {
+	case r.form == plain:
+		r.queue(piece)
+	case r.form == undecided && len(r.leading) < maxLeadingLines:
+		r.leading = append(r.leading, piece)
+	}
+}
+
+var (
+	// complaint matches how the JSON parsers of hosts and SDKs refuse a line.
+	complaint = regexp.MustCompile(`(?i)failed to parse (JSON-?RPC )?message|non-JSON (line|output|message)|` +
+		`unexpected (token|non-whitespace character) .*JSON|invalid JSON: expected|looking for beginning of value`)
+	serverList = regexp.MustCompile(`"(mcpServers|servers)"\s*:`)
+)
+
+// noFrame takes a line or value of a log that holds no frame.
+func (r *Reader) noFrame(text []byte, line int) {
+	r.junk(text, line)
+	if r.form == undecided {
+		r.introduced = bytes.HasSuffix(bytes.TrimSpace(text), []byte(":"))
+		r.listsServers = r.listsServers || serverList.Match(text)
+	}
+	// The search is slow, and what a server logs of its own parsing is no host's complaint.
+	if !mentions(text, "JSON", "parse", "looking for") || mentions(text, "stderr") {
+		return
+	}
+	if at := complaint.FindIndex(text); at != nil {
+		said, _, _ := bytes.Cut(text[at[0]:], []byte("\n"))
+		r.queue(Piece{Kind: Complaint, Text: bytes.Clone(said), Line: line + Breaks(text[:at[0]])})
+	}
+}
+
+func mentions(text []byte, words ...string) bool {
+	for _, word := range words {
+		if bytes.Contains(text, []byte(word)) {
+			return true
 		}
-		r.pos, r.inLogLine = r.pos+start, true
-		piece := r.value()
-		return piece, r.bare || piece.Kind != Value || mentionsEnvelope(piece.Text)
 	}
-	r.pos += len(line)
-	if !r.started && len(r.leading) < maxLeadingLines {
-		r.leading = append(r.leading, Piece{Kind: Junk, Text: excerpt(line), Line: r.line})
-	}
-	return Piece{Kind: Junk, Text: line, Line: r.line}, r.started && !r.isLog
+	return false
 }
-
-// suffix consumes some of what follows a frame on a log's line, which may be
-// another, as in "request=... response=...".
-func (r *Reader) suffix() (Piece, bool) {
-	if r.bare || !r.startsWith(`{"`) {
-		r.pos++
-		return Piece{}, false
-	}
-	piece := r.value()
-	return piece, piece.Kind != Value || bytes.Contains(piece.Text, []byte(`"jsonrpc"`))
-}
-
-func excerpt(text []byte) []byte { return bytes.Clone(text[:min(len(text), 256)]) }
 
 // isScalar reports whether a line starts as a JSON scalar does, and holds no object.
 func isScalar(line []byte) bool {
 	return line[0] == '"' || bytes.IndexByte([]byte("-0123456789tfn"), line[0]) >= 0 && !bytes.ContainsAny(bytes.TrimSpace(line), " {")
 }
 
-// frameStart returns where the frame in a log line starts, or -1. The prefix may
-// hold braces of its own, and even a JSON object.
-func (r *Reader) frameStart(line []byte) int {
-	for i := 0; ; {
-		n := bytes.IndexByte(line[i:], '{')
-		if n < 0 {
-			return -1
-		}
-		i += n
-		rest := bytes.TrimLeft(line[i+1:], " \t")
-		if len(rest) > 0 && rest[0] != '"' {
-			i++
-			continue
-		}
-		var object layout
-		end := i + object.advance(line[i:])
-		if !r.bare && object.Depth <= 0 && !mentionsEnvelope(line[i:end]) {
-			i = end
-			continue
-		}
-		if before := bytes.TrimRight(line[:i], " "); bytes.HasSuffix(before, []byte("[")) {
-			return len(before) - 1
-		}
-		return i
-	}
-}
-
-// mentionsEnvelope tells a frame, even a broken one, from other JSON in a log.
-func mentionsEnvelope(text []byte) bool {
-	has := func(name string) bool { return bytes.Contains(text, []byte(name)) }
-	return has(`"jsonrpc"`) || has(`"id"`) && (has(`"method"`) || has(`"result"`) || has(`"error"`))
-}
-
 // eventData consumes the "data:" lines that hold one value.
-func (r *Reader) eventData() (Piece, bool) {
+func (r *Reader) eventData() {
 	const field = "data:"
-	piece, data := Piece{Line: r.line}, r.event.data[:0]
+	first, data := r.line, r.event.data[:0]
 	var value layout
 	for {
 		line, whole := r.lineAt(len(field))
 		if !whole || len(data)+len(line) > r.limit {
 			r.skipLine()
-			return Piece{Kind: TooLong, Line: piece.Line}, true
+			r.queue(Piece{Kind: TooLong, Line: first})
+			return
 		}
 		value.advance(line)
 		data = append(append(data, line...), '\n')
@@ -123,9 +129,15 @@ func (r *Reader) eventData() (Piece, bool) {
 		}
 		r.skipBreak()
 	}
-	r.event.data, piece.Text = data, bytes.TrimSpace(data)
-	r.begin(true)
-	return piece, len(piece.Text) > 0 && !r.event.isEndpoint
+	r.event.data = data
+	r.decide(events)
+	switch text := bytes.TrimSpace(data); {
+	case len(text) == 0 || r.event.isEndpoint:
+	case r.form == log && !r.bare:
+		r.searchValue(bytes.Clone(text), first, r.http.origin(true), 0)
+	default:
+		r.queue(Piece{Text: text, Line: first})
+	}
 }
 
 // dataGoesOn reports whether the next line has more of the same value.

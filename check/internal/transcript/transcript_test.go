@@ -20,12 +20,12 @@ func ExampleReader() {
 func TestTooLongSparesTheNext(t *testing.T) {
 	long := `{"a":"` + strings.Repeat("x", 1<<20)
 	for _, first := range []string{long + `"}`, long, "sent " + long, "data: " + long} {
-		r := transcript.NewReader(strings.NewReader(first+"\n{}"), 100)
+		r := transcript.NewReader(strings.NewReader(first+"\n"+`{"jsonrpc":"2.0"}`), 100)
 		var got []string
 		for piece, err := r.Next(); err == nil; piece, err = r.Next() {
 			got = append(got, fmt.Sprint(piece.Line, piece.Kind == transcript.TooLong, len(piece.Text)))
 		}
-		if want := []string{"1 true 0", "2 false 2"}; !slices.Equal(got, want) {
+		if want := []string{"1 true 0", "2 false 17"}; !slices.Equal(got, want) {
 			t.Errorf("%.12s: got %q, want %q", first, got, want)
 		}
 	}

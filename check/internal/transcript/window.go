@@ -92,3 +92,15 @@ func (w *window) skipBreak() {
 func Breaks(text []byte) int {
 	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }
+
+// nextText returns the first byte from an offset on that is not blank, and its
+// offset. The byte is zero if none comes soon.
+func (w *window) nextText(offset int) (c byte, at int) {
+	const reach = 4096
+	for at = offset; at-offset < reach && w.has(at+1); at++ {
+		if c := w.buf[w.pos+at]; c > ' ' {
+			return c, at
+		}
+	}
+	return 0, at
+}
