@@ -3,6 +3,9 @@ package dispatch_test
 import (
 	"bytes"
 	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -183,6 +186,18 @@ func TestStateIsSealed(t *testing.T) {
 		_, err = try("ann", "t", arguments, state)
 		wantCode(t, err, -32602, "expired")
 	})
+}
+
+// A replica of the release before must open what this one seals, and the other way round.
+func TestTheSealCoversOneSpellingOfTheCall(t *testing.T) {
+	key := bytes.Repeat([]byte("k"), 32)
+	c, _ := setting{modern, true}.dial(t, newRouter(t, dispatch.Config{State: dispatch.StateConfig{Keys: [][]byte{key}}}, remember), dispatch.ClientConfig{})
+	_, err := dispatch.Do(t.Context(), c, tables.CallTool, &toolParams{Name: "t", Arguments: json.RawMessage(`{"b":["<",1.0],"\u0061":{}}`)}, dispatch.WithoutAnswering())
+	interim, _ := errors.AsType[*tables.Interim](err)
+	payload, signature, _ := strings.Cut(*interim.Result.(*mcptypes.InputRequiredResult).RequestState, ".")
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(`["requestState",null,"tools/call",{"arguments":{"a":{},"b":["\u003c",1.0]},"name":"t"},"` + payload + `"]`))
+	wantEqual(t, signature, base64.RawURLEncoding.EncodeToString(mac.Sum(nil)))
 }
 
 func TestReplicasShareStateByKey(t *testing.T) {

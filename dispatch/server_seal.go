@@ -1,7 +1,7 @@
 package dispatch
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/hmac"
@@ -10,10 +10,13 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"hash"
+	"io"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 )
 
@@ -61,17 +64,12 @@ func (s *sealer) seal(ctx context.Context, c *Call, carried roundState) (string,
 		return "", err
 	}
 	payload := base64.RawURLEncoding.EncodeToString(text)
-	subject, err := s.subject(ctx, c, payload)
-	return payload + "." + mac(s.Keys[0], subject), err
+	return payload + "." + s.macs(ctx, c, payload, s.Keys[:1])[0], nil
 }
 
 func (s *sealer) open(ctx context.Context, c *Call, state string) (roundState, error) {
 	payload, signature, _ := strings.Cut(state, ".")
-	subject, err := s.subject(ctx, c, payload)
-	if err != nil {
-		return roundState{}, err
-	}
-	if !slices.ContainsFunc(s.Keys, func(key []byte) bool { return hmac.Equal([]byte(mac(key, subject)), []byte(signature)) }) {
+	if !slices.ContainsFunc(s.macs(ctx, c, payload, s.Keys), func(mac string) bool { return hmac.Equal([]byte(mac), []byte(signature)) }) {
 		return roundState{}, Errorf(jsonrpc.CodeInvalidParams, "requestState is not what this server issued for this call")
 	}
 	var contents sealed
@@ -87,27 +85,27 @@ func (s *sealer) open(ctx context.Context, c *Call, state string) (roundState, e
 	return contents.roundState, nil
 }
 
-// subject returns what the MAC covers. The params are written in one order,
-// which a client need not keep, and without what changes in a retry.
-func (s *sealer) subject(ctx context.Context, c *Call, payload string) ([]byte, error) {
-	var params map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(c.rawParams))
-	decoder.UseNumber()
-	if err := decoder.Decode(&params); err != nil {
-		return nil, invalidParams(err)
-	}
-	for _, key := range []string{keyMeta, keyRequestState, keyInputResponses} {
-		delete(params, key)
-	}
+// macs returns a MAC by each key. It covers a JSON array, which is never held in
+// memory. The params are in one order, which a client need not keep, and without
+// what changes in a retry.
+func (s *sealer) macs(ctx context.Context, c *Call, payload string, keys [][]byte) (macs []string) {
 	var principal []byte
 	if s.Principal != nil {
 		principal = []byte(s.Principal(ctx))
 	}
-	return json.Marshal([]any{keyRequestState, principal, c.Method(), params, payload})
-}
-
-func mac(key, subject []byte) string {
-	h := hmac.New(sha256.New, key)
-	h.Write(subject)
-	return base64.RawURLEncoding.EncodeToString(h.Sum(nil))
+	var hashes []io.Writer
+	for _, key := range keys {
+		hashes = append(hashes, hmac.New(sha256.New, key))
+	}
+	head, _ := json.Marshal([]any{keyRequestState, principal, c.Method()}) // strings cannot fail, nor can a hash
+	tail, _ := json.Marshal(payload)
+	w := bufio.NewWriter(io.MultiWriter(hashes...))
+	fmt.Fprintf(w, "%s,", head[:len(head)-len("]")])
+	rawjson.WriteSorted(w, c.rawParams, keyMeta, keyRequestState, keyInputResponses)
+	fmt.Fprintf(w, ",%s]", tail)
+	w.Flush()
+	for _, h := range hashes {
+		macs = append(macs, base64.RawURLEncoding.EncodeToString(h.(hash.Hash).Sum(nil)))
+	}
+	return macs
 }

@@ -11,7 +11,7 @@ import (
 // The engine's compiler cannot be interrupted, is worse than linear in a
 // pattern's length, and recurses for each group.
 const (
-	maxPatternBytes = 16 << 10
+	maxPatternBytes = 64 << 10
 	maxPatternDepth = 100
 )
 

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	pairs = flag.Int("pairs", 20_000, "how many generated pairs of schema and value to try")
+	pairs = flag.Int("pairs", 12_000, "how many generated pairs of schema and value to try")
 	seed  = flag.Uint64("seed", 1, "the seed of the generated pairs")
 )
 

@@ -20,8 +20,8 @@ type Limits struct {
 	// A large value is allowed as many again for each 256 KiB, but not to have its
 	// faults worded.
 	Steps int
-	// Time bounds one validation, patterns included; 2 s. Compiling has as long, and
-	// never less than 2 s.
+	// Time bounds one validation, patterns included; 2 s. Compiling is bounded by
+	// the schema's size, or where that is not enough by this, but at least 2 s.
 	Time time.Duration
 
 	_ [0]func() // not comparable, so that it can gain any field

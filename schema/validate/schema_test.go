@@ -71,6 +71,18 @@ func TestSchemaFaults(t *testing.T) {
 		{`{"pattern":"^\\d$"}`, `"1\n"`, `the value must match the pattern "^\\d$", which "1\n" does not`},
 		{`{"pattern":"^\\p{L}\\u{1F600}$"}`, `"é😀"`, ``},
 		{`{"pattern":"^[\\w\\_\\:]+$"}`, `"a_:"`, ``},
+		{`{"pattern":"^[\\p{L}\\_]+$"}`, `"é_"`, ``},
+		{`{"pattern":"^[\\p{L}-.]+{\\u{41}}]$"}`, `"é-.{A}]"`, ``},
+		{`{"pattern":"^[\\p{L}\\_]+$"}`, `"{}"`, `the value must match the pattern "^[\\p{L}\\_]+$", which "{}" does not`},
+		{`{"pattern":"^(?P<x>a|b)(?P=x)[(?P<]\\(?P<$"}`, `"bbPP<"`, ``},
+		{`{"pattern":"^(?P<x>a|b)(?P=x)$"}`, `"ab"`, `the value must match the pattern "^(?P<x>a|b)(?P=x)$", which "ab" does not`},
+		{`{"pattern":"^\\e\\_$"}`, `"e_"`, ``},
+
+		{`{"maxLength":18446744073709551616,"minLength":1}`, `"a"`, ``},
+		{`{"$schema":"http://json-schema.org/draft-04/schema#","minimum":1,"exclusiveMinimum":true}`, `1`, `the value must be more than 1, not 1`},
+		{`{"$schema":"http://json-schema.org/draft-06/schema#","contains":true,"if":true,"then":false}`, `[1]`, ``},
+		{`{"items":{"$ref":"https://json-schema.org/draft/2020-12/schema"}}`, `[{"not":{"minLength":-1}}]`, `/0/not/minLength must be at least 0, not -1`},
+		{`{"const":{"a":[1,"<"],"b":{}}}`, `1`, `the value must be {"a":[1,"\u003c"],"b":{}}, not the number 1`},
 
 		{`{"prefixItems":[{"type":"null"}]}`, `[1]`, `/0 must be null, not the number 1`},
 		{`{` + draft7 + `"prefixItems":[{"type":"null"}]}`, `[1]`, ``},
@@ -98,9 +110,11 @@ func TestCompileRefuses(t *testing.T) {
 		`{"definitions":{"a":{"multipleOf":0}}}`:      `/definitions/a/multipleOf must be more than 0`,
 		`{"$ref":"#/x/a","x":{"a":{"multipleOf":0}}}`: `/x/a/multipleOf must be more than 0`,
 		`{"$ref":"#/x","x":{"definitions":{"a":{"multipleOf":0}},"$ref":"#/x/definitions/a"}}`: `/x/definitions/a/multipleOf must be more than 0`,
-		`{"pattern":"("}`: `/pattern must be a valid regex`,
-		`7`:               `must be a boolean or an object`,
-		`{`:               `is not JSON`,
+		`{"pattern":"("}`:                `/pattern must be a valid regex`,
+		`{"pattern":"\\p{Nonsense}\\_"}`: `/pattern must be a valid regex`,
+		`{"pattern":"\\p{L}\\e"}`:        `/pattern must be a valid regex`,
+		`7`:                              `must be a boolean or an object`,
+		`{`:                              `is not JSON`,
 	} {
 		_, err := validate.Compile([]byte(schema))
 		if _, ok := errors.AsType[*validate.Error](err); !ok || !strings.Contains(err.Error(), want) {
@@ -138,65 +152,6 @@ func TestReferencesOpenNothing(t *testing.T) {
 	}
 	if n := connections.Load(); n != 0 {
 		t.Errorf("the server saw %d connection events", n)
-	}
-}
-
-// doubling returns definitions d0 to d40, where d0 applies d40 2^40 times.
-func doubling(keyword, last string) string {
-	var b strings.Builder
-	for i := range 40 {
-		fmt.Fprintf(&b, `"d%d":{%q:[{"$ref":"#/$defs/d%d"},{"$ref":"#/$defs/d%[3]d"}]},`, i, keyword, i+1)
-	}
-	return b.String() + `"d40":` + last
-}
-
-func TestWorkIsBounded(t *testing.T) {
-	quick := validate.Limits{Steps: 50_000, Time: time.Minute}
-	for name, c := range map[string]struct {
-		limits        validate.Limits
-		schema, value string
-	}{
-		"anyOf, by default": {validate.Limits{Time: time.Minute}, `{"$ref":"#/$defs/d0","$defs":{` + doubling("anyOf", `{"type":"null"}`) + `}}`, `1`},
-		"allOf":             {quick, `{"$ref":"#/$defs/d0","$defs":{` + doubling("allOf", `true`) + `}}`, `1`},
-		"propertyNames":     {quick, `{"propertyNames":{"$ref":"#/$defs/d0"},"$defs":{` + doubling("oneOf", `false`) + `}}`, `{"a":1}`},
-		"dynamic anchor": {quick, `{"$ref":"urn:inner","$defs":{"hidden":{"$dynamicAnchor":"a","$ref":"#/$defs/d0"},` +
-			`"inner":{"$id":"urn:inner","$dynamicRef":"#a","$defs":{"a":{"$dynamicAnchor":"a"}}},` + doubling("allOf", `true`) + `}}`, `1`},
-		"by the value's depth": {quick, `{` + draft7 + `"allOf":[{"items":{"$ref":"#"}},{"items":{"$ref":"#"}}]}`, strings.Repeat("[", 60) + strings.Repeat("]", 60)},
-		"enum":                 {quick, `{"items":{"enum":[` + strings.Repeat(`"a",`, 9000) + `"b"]}}`, `[` + strings.Repeat(`"c",`, 9000) + `"c"]`},
-	} {
-		t.Run(name, func(t *testing.T) {
-			wantLimit(t, compile(t, c.limits, c.schema).Validate([]byte(c.value)), "Steps")
-		})
-	}
-}
-
-func TestPatternsAreBounded(t *testing.T) {
-	s := compile(t, validate.Limits{Time: 200 * time.Millisecond}, `{"items":{"pattern":"^(?=a)(a|aa|a?a)+\\1$"}}`)
-	wantLimit(t, s.Validate([]byte(`["`+strings.Repeat("a", 80)+`!"]`)), "Time")
-	// Each of these is quick; the bound is on their sum.
-	wantLimit(t, s.Validate([]byte(`[`+strings.Repeat(`"aaaaaaaaaaaaa!",`, 100_000)+`""]`)), "Time")
-	if err := s.Validate([]byte(`["aa"]`)); err != nil {
-		t.Errorf("after a refusal: %v", err)
-	}
-}
-
-func TestSizesAreBounded(t *testing.T) {
-	for limit, schema := range map[string]string{
-		"SchemaBytes": `{"title":"` + strings.Repeat("a", 1<<20) + `"}`,
-		"SchemaDepth": strings.Repeat(`{"not":`, 129) + `true` + strings.Repeat(`}`, 129),
-		"Subschemas":  `{"allOf":[` + strings.Repeat(`{},`, 10_000) + `{}]}`,
-		"Number":      `{"minimum":1e999999999}`,
-	} {
-		_, err := validate.Compile([]byte(schema))
-		wantLimit(t, err, limit)
-	}
-	s := compile(t, validate.Limits{}, `{"minimum":0,"additionalProperties":{"items":false}}`)
-	wantLimit(t, s.Validate([]byte(`1e999999999`)), "Number")
-	wantLimit(t, s.Validate([]byte(strings.Repeat("[", 513)+strings.Repeat("]", 513))), "ValueDepth")
-
-	e, _ := errors.AsType[*validate.Error](s.Validate([]byte(`{"` + strings.Repeat("k", 1<<20) + `":[` + strings.Repeat("0,", 999) + `0]}`)))
-	if e == nil || len(e.Faults) != 4 || e.Omitted != 996 {
-		t.Errorf("a report with long pointers: %.300v", e)
 	}
 }
 

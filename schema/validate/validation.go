@@ -2,6 +2,7 @@ package validate
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -149,7 +150,7 @@ func (v *validation) metered(s *jsonschema.Schema) *jsonschema.Schema {
 		}
 		v.meter, m.budget = m, &v.budget
 	}
-	return v.meter.byLocation[s.Location]
+	return cmp.Or(v.meter.byLocation[s.Location], s) // one that is missing has no keyword
 }
 
 // Accepts implements [plan.Reference].

@@ -9,11 +9,12 @@
 //     trusted: it can open nothing, and its cost is bounded by [Limits].
 //   - [Tools] applies the rules for tool definitions that no schema states.
 //
-// Invalid input gives an [*Error] that lists every fault with its JSON pointer.
+// Invalid input gives an [*Error] that lists the faults with their JSON pointers.
 // A fault inside a union is reported at the member that is wrong.
 //
-// The codec already validates as it decodes, far faster, but stops at the first
-// fault. This package is for tools, tests and schemas known only at run time.
+// The codec already validates messages as it decodes, but stops at the first
+// fault. This package is for tools, tests and schemas known only at run time. A
+// [Schema] checks the text directly, and allocates nothing for a valid value.
 package validate
 
 import (

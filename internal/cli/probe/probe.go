@@ -78,10 +78,17 @@ func (p *prober) try(ctx context.Context, result *Revision) error {
 		defer v.conn.close()
 		v.run(ctx)
 	}()
-	if ctx.Err() != nil {
+	// Compiling a server's schemas can take seconds. The report is dropped with a review that is left behind.
+	reviewed := make(chan error, 1)
+	if ctx.Err() == nil {
+		go func() { reviewed <- v.review() }()
+	}
+	select {
+	case err := <-reviewed:
+		return err
+	case <-ctx.Done():
 		return errors.New("interrupted")
 	}
-	return v.review()
 }
 
 // conclude judges what only all revisions together show.

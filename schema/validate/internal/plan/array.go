@@ -47,6 +47,7 @@ func (c *Checker) checkArray(r *arrayRules, start, depth int) (end int) {
 		return failed
 	}
 	count, matches, base := 0, 0, len(c.hashes)
+	repeats := false
 	i, more := c.open(start, ']')
 	for ; more; count++ {
 		if end = c.check(r.item(count), i, depth+1); end == failed {
@@ -55,9 +56,11 @@ func (c *Checker) checkArray(r *arrayRules, start, depth int) (end int) {
 		if r.contains != nil && c.try(r.contains, i, depth+1) != failed {
 			matches++
 		}
-		if r.unique != nil {
+		if r.unique != nil && !repeats {
 			hash, _ := c.hash(i)
 			c.hashes = append(c.hashes, hash)
+			// Looking now and then keeps a long run of one short item from filling memory.
+			repeats = count >= 1<<16 && count&(count-1) == 0 && hasRepeats(c.hashes[base:])
 		}
 		i, more = c.next(end)
 	}

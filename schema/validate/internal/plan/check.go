@@ -73,7 +73,8 @@ func (c *Checker) check(n *node, i, depth int) (end int) {
 		if n.text != nil {
 			return c.checkText(n.text, i)
 		}
-		return c.skipString(i)
+		end, _ = c.scanString(i)
+		return end
 	case kind == kindNumber:
 		return c.checkNumber(n.number, i)
 	case kind == kindObject:

@@ -46,6 +46,9 @@ func (n *node) limitTo(values []any) (containers []any) {
 			}
 			kinds |= kindString
 			n.text.values[value] = true
+			if n.text.pattern == nil && n.text.length == anyCount {
+				n.text.spelled.add(value, "")
+			}
 		case json.Number:
 			if n.number == nil {
 				n.number = new(numberRules)

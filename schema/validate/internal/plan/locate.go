@@ -94,17 +94,16 @@ func (l *locator) reportWhole(n *node, i int) (end int) {
 
 func (l *locator) locateInLogic(n *node, i int) (end int) {
 	depth := len(l.path)
-	if end = l.try(n, i, depth); end != failed {
-		return end
-	}
+	end = failed
 	var arms []*node
 	for _, u := range []*union{n.logic.anyOf, n.logic.oneOf} {
-		if u != nil && l.checkUnion(u, u == n.logic.oneOf, i, depth) == failed {
-			arm := l.soleArm(u, i)
-			if arm == nil {
-				return l.reportWhole(n, i)
-			}
+		if u == nil {
+			continue
+		}
+		if arm := l.soleArm(u, i); arm != nil {
 			arms = append(arms, arm)
+		} else if l.checkUnion(u, u == n.logic.oneOf, i, depth) == failed {
+			return l.reportWhole(n, i)
 		}
 	}
 	if n.logic.not != nil && l.try(n.logic.not, i, depth) != failed {
@@ -129,6 +128,7 @@ func (l *locator) locateInLogic(n *node, i int) (end int) {
 // soleArm returns the only arm that has the kind and the tag of the value at i, or nil.
 func (l *locator) soleArm(u *union, i int) (sole *node) {
 	tag := l.findTag(u, i)
+	l.spend(len(u.arms))
 	for index, arm := range u.arms {
 		if arm.kinds&kindByFirstByte[l.data[i]] != 0 && l.tagFits(u, index, tag, len(l.path)) {
 			if sole != nil {
@@ -167,8 +167,7 @@ func (l *locator) locateInObject(r *objectRules, i int) (end int) {
 	count, present := 0, make([]bool, r.required)
 	i, more := l.open(i, '}')
 	for ; more; count++ {
-		name, value := l.name(i)
-		index, declared := r.find(name)
+		_, index, value := l.member(r, i)
 		if uint(index) < uint(r.required) {
 			present[index] = true
 		}
@@ -176,7 +175,7 @@ func (l *locator) locateInObject(r *objectRules, i int) (end int) {
 		if r.names != nil && l.try(r.names, i, 0) == failed {
 			l.fail(&kind.PropertyNames{Property: l.token(step)})
 		}
-		i, more = l.next(l.applyToMember(r, declared, i, func(n *node) int { return l.locateBelow(step, n, value) }))
+		i, more = l.next(l.applyToMember(r, r.declared(index), i, func(n *node) int { return l.locateBelow(step, n, value) }))
 	}
 	var missing []string
 	for index, found := range present {

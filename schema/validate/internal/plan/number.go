@@ -167,7 +167,10 @@ func (n *number) nearest() float64 {
 		f, _ := strconv.ParseFloat(string(n.text), 64) // out of range gives an infinity
 		return f
 	}
-	f := float64(n.digits()) / math.Pow10(n.decimals) // both are exact, so this rounds once
+	f := float64(int64(n.digits()))
+	if n.decimals > 0 {
+		f /= math.Pow10(n.decimals) // both are exact, so this rounds once
+	}
 	if n.text[0] == '-' {
 		return -f
 	}

@@ -12,7 +12,8 @@ import (
 type objectRules struct {
 	members    []member // the required ones first
 	required   int
-	byName     map[string]int // nil if members is short enough to search
+	byName     map[string]int
+	spelled    literals // the first members, with their colons
 	additional *node
 	count      span
 
@@ -45,36 +46,34 @@ func (c *compiler) objectRules(s *jsonschema.Schema) *objectRules {
 			if _, added := r.byName[name]; !added {
 				r.byName[name] = len(r.members)
 				r.members = append(r.members, member{name, c.node(s.Properties[name])})
+				r.spelled.add(name, ":")
 			}
 		}
 	}
 	add(s.Required)
 	r.required = len(r.members)
 	add(jsonvalue.Names(s.Properties))
-	if len(r.members) <= 12 {
-		r.byName = nil
-	}
 	for pattern, value := range s.PatternProperties {
 		r.patterns = append(r.patterns, patternMember{pattern, c.node(value)})
 	}
 	return new(r)
 }
 
-// find returns the index of a member, or -1, and its node if it is declared.
-func (r *objectRules) find(name []byte) (index int, declared *node) {
-	if r.byName != nil {
-		if index, known := r.byName[string(name)]; known {
-			return index, r.members[index].value
-		}
-		return -1, nil
+// member reads the name at i. It returns its index in r.members, or -1, and where its value starts.
+func (c *Checker) member(r *objectRules, i int) (name []byte, index, value int) {
+	name, value = c.name(i)
+	if index, known := r.byName[string(name)]; known {
+		return name, index, value
 	}
-	for index := range r.members {
-		m := &r.members[index]
-		if len(m.name) == len(name) && (len(name) == 0 || m.name[0] == name[0] && m.name == string(name)) {
-			return index, m.value
-		}
+	return name, -1, value
+}
+
+// declared returns the node that "properties" gives the member at an index, or nil.
+func (r *objectRules) declared(index int) *node {
+	if uint(index) < uint(len(r.members)) {
+		return r.members[index].value
 	}
-	return -1, nil
+	return nil
 }
 
 func (c *Checker) checkObject(r *objectRules, i, depth int) (end int) {
@@ -82,14 +81,16 @@ func (c *Checker) checkObject(r *objectRules, i, depth int) (end int) {
 		return failed
 	}
 	var seen uint64 // the first 64 of r.members; other names are hashed
-	count, required, base := 0, 0, len(c.hashes)
+	count, required, index, base := 0, 0, -1, len(c.hashes)
 	i, more := c.open(i, '}')
 	for ; more; count++ {
-		name, value := c.name(i)
-		if value == failed {
+		var name []byte
+		var value int
+		if index, value = c.match(r.spelled, index+1, i); index >= 0 {
+			value = c.space(value)
+		} else if name, index, value = c.member(r, i); value == failed {
 			return failed
 		}
-		index, declared := r.find(name)
 		switch {
 		case uint(index) >= 64:
 			c.hashes = append(c.hashes, maphash.Bytes(seed, name))
@@ -101,7 +102,7 @@ func (c *Checker) checkObject(r *objectRules, i, depth int) (end int) {
 		if uint(index) < uint(r.required) {
 			required++
 		}
-		switch {
+		switch declared := r.declared(index); {
 		case r.patterns != nil || r.names != nil:
 			end = c.checkByName(r, declared, i, value, depth+1)
 		case declared != nil:
@@ -112,7 +113,11 @@ func (c *Checker) checkObject(r *objectRules, i, depth int) (end int) {
 		if end == failed {
 			return failed
 		}
-		i, more = c.next(end)
+		if c.at(end) == ',' {
+			i = c.space(end + 1)
+		} else {
+			i, more = c.next(end)
+		}
 	}
 	if c.at(i) != '}' || required < r.required || !r.count.has(count) || len(c.hashes) > base && c.popRepeats(base) {
 		return failed
@@ -158,6 +163,15 @@ var seed = maphash.MakeSeed()
 func (c *Checker) popRepeats(base int) bool {
 	hashes := c.hashes[base:]
 	c.hashes = c.hashes[:base]
+	return hasRepeats(hashes)
+}
+
+func hasRepeats(hashes []uint64) bool {
 	slices.Sort(hashes)
-	return len(slices.Compact(hashes)) < len(hashes)
+	for i := 1; i < len(hashes); i++ {
+		if hashes[i] == hashes[i-1] {
+			return true
+		}
+	}
+	return false
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"encoding/binary"
 	"math/bits"
+	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
@@ -81,46 +82,96 @@ func (c *Checker) name(i int) (name []byte, value int) {
 
 // text reads the string at i. It is good until the next is read.
 func (c *Checker) text(i int) (text []byte, end int) {
-	if quote := c.plainEnd(i + 1); c.at(quote) == '"' {
-		return c.data[i+1 : quote], quote + 1
+	end, escaped := c.scanString(i)
+	switch {
+	case end == failed:
+		return nil, failed
+	case escaped:
+		return c.unescape(c.data[i:end]), end
 	}
-	end = c.decodeString(i, func(d *genrt.Decoder) { c.scratch = append(c.scratch[:0], d.TextBytes()...) })
-	return c.scratch, end
+	return c.data[i+1 : end-1], end
 }
 
-func (c *Checker) skipString(i int) (end int) {
-	if quote := c.plainEnd(i + 1); c.at(quote) == '"' {
-		return quote + 1
-	}
-	return c.decodeString(i, func(d *genrt.Decoder) { d.Skip() })
+func (c *Checker) unescape(quoted []byte) []byte {
+	read := func(d *genrt.Decoder) { c.scratch = append(c.scratch[:0], d.TextBytes()...) }
+	_ = genrt.Decode("", quoted, genrt.Options{MaxBytes: len(quoted)}, read) // it has been checked
+	return c.scratch
 }
 
-// plainEnd returns the offset of the first quote, backslash, control character or
-// byte beyond ASCII from start on.
-func (c *Checker) plainEnd(start int) int {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	data, i := c.data, start
+const ones, highBits = 0x0101010101010101, 0x8080808080808080
+
+// special sets the high bit of the first byte of w that is a quote, a backslash, a
+// control character or beyond ASCII. With bit 1 flipped, the quote comes just
+// after the control characters, so one subtraction finds both.
+func special(w uint64) uint64 {
+	return (((w ^ ones*2) - ones*0x21) | ((w ^ ones*'\\') - ones)) & highBits
+}
+
+// scanString checks the string whose opening quote is at start. Plain ASCII ends here.
+func (c *Checker) scanString(start int) (end int, escaped bool) {
+	data, i := c.data, start+1
 	for ; i+8 <= len(data); i += 8 {
-		// With bit 1 flipped, the quote is the byte just after the control characters.
-		w := binary.LittleEndian.Uint64(data[i : i+8])
-		if found := (w | ((w ^ ones*2) - ones*0x21) | ((w ^ ones*'\\') - ones)) & highBits; found != 0 {
+		if found := special(binary.LittleEndian.Uint64(data[i : i+8])); found != 0 {
+			i += bits.TrailingZeros64(found) / 8
+			if data[i] != '"' {
+				break
+			}
 			c.steps -= int(uint(i-start) / bytesPerStep)
-			return i + bits.TrailingZeros64(found)/8
+			return i + 1, false
 		}
 	}
-	for i < len(data) && ' ' <= data[i] && data[i] < 0x80 && data[i] != '"' && data[i] != '\\' {
-		i++
-	}
-	c.steps -= (i - start) / bytesPerStep
-	return i
+	return c.scanRest(start, i)
 }
 
-// decodeString has the codec's scanner read a string that is not plain ASCII.
-func (c *Checker) decodeString(i int, read func(*genrt.Decoder)) (end int) {
-	end = rawjson.StringEnd(c.data, i)
-	c.spend((end - i) / bytesPerStep)
-	if end > len(c.data) || genrt.Decode("", c.data[i:end], genrt.Options{MaxBytes: end - i}, read) != nil {
-		return failed
+// scanRest goes on from i, before which the string is plain.
+func (c *Checker) scanRest(start, i int) (end int, escaped bool) {
+	data, plainEnd := c.data, i
+	var all uint64 // the bytes so far, or-ed together
+	for {
+		var w uint64
+		if i+8 <= len(data) {
+			w = binary.LittleEndian.Uint64(data[i : i+8])
+		} else {
+			for j := len(data) - 1; j >= i; j-- {
+				w = w<<8 | uint64(data[j])
+			}
+		}
+		found := special(w) &^ w
+		if found == 0 {
+			all |= w
+			i += 8
+			continue
+		}
+		all |= w & (found ^ (found - 1))
+		i += bits.TrailingZeros64(found) / 8
+		if c.at(i) == '\\' {
+			if size := escapeSize(data[i:]); size > 0 {
+				i, escaped = i+size, true
+				continue
+			}
+		}
+		c.steps -= int(uint(i-start) / bytesPerStep)
+		if c.at(i) != '"' || all&highBits != 0 && !utf8.Valid(data[plainEnd:i]) {
+			return failed, false
+		}
+		return i + 1, escaped
 	}
-	return end
 }
+
+// escapeSize returns the length of the escape that starts text, or 0 if it is none.
+func escapeSize(text []byte) int {
+	if len(text) < 2 {
+		return 0
+	}
+	switch text[1] {
+	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		return len(`\n`)
+	case 'u':
+		if len(text) >= 6 && isHex(text[2]) && isHex(text[3]) && isHex(text[4]) && isHex(text[5]) {
+			return len(`\u0000`)
+		}
+	}
+	return 0
+}
+
+func isHex(b byte) bool { return b-'0' <= 9 || (b|0x20)-'a' < 6 }

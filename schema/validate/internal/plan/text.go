@@ -10,6 +10,7 @@ type textRules struct {
 	length  span
 	pattern jsonschema.Regexp
 	values  map[string]bool // nil for any
+	spelled literals        // some of the values, if there is no other rule
 }
 
 func newTextRules(s *jsonschema.Schema) *textRules {
@@ -20,6 +21,11 @@ func newTextRules(s *jsonschema.Schema) *textRules {
 }
 
 func (c *Checker) checkText(r *textRules, i int) (end int) {
+	if r.spelled != nil {
+		if index, end := c.match(r.spelled, 0, i); index >= 0 {
+			return end
+		}
+	}
 	text, end := c.text(i)
 	if end == failed || r.values != nil && !r.values[string(text)] {
 		return failed
