@@ -313,3 +313,27 @@ func TestRestartsBackOffUntilTheServerRunsSteadily(t *testing.T) {
 		wantPause(100 * time.Millisecond)
 	})
 }
+
+func TestHooksSeeEachOfAClientsRequestsOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		seen, config := make(chan string, 16), speaking(legacy)
+		config.Wire.Hooks = []dispatch.RequestHook{{Done: func(_ context.Context, r *dispatch.RequestInfo) {
+			seen <- fmt.Sprint(r.Outgoing, " ", r.Method, " ", r.Revision, " ", r.Outcome)
+		}}}
+		over := replying(resulting(okContent)...)
+		over.respond = func(context.Context, string) error { return nil }
+		c := newClient(t, over, config)
+		wantText(t, c, "t", "ok")
+		_, err := dispatch.Do(t.Context(), c, tables.ListTools, nil)
+		wantError(t, err, "tools")
+		for _, method := range []string{"ping", "roots/list"} {
+			over.receive([]byte(request(method, "")))
+			synctest.Wait()
+		}
+		for _, want := range []string{"true initialize 2025-11-25 ok", "true tools/call 2025-11-25 ok", "true tools/list 2025-11-25 error",
+			"false ping 2025-11-25 ok", "false roots/list 2025-11-25 refused"} {
+			wantEqual(t, next(t, seen), want)
+		}
+		wantEqual(t, len(seen), 0)
+	})
+}

@@ -85,7 +85,7 @@ func (c *Client) isIdempotent(l *link, req *request) bool {
 		return listed || req.idempotent
 	}
 	row := c.row(req.method, l.Revision, tables.Client)
-	otherReads := []string{tables.MethodPing, tables.MethodReadResource, tables.MethodGetPrompt, tables.MethodComplete}
+	otherReads := []string{tables.MethodPing, tables.MethodReadResource, tables.MethodGetPrompt, tables.MethodComplete, tables.MethodGetTask, tables.MethodGetTaskPayload}
 	return req.idempotent || row.Cacheable || row.Paged || slices.Contains(otherReads, req.method)
 }
 

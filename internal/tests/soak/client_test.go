@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -62,10 +63,13 @@ func (u *user) onError(_ context.Context, err error) {
 }
 
 // keepCalling makes requests whose answers no other request has.
-func (u *user) keepCalling(stop context.Context, caller int) {
+func (u *user) keepCalling(stop context.Context, caller int, pause *sync.RWMutex) {
 	for n := 0; stop.Err() == nil; n++ {
 		want := fmt.Sprintf("%s:%s/%d/%d", []string{"call", "ask", "read"}[(n+caller)%3], u.name, caller, n)
-		switch got, err := u.call(want); {
+		pause.RLock()
+		got, err := u.call(want)
+		pause.RUnlock()
+		switch {
 		case errors.Is(err, context.DeadlineExceeded):
 			u.t.Errorf("%s hung: %v", want, err)
 		case err != nil:

@@ -102,11 +102,12 @@ func soak(t *testing.T) {
 	}
 	calling, stop := context.WithCancel(t.Context())
 	var callers sync.WaitGroup
+	var pause sync.RWMutex
 	defer callers.Wait()
 	defer stop()
 	for _, u := range users {
 		for caller := range callersPerClient {
-			callers.Go(func() { u.keepCalling(calling, caller) })
+			callers.Go(func() { u.keepCalling(calling, caller, &pause) })
 		}
 	}
 
@@ -116,7 +117,13 @@ func soak(t *testing.T) {
 		awaitRecovery(t, h, users, f.name)
 	}
 	// A leak that ends with its client would not show once they are closed.
-	goroutines, heap := runtime.NumGoroutine(), liveHeap()
+	measure := func() (goroutines int, heap uint64) {
+		pause.Lock() // what calls allocate during a collection would count as live
+		defer pause.Unlock()
+		heap = liveHeap()
+		return runtime.NumGoroutine(), heap
+	}
+	goroutines, heap := measure()
 	for end := time.Now().Add(*duration); time.Now().Before(end) && !t.Failed(); {
 		var names []string
 		for range 1 + rand.N(3) { // so that some strike during a recovery
@@ -131,9 +138,9 @@ func soak(t *testing.T) {
 	if *duration > 0 {
 		faults[len(faults)-1].inject(h)
 		awaitRecovery(t, h, users, "the last restart")
-		nowGoroutines, nowHeap := runtime.NumGoroutine(), liveHeap()
-		t.Logf("under load: %d goroutines and %d KiB after the first round, %d and %d KiB at the end", goroutines, heap>>10, nowGoroutines, nowHeap>>10)
-		if nowGoroutines > 2*goroutines || nowHeap > 2*heap {
+		nowGoroutines, nowHeap := measure()
+		t.Logf("with the clients open: %d goroutines and %d KiB after the first round, %d and %d KiB at the end", goroutines, heap>>10, nowGoroutines, nowHeap>>10)
+		if nowGoroutines > goroutines*3/2 || nowHeap > heap*3/2 {
 			t.Error("the clients grow while they run")
 		}
 	}
@@ -147,7 +154,7 @@ func soak(t *testing.T) {
 
 // awaitRecovery waits until every user has been served again, and has heard of a new change.
 func awaitRecovery(t *testing.T, h *host, users []*user, after string) {
-	// The first of each may have been on its way before the fault.
+	// So many may have been on their way before the fault.
 	const onTheirWay = callersPerClient
 	served, changes := map[*user]int64{}, map[*user]int64{}
 	for _, u := range users {
