@@ -58,7 +58,7 @@ func notServed(method string, row tables.Row) *jsonrpc.Error {
 	switch row.Status {
 	case tables.Removed:
 		return Errorf(jsonrpc.CodeMethodNotFound, "method %s was removed in %s: %s; in its place: %s", peertext.Quote(method), row.Since, row.Reason, row.Replacement)
-	case tables.NotYet:
+	case tables.NotYet, tables.Outdated:
 		return Errorf(jsonrpc.CodeMethodNotFound, "method %s is not available at %s: %s", peertext.Quote(method), row.Revision, row.Reason)
 	}
 	return Errorf(jsonrpc.CodeMethodNotFound, "method %s is not served", peertext.Quote(method))

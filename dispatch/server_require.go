@@ -112,11 +112,6 @@ func clientNeeds(row *tables.Row) (needs []spec.Capability) {
 	return needs
 }
 
-// clientPaths is clientNeeds for a result.
-func clientPaths(capability tables.Capability, extension string) []spec.Capability {
-	return clientNeeds(&tables.Row{Capability: capability, Extension: extension})
-}
-
 // requiredCapabilities returns what a client must declare before it is sent a
 // message. The params may need a part of the row's capability.
 func requiredCapabilities(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) []spec.Capability {

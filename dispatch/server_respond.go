@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -20,7 +21,7 @@ func (c *Call) respond(ctx context.Context, dst []byte, params, result codec.Val
 		if !kind.Answers(params) {
 			return nil, c.unsendable(ctx, fmt.Errorf("the request did not ask for a %s", kind.Type))
 		}
-		if err := require(c.ClientCapabilities(), clientPaths(kind.Capability, kind.Extension)); err != nil {
+		if err := require(c.ClientCapabilities(), clientNeeds(&tables.Row{Capability: kind.Capability, Extension: kind.Extension})); err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +99,7 @@ func translateResult(text []byte, rev eras.Revision) ([]byte, error) {
 	case string(tag) != complete:
 		return nil, fmt.Errorf("%s has no %s %s", rev, keyResultType, peertext.Quote(string(tag)))
 	}
-	for _, path := range [][]string{{keyResultType}, {keyTTL}, {keyCacheScope}, {keyMeta, keyServerInfo}} {
+	for _, path := range spec.ModernResultPaths {
 		text = rawjson.With(text, nil, path...)
 	}
 	if string(rawjson.Find(text, keyMeta)) == "{}" {

@@ -59,11 +59,11 @@ func (t *Type) checkRevision(s *scope, opts *Options) (f fault, ok bool) {
 		for i, date := range t.Known {
 			known[i] = date.String()
 		}
-		return fault{
-			cause:    Unsupported,
-			expected: "one of the revisions " + strings.Join(known, ", "),
-			found:    "the unknown revision " + peertext.Quote(string(s.rev)),
-		}, false
+		found := "the unknown revision " + peertext.Quote(string(s.rev))
+		if s.rev.Known() {
+			found += ": generate the package of " + t.Name + " again, for that revision too"
+		}
+		return fault{cause: Unsupported, expected: "one of the revisions " + strings.Join(known, ", "), found: found}, false
 	case t.Known != nil && !t.Window.holds(s.date) && (!opts.Kept || s.date < t.Window.Since):
 		return fault{
 			cause:    Unsupported,

@@ -15,6 +15,9 @@ import (
 )
 
 const (
+	// revision is fixed, for a view's _meta is the same in all and must not change with a new one.
+	revision = eras.V20260728
+
 	key = "ui"
 	// flatKey is the deprecated place of a tool's resourceUri.
 	flatKey = "ui/resourceUri"
@@ -68,7 +71,7 @@ func (v *ResourceMeta) Meta(base *mcptypes.MetaObject) (*mcptypes.MetaObject, er
 }
 
 func with(base *mcptypes.MetaObject, v codec.Value) (*mcptypes.MetaObject, error) {
-	text, err := codec.Marshal(eras.Latest(), v)
+	text, err := codec.Marshal(revision, v)
 	if err != nil {
 		return nil, underMeta(err)
 	}
@@ -87,13 +90,12 @@ func member(meta *mcptypes.MetaObject, name string) []byte {
 	return meta.Extra.Get(name)
 }
 
-// decode can use any revision, for the types are the same in all.
 func decode[T any, P value[T]](text []byte) (*T, error) {
 	if text == nil {
 		return nil, nil
 	}
 	v := new(T)
-	if err := codec.Unmarshal(eras.Latest(), text, P(v)); err != nil {
+	if err := codec.Unmarshal(revision, text, P(v)); err != nil {
 		return nil, underMeta(err)
 	}
 	return v, nil
