@@ -1,9 +1,12 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -33,4 +36,20 @@ func (j *Job) startObserving(ctx context.Context, method string) context.Context
 	}
 	j.observed = o
 	return o.start(ctx)
+}
+
+// endObserving shows the hooks how a job that was run has ended. The cause is
+// that of its context, if that was done before the handler returned.
+func (j *Job) endObserving(wanted bool, cause error) {
+	_, forPeer := j.err.(*jsonrpc.Error)
+	switch {
+	case !wanted:
+		j.observed.cancelled(cmp.Or(cause, error(ErrClosed)))
+	case cause != nil && errors.Is(j.err, context.Canceled): // a modern HTTP client has hung up
+		j.observed.cancelled(cause)
+	case forPeer && !j.reachedHandler:
+		j.observed.refused(j.err)
+	default:
+		j.observed.finish(j.result, j.err)
+	}
 }

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -66,10 +65,11 @@ type Job struct {
 	// handleOnce stands in for handle where another goroutine may get to it first.
 	handleOnce func()
 	// The outcome of handle.
-	result codec.Value
-	frame  []byte
-	memory *[]byte // of the frame
-	err    error
+	reachedHandler bool
+	result         codec.Value
+	frame          []byte
+	memory         *[]byte // of the frame
+	err            error
 
 	reply   Reply
 	done    bool
@@ -154,7 +154,11 @@ func (j *Job) acceptResponse(ctx context.Context, m *jsonrpc.Message, malformed 
 		j.settle(Reply{Status: statusAccepted})
 		return
 	}
-	err := fmt.Errorf("dispatch: the client's response is malformed: %w", cmp.Or(malformed, errors.New(refusal.Error())))
+	// Not %w for a refusal, whose code is about this response and no answer to the handler's own request.
+	err := fmt.Errorf("dispatch: the client's response was refused: %v", refusal)
+	if malformed != nil {
+		err = fmt.Errorf("dispatch: the client's response is malformed: %w", malformed)
+	}
 	if !conn.pending.settle(m.ID, outcome{err: err}) && malformed != nil {
 		conn.router.report(ctx, err)
 	}
@@ -201,12 +205,7 @@ func (j *Job) run() {
 	default:
 		j.settle(Reply{Frame: j.frame, Status: statusOK, Initialized: c.initializing, memory: j.memory})
 	}
-	// Over modern HTTP a client cancels by closing the connection.
-	if !wanted || cause != nil && errors.Is(err, context.Canceled) {
-		j.observed.cancelled(cmp.Or(cause, error(ErrClosed)))
-	} else {
-		j.observed.finish(j.result, err)
-	}
+	j.endObserving(wanted, cause)
 }
 
 // statusOf returns the HTTP status of an error that arose after the params were read.
@@ -240,6 +239,7 @@ func (j *Job) response(ctx context.Context) (frame []byte, err error) {
 	if err := r.checkParamHeaders(ctx, c, j.params); err != nil {
 		return nil, err
 	}
+	j.reachedHandler = true
 	j.result, err = c.resultOf(ctx, j.params)
 	if err != nil {
 		return nil, err

@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -43,6 +44,7 @@ func main() {
 	})
 	flag.StringVar(&opts.tool, "call", "", "call this `tool` instead of listing them")
 	flag.StringVar(&opts.arguments, "args", "{}", "the tool's arguments, as a JSON `object`")
+	timeout := flag.Duration("timeout", 5*time.Minute, "give up after this `duration`")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: client [flags] (URL | COMMAND [ARG...])")
 		flag.PrintDefaults()
@@ -55,6 +57,8 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, *timeout)
+	defer cancel()
 	if err := run(ctx, opts, os.Stdout); err != nil {
 		printLine(os.Stderr, "client: %v", err)
 		os.Exit(1)

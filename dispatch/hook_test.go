@@ -102,6 +102,54 @@ func TestALegacyRequestOfSeveralRoundsIsSeenOnce(t *testing.T) {
 	})
 }
 
+func TestAHookSeesEachRequestOfAClientOnce(t *testing.T) {
+	everywhere(t, legacy, func(t *testing.T, s setting) {
+		synctest.Test(t, func(t *testing.T) {
+			hook, lines := summarizing()
+			wire, _ := collecting()
+			r := newRouter(t, dispatch.Config{Wire: wire}, func(ctx context.Context, c *dispatch.Call, p *toolParams) (*toolResult, error) {
+				if p.Name != "form" {
+					return misbehave(ctx, c, p)
+				}
+				_, err := c.Elicit("k", form("?"))
+				return says("done"), err
+			})
+			c, _ := s.dial(t, r, dispatch.ClientConfig{Wire: dispatch.WireConfig{Hooks: []dispatch.RequestHook{hook}}})
+			dispatch.Answer(c, tables.Elicit, echoForm)
+			ctx, cancel := context.WithCancel(t.Context())
+			time.AfterFunc(time.Minute, cancel)
+			for _, name := range []string{"slow", "flagged", "meant", "form", "hang"} {
+				_, _ = dispatch.Do(ctx, c, tables.CallTool, &toolParams{Name: name}) // the hook's lines have the outcome
+			}
+			opening, asking := "sent initialize @ ok 0s", "elicitation/create @ ok 0s"
+			if s.modern() {
+				opening, asking = "sent server/discover @ ok 0s", "sent tools/call form @ input_required 0s"
+			}
+			for _, want := range []string{
+				opening, "sent tools/call slow @ ok 1s", "sent tools/call flagged @ tool_error 0s", "sent tools/call meant @ error 0s -32602",
+				asking, "sent tools/call form @ ok 0s", "sent tools/call hang @ cancelled 59s",
+			} {
+				wantEqual(t, next(t, lines), strings.Replace(want, "@", string(s.rev), 1))
+			}
+			synctest.Wait()
+			wantEqual(t, len(lines), 0)
+		})
+	})
+}
+
+func TestAHeaderThatDiffersFromItsArgumentIsARefusal(t *testing.T) {
+	hook, lines := summarizing()
+	config := dispatch.Config{Wire: dispatch.WireConfig{Hooks: []dispatch.RequestHook{hook}}}
+	config.FindTool = func(context.Context, *dispatch.Call, string) (*mcptypes.Tool, error) {
+		return &mcptypes.Tool{Name: "t", InputSchema: []byte(`{"properties":{"a":{"type":"string","x-mcp-header":"A"}}}`)}, nil
+	}
+	newScript(t, newRouter(t, config, misbehave), dispatch.ConnOptions{Stateless: true}).serve(
+		request("tools/call", `"name":"t","arguments":{"a":"x"},`+modernMeta), "Mcp-Protocol-Version", string(modern), "Mcp-Method", "tools/call", "Mcp-Name", "t")
+	if got := next(t, lines); !strings.Contains(got, " refused ") || !strings.HasSuffix(got, "-32020") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestHooksNestAndSurviveAPanic(t *testing.T) {
 	type key struct{}
 	var order []string
