@@ -9,6 +9,9 @@ func (in *Inputs) AddFacts(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	if slices.Contains(in.Revisions(), DraftRevision) {
+		dateDraft(root)
+	}
 	if err := decodeFile(root, new(Facts)); err != nil {
 		return err
 	}
