@@ -72,6 +72,11 @@ SERVER_EVERYTHING := @modelcontextprotocol/server-everything@2026.8.31
 everything:
 	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./examples/gateway ./internal/cli/probe
 
+.PHONY: drill
+
+drill:
+	go test -count=1 -timeout 20m ./internal/tests/drill -drill
+
 .PHONY: examples-test
 
 examples-test:

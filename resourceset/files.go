@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"mime"
 	"net/url"
 	"path"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/sets"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -107,24 +107,12 @@ func (f *files) read(_ context.Context, _ *dispatch.Call, vars struct{ Path stri
 	case len(data) > MaxFileBytes:
 		return nil, fmt.Errorf("the file %q is larger than the limit of %d bytes", vars.Path, MaxFileBytes)
 	case utf8.Valid(data) && bytes.IndexByte(data, 0) < 0:
-		text := &mcptypes.TextResourceContents{Text: string(data), MIMEType: mediaTypeOf(vars.Path)}
+		text := &mcptypes.TextResourceContents{Text: string(data), MIMEType: sets.MediaTypeOf(vars.Path)}
 		return &mcptypes.ReadResourceResult{Contents: []mcptypes.ResourceContents{text}}, nil
 	}
 	result := Blob(data)
-	result.Contents[0].(*mcptypes.BlobResourceContents).MIMEType = mediaTypeOf(vars.Path)
+	result.Contents[0].(*mcptypes.BlobResourceContents).MIMEType = sets.MediaTypeOf(vars.Path)
 	return result, nil
-}
-
-// mediaTypeOf returns nil for an unknown extension.
-func mediaTypeOf(name string) *string {
-	extension := strings.ToLower(path.Ext(name))
-	if extension == ".md" { // the commonest of all here, and not in Go's own table
-		return new("text/markdown")
-	}
-	if mediaType, _, _ := strings.Cut(mime.TypeByExtension(extension), ";"); mediaType != "" {
-		return &mediaType
-	}
-	return nil
 }
 
 // walk visits the files under a folder whose keys are not less than from, in that
@@ -150,7 +138,7 @@ func (f *files) walk(ctx context.Context, folder, from string, visit func(child)
 func (v *viewer) listFiles(e *entry, from string, yield func(key string, file mcptypes.Resource) bool) error {
 	f := e.Value.files
 	_, err := f.walk(v.ctx, "", from, func(c child) bool {
-		file := mcptypes.Resource{URI: f.uri(c.path), Name: c.path, MIMEType: cmp.Or(mediaTypeOf(c.path), e.Value.template.MIMEType)}
+		file := mcptypes.Resource{URI: f.uri(c.path), Name: c.path, MIMEType: cmp.Or(sets.MediaTypeOf(c.path), e.Value.template.MIMEType)}
 		if !v.showsFile(e, file.URI) {
 			return true
 		}

@@ -25,6 +25,7 @@ jobs:
           - make race
           - make interop
           - go test ./gen -run TestGeneratedPackagesWork -every-revision
+          - make drill
           - make examples-test
           - make api-check
           - make install-test

@@ -113,8 +113,14 @@ func (g *emitter) getter(f *jen.File, t *model.Type, m *model.Member) {
 			doc = name + " returns " + m.GoName + ", or the protocol's default, " + m.Default + ", if it or v is nil."
 		}
 	}
+	body := append(unset.then(jen.Return(fallback)), jen.Return(value))
+	if m.Default != "" && m.NullName != "" {
+		doc += " For null it returns the zero value."
+		isNull := is(jen.Id("v").Op("!=").Nil()).and(isUnset(m)).and(is(nullField(m)))
+		body = append(isNull.then(jen.Return(g.defaultValue(&model.Member{Expr: m.Expr}))), body...)
+	}
 	gocode.Comment(f.Group, doc)
-	gocode.Method(f, t.GoName, name).Params().Add(result).Block(append(unset.then(jen.Return(fallback)), jen.Return(value))...)
+	gocode.Method(f, t.GoName, name).Params().Add(result).Block(body...)
 	f.Line()
 }
 
