@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/sets/urikey"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -159,28 +159,4 @@ func (r *Router) change(rev eras.Revision, method string, params codec.Value) (t
 // URIKey returns a URI without its percent-encoding, so that two spellings of
 // it are equal. The signs / ? # and % stay encoded where they were, since
 // decoding them would name another resource.
-func URIKey(uri string) string {
-	if !strings.Contains(uri, "%") {
-		return uri
-	}
-	var key strings.Builder
-	for {
-		before, after, found := strings.Cut(uri, "%")
-		key.WriteString(before)
-		if !found {
-			return key.String()
-		}
-		decoded, err := hex.DecodeString(after[:min(2, len(after))])
-		uri = after
-		if err != nil || len(decoded) == 0 {
-			decoded = []byte("%") // a bare sign stands for itself
-		} else {
-			uri = after[2:]
-		}
-		if strings.Contains("/?#%", string(decoded)) {
-			fmt.Fprintf(&key, "%%%X", decoded)
-		} else {
-			key.Write(decoded)
-		}
-	}
-}
+func URIKey(uri string) string { return urikey.Of(uri) }

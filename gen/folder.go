@@ -56,7 +56,7 @@ func isIgnoredProgram(f *ast.File) bool {
 
 // source says what a single package is made from. Runs that differ in it may not share a folder.
 func (c Config) source() string {
-	if file := cmp.Or(c.Tools, c.Extension); file != "" {
+	if file := cmp.Or(c.Tools, c.Contract, c.Extension); file != "" {
 		return filepath.Base(file)
 	}
 	return "the protocol"

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-const exampleTools = "../examples/tools/tools.json"
+const exampleTools = "../examples/tools/contract.json"
 
 func TestTwoRunsCannotShareAFolder(t *testing.T) {
 	t.Parallel()

@@ -34,7 +34,7 @@ type Summary struct {
 	Methods   int
 	Cells     int // one for each method, revision and sender
 	Types     int
-	// Tools is set, in place of the other counts, by a run with [Config.Tools].
+	// Tools is set, in place of the other counts, by a run with [Config.Tools] or [Config.Contract].
 	Tools *ToolSummary
 }
 
@@ -54,7 +54,7 @@ func Run(c Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	return summary, finish(changes, c.Check)
+	return summary, finish(changes, c.Check, c.BeforeWrite)
 }
 
 // plan does all of a run but the writing. With single it makes one package, whatever c says.
@@ -66,8 +66,10 @@ func plan(c Config, single bool) ([]output.Change, Summary, error) {
 	generate, fallback := protocolFiles, defaultPackage
 	if c.Tools != "" {
 		generate, fallback = toolFiles, "tools"
+	} else if c.Contract != "" {
+		generate, fallback = toolFiles, "contract"
 	}
-	single = single || c.Package != "" || c.Tools != "" || c.Extension != "" || c.Revisions != nil || c.Methods != nil
+	single = single || c.Package != "" || c.Tools != "" || c.Contract != "" || c.Extension != "" || c.Revisions != nil || c.Methods != nil
 	if single {
 		name, err := c.packageName(fallback)
 		if err != nil {
@@ -86,9 +88,12 @@ func plan(c Config, single bool) ([]output.Change, Summary, error) {
 	return changes, summary, err
 }
 
-func finish(changes []output.Change, check bool) error {
+func finish(changes []output.Change, check bool, beforeWrite func()) error {
 	if check {
 		return outOfDateError(changes)
+	}
+	if beforeWrite != nil {
+		beforeWrite()
 	}
 	return output.Apply(changes)
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"os/signal"
 	"reflect"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/mcpwire/mcpwire/gen"
 )
@@ -17,20 +19,21 @@ func genCommand() command {
 	return command{
 		name: "gen",
 		synopsis: "[-config FILE] [-schemas DIR] [-facts FILE] [-revisions R,...] [-methods M,...]\n" +
-			"         [-extension FILE] [-tools FILE] [-package NAME] [-out DIR] [-check]",
+			"         [-extension FILE] [-contract FILE] [-tools FILE] [-package NAME] [-out DIR] [-check]",
 		summary: "generate Go types, their codec and their rows",
 		details: `Gen writes one package in the output folder: the protocol's types and rows, or
-only those of some revisions and methods; or an extension's; or types for a list
-of tools. With no flag but -check it does what ./mcpwire.json lists, if there is one.
+only those of some revisions and methods; or an extension's; or typed tools,
+prompts and resources for a server's contract. With no flag but -check it does
+what ./mcpwire.json lists, if there is one.
 
-With none of -package, -revisions, -methods, -extension and -tools it writes the
-package mcptypes and the page docs/methods.md.
+With none of -package, -revisions, -methods, -extension, -contract and -tools it
+writes the package mcptypes and the page docs/methods.md.
 
 A failed run changes nothing, and only generated files are replaced or deleted.`,
 		examples: []string{
 			"mcpwire gen -revisions 2026-07-28 -methods tools/list,tools/call -out wire",
 			"mcpwire gen -extension notes.json -out notes",
-			"mcpwire gen -tools tools.json -out tools",
+			"mcpwire gen -contract contract.json -out api",
 			"mcpwire gen -schemas ../modelcontextprotocol/schema -facts facts.json -package wire -out wire",
 			"mcpwire gen -config mcpwire.json -check",
 		},
@@ -62,7 +65,8 @@ func setupGen(flags *flag.FlagSet) action {
 	listFlag(flags, &config.Revisions, "revisions", "keep only the revisions in `LIST`: dates, legacy or modern")
 	listFlag(flags, &config.Methods, "methods", "keep only the methods in `LIST`, and the types that they use")
 	flags.StringVar(&config.Extension, "extension", "", "write types and rows for the extension that `FILE` describes")
-	flags.StringVar(&config.Tools, "tools", "", "write types for the tools in `FILE`: a tools/list result, its response, or an array")
+	flags.StringVar(&config.Contract, "contract", "", "write types and a Handler for the tools, prompts and resources in `FILE`")
+	flags.StringVar(&config.Tools, "tools", "", "like -contract for the tools in `FILE` alone, with the names of the first release")
 	flags.Func("package", "call the package `NAME` (default: as the folder)", func(name string) error {
 		config.Package = name
 		return gen.Config{Package: name}.Validate()
@@ -73,7 +77,7 @@ func setupGen(flags *flag.FlagSet) action {
 		if err := atMost(0, args); err != nil {
 			return err
 		}
-		if err := noneEmpty(flags, "config", "schemas", "facts", "extension", "tools", "out"); err != nil {
+		if err := noneEmpty(flags, "config", "schemas", "facts", "extension", "contract", "tools", "out"); err != nil {
 			return err
 		}
 		summaries, err := generate(config, *file)
@@ -110,11 +114,15 @@ func generate(config gen.Config, file string) ([]gen.Summary, error) {
 	if _, err := os.Stat(defaultConfig); err == nil && bare && file == "" {
 		file = defaultConfig
 	}
+	// Writing takes a moment, and is finished even if a signal comes.
+	held := make(chan os.Signal, 1)
+	defer signal.Stop(held)
+	config.BeforeWrite = func() { signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) }
 	if file != "" {
 		if !bare {
 			return nil, usagef("-config goes with no flag but -check; put the others in the file")
 		}
-		return gen.RunFile(file, gen.FileOptions{Check: config.Check})
+		return gen.RunFile(file, gen.FileOptions{Check: config.Check, BeforeWrite: config.BeforeWrite})
 	}
 	if err := config.Validate(); err != nil {
 		return nil, usageError{err}

@@ -21,7 +21,8 @@ type Decoder struct {
 	maxDepth int
 	failed   bool
 	lenient  bool
-	sawSpace bool // it has skipped white space
+	sawSpace bool  // it has skipped white space
+	reread   int64 // the bytes that TryArm has gone back over
 	last     lastValue
 	fault    fault
 	opts     Options

@@ -64,3 +64,47 @@ func (e *Encoder) OneArm(t *Type, set ...bool) bool {
 	}
 	return count == 1
 }
+
+// maxRereads bounds how many times over TryArm may read the input. Arms that
+// fail late, in a recursive union, would otherwise take exponential time.
+const maxRereads = 64
+
+// A Trial is the state of a search for the arm of an object that has no tag.
+type Trial struct {
+	fault  fault // of the arm that got furthest
+	failed bool
+}
+
+// NoArm fails for an object that no arm took, with the likeliest cause.
+func (t *Trial) NoArm(d *Decoder, expected string) {
+	if t.failed {
+		d.fail(t.fault)
+	}
+	d.Mismatch(expected)
+}
+
+// TryArm reads the next value into a union's field if it has the field's type,
+// and otherwise leaves the decoder where it was.
+func TryArm[T any](d *Decoder, t *Trial, field *T, read func(*Decoder) T) (ok bool) {
+	if d.failed {
+		return false
+	}
+	start, depth := d.pos, d.depth
+	value := read(d)
+	if !d.failed {
+		*field = value
+		return true
+	}
+	if d.fault.cause == Syntax || d.fault.cause == Limit {
+		return false
+	}
+	if !t.failed || d.fault.offset > t.fault.offset {
+		t.fault, t.failed = d.fault, true
+	}
+	d.rewind(start, depth)
+	d.reread += int64(rawjson.ValueEnd(d.buf, start) - start)
+	if d.reread > maxRereads*int64(len(d.buf)) {
+		d.Fail(Limit, start, "an object with its union's tag", "too many without one")
+	}
+	return false
+}

@@ -1,8 +1,7 @@
-// Tools serves a task list on standard input and output, to clients of every
-// revision. Package todo is generated from tools.json.
+// Tools serves a task list over stdio. Package todo is generated from contract.json.
 package main
 
-//go:generate go tool mcpwire gen -tools tools.json -out todo
+//go:generate go tool mcpwire gen
 
 import (
 	"context"
@@ -13,6 +12,8 @@ import (
 	"example.com/tools/todo"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/promptset"
+	"github.com/mcpwire/mcpwire/resourceset"
 	"github.com/mcpwire/mcpwire/toolset"
 	"github.com/mcpwire/mcpwire/transport/stdio"
 )
@@ -24,24 +25,9 @@ func main() {
 }
 
 func serve(ctx context.Context, streams stdio.Options) error {
-	set, err := todo.NewSet(new(list))
-	if err != nil {
-		return err
-	}
-	router := set.NewRouter(dispatch.Config{Info: mcptypes.Implementation{Name: "todo", Version: "1.0.0"}})
+	router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "todo", Version: "1.0.0"}})
+	todo.Register(router, new(list))
 	return stdio.Serve(ctx, router, streams)
-}
-
-type task struct {
-	title, owner string
-	priority     todo.AddTaskPriority
-}
-
-func (t task) String() string {
-	if t.owner == "" {
-		return fmt.Sprintf("%s (%s)", t.title, t.priority)
-	}
-	return fmt.Sprintf("%s (%s, for %s)", t.title, t.priority, t.owner)
 }
 
 // A list is a todo.Handler.
@@ -50,23 +36,36 @@ type list struct {
 	tasks []task
 }
 
+type task struct{ title, owner string }
+
 func (l *list) AddTask(_ context.Context, _ *dispatch.Call, args todo.AddTaskArgs) (todo.AddTaskOutput, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	added := task{title: args.Title, priority: args.GetPriority()}
-	l.tasks = append(l.tasks, added)
-	return todo.AddTaskOutput{ID: int64(len(l.tasks)), Summary: added.String()}, nil
+	l.tasks = append(l.tasks, task{title: fmt.Sprintf("%s (%s)", args.Title, args.GetPriority())})
+	return todo.AddTaskOutput{ID: int64(len(l.tasks))}, nil
 }
 
 func (l *list) EditTask(_ context.Context, _ *dispatch.Call, args todo.EditTaskArgs) (*mcptypes.CallToolResult, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if args.ID > int64(len(l.tasks)) { // the schema has seen to the lower bound
+	if args.ID > int64(len(l.tasks)) { // the schema has checked the lower bound
 		return nil, fmt.Errorf("there is no task %d", args.ID)
 	}
-	edited := &l.tasks[args.ID-1]
 	if !args.Owner.IsZero() {
-		edited.owner = args.Owner.Value()
+		l.tasks[args.ID-1].owner = args.Owner.Value()
 	}
-	return toolset.Text(edited.String()), nil
+	return toolset.Text("Done."), nil
+}
+
+func (l *list) TaskTemplate(_ context.Context, _ *dispatch.Call, vars todo.TaskTemplateVars) (*mcptypes.ReadResourceResult, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if vars.ID < 1 || vars.ID > int64(len(l.tasks)) {
+		return nil, resourceset.ErrNotFound
+	}
+	return resourceset.Text(fmt.Sprintf("%+v", l.tasks[vars.ID-1])), nil
+}
+
+func (*list) PlanPrompt(_ context.Context, _ *dispatch.Call, args todo.PlanPromptArgs) (*mcptypes.GetPromptResult, error) {
+	return promptset.Text("Add a task for each step to this goal: " + args.Goal), nil
 }

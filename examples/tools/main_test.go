@@ -31,35 +31,42 @@ func Example() {
 	ctx := context.Background()
 	for _, rev := range []eras.Revision{eras.V20241105, eras.V20260728} {
 		client := connect(rev)
-		added, err := todo.AddTask.Call(ctx, client, todo.AddTaskArgs{Title: "Water the plants"})
+		added, err := todo.AddTaskTool.Call(ctx, client, todo.AddTaskArgs{Title: "Water the plants"})
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(rev, added.ID, added.Summary)
-
 		for _, edit := range []todo.EditTaskArgs{
 			{ID: added.ID, Owner: toolset.Some("ops")},
 			{ID: added.ID},
 			{ID: added.ID, Owner: toolset.Null[string]()},
 			{ID: 7},
 		} {
-			if result, err := todo.EditTask.Call(ctx, client, edit); err != nil {
+			if _, err := todo.EditTaskTool.Call(ctx, client, edit); err != nil {
 				fmt.Println(err)
-			} else {
-				fmt.Println(result.Content[0].(*mcptypes.TextContent).Text)
+				continue
 			}
+			task, err := todo.TaskTemplate.Read(ctx, client, todo.TaskTemplateVars{ID: added.ID})
+			if err != nil {
+				log.Fatal(err)
+			}
+			fmt.Println(task.Contents[0].(*mcptypes.TextResourceContents).Text)
 		}
+		plan, err := todo.PlanPrompt.Get(ctx, client, todo.PlanPromptArgs{Goal: "a garden"})
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(rev, plan.Messages[0].Content.(*mcptypes.TextContent).Text)
 		client.Close()
 	}
 	// Output:
-	// 2024-11-05 1 Water the plants (normal)
-	// Water the plants (normal, for ops)
-	// Water the plants (normal, for ops)
-	// Water the plants (normal)
+	// {title:Water the plants (normal) owner:ops}
+	// {title:Water the plants (normal) owner:ops}
+	// {title:Water the plants (normal) owner:}
 	// there is no task 7
-	// 2026-07-28 1 Water the plants (normal)
-	// Water the plants (normal, for ops)
-	// Water the plants (normal, for ops)
-	// Water the plants (normal)
+	// 2024-11-05 Add a task for each step to this goal: a garden
+	// {title:Water the plants (normal) owner:ops}
+	// {title:Water the plants (normal) owner:ops}
+	// {title:Water the plants (normal) owner:}
 	// there is no task 7
+	// 2026-07-28 Add a task for each step to this goal: a garden
 }

@@ -1,5 +1,7 @@
 package load
 
+import "fmt"
+
 // A Config is an mcpwire.json file.
 type Config struct {
 	Schema   string   `json:"$schema"`
@@ -9,7 +11,7 @@ type Config struct {
 	root *node
 }
 
-// A Target is one run of the generator. Its keys are the flags of mcpwire gen.
+// A Target is one run of the generator. Its keys are the fields of gen.Config.
 type Target struct {
 	Out       string   `json:"out"`
 	Package   string   `json:"package"`
@@ -19,6 +21,28 @@ type Target struct {
 	Methods   []string `json:"methods"`
 	Extension string   `json:"extension"`
 	Tools     string   `json:"tools"`
+
+	Contract    string            `json:"contract"`
+	Only        []string          `json:"only"`
+	Skip        []string          `json:"skip"`
+	Initialisms []string          `json:"initialisms"`
+	Rename      map[string]string `json:"rename"`
+	Types       map[string]string `json:"types"`
+	Formats     map[string]string `json:"formats"`
+}
+
+// A SettingError is a fault in one setting, which Path finds in a [Target].
+type SettingError struct {
+	Path []string
+	Err  error
+}
+
+func (e *SettingError) Error() string { return e.Err.Error() }
+func (e *SettingError) Unwrap() error { return e.Err }
+
+// BadItem returns a [*SettingError] for an item or a member of a setting.
+func BadItem(key, item, format string, args ...any) error {
+	return &SettingError{[]string{key, item}, fmt.Errorf(format, args...)}
 }
 
 // ReadConfig parses a configuration file, which messages call name.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Apply makes the changes. If one fails, it takes back the others.
@@ -24,6 +25,14 @@ func Apply(changes []Change) error {
 		}
 	}
 	return err
+}
+
+const tempPrefix = ".mcpwire-"
+
+// isTemporary recognises a file that a run left behind when it was killed.
+func isTemporary(name string) bool {
+	random, ok := strings.CutPrefix(name, tempPrefix)
+	return ok && len(random) >= 26 && strings.Trim(random, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
 }
 
 type transaction struct{ undo []func() error }
@@ -51,7 +60,7 @@ func (t *transaction) stage(c Change) (string, error) {
 	if err := t.mkdirAll(dir); err != nil {
 		return "", err
 	}
-	temp := filepath.Join(dir, ".mcpwire-"+rand.Text())
+	temp := filepath.Join(dir, tempPrefix+rand.Text())
 	t.removeOnUndo(temp)
 	err := os.WriteFile(temp, c.New, 0o666)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {

@@ -26,13 +26,13 @@ type Change struct {
 
 // Plan compares dir with files and returns the changes that would make them
 // agree, sorted by path. A generated file that files lacks is to be deleted
-// if it lies beside one that files has and shares its extension. Plan writes
-// nothing.
+// if it lies beside one that files has and shares its extension, and so is the
+// temporary file of a run that was killed. Plan writes nothing.
 func Plan(dir string, files Files) ([]Change, error) {
 	var changes []Change
 	wanted := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if !filepath.IsLocal(name) || !isGenerated(files[name]) {
+		if !filepath.IsLocal(name) || !IsGenerated(files[name]) {
 			return nil, fmt.Errorf("%s: a generated file must lie inside the output folder and open with %q", name, Header)
 		}
 		path := filepath.Join(dir, name)
@@ -63,7 +63,7 @@ func readReplaceable(path string) ([]byte, error) {
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case !isGenerated(content):
+	case !IsGenerated(content):
 		return nil, fmt.Errorf("%s: will not overwrite a file that mcpwire did not generate; move it, or choose another output folder", path)
 	}
 	return content, nil
@@ -82,6 +82,9 @@ func staleFiles(wanted map[string]bool) ([]Change, error) {
 		}
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
+			if isTemporary(entry.Name()) {
+				stale = append(stale, Change{Path: path, Old: []byte{}})
+			}
 			if wanted[path] || !entry.Type().IsRegular() || !slices.Contains(extensions[dir], filepath.Ext(path)) {
 				continue
 			}
@@ -89,7 +92,7 @@ func staleFiles(wanted map[string]bool) ([]Change, error) {
 			if err != nil {
 				return nil, err
 			}
-			if isGenerated(content) {
+			if IsGenerated(content) {
 				stale = append(stale, Change{Path: path, Old: content})
 			}
 		}

@@ -15,10 +15,11 @@ import (
 	"testing"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
-	"github.com/mcpwire/mcpwire/gen/internal/load"
+	"github.com/mcpwire/mcpwire/internal/contractfile"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
 	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
+	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 )
 
 func must[T any](value T, err error) T {
@@ -37,7 +38,7 @@ func sharedLists(t *testing.T) map[string][]byte {
 	}
 	for _, file := range must(filepath.Glob(filepath.Join(dir, "traffic", "*.jsonl"))) {
 		for line := range bytes.Lines(must(os.ReadFile(file))) {
-			frame, err := load.ReadJSON(file, line)
+			frame, err := jsonfile.Read(file, line)
 			if list := frame.Find("result", "tools"); err == nil && list.IsArray() && !seen[string(list.Source())] {
 				seen[string(list.Source())] = true
 				lists[fmt.Sprint("traffic", len(seen))] = line
@@ -52,7 +53,7 @@ func TestRealToolsGetRealTypes(t *testing.T) {
 	lists := sharedLists(t)
 	for name, data := range lists {
 		p := must(Generate(name, data, name))
-		tools, arguments, typed = tools+p.Tools, arguments+p.Arguments, typed+p.Typed
+		tools, arguments, typed = tools+p.Entries[contractfile.Tool], arguments+p.Arguments, typed+p.Typed
 	}
 	t.Logf("%d lists, %d tools, %d of %d arguments typed", len(lists), tools, typed, arguments)
 	if tools < 117 || typed*100 < arguments*95 {
@@ -61,12 +62,29 @@ func TestRealToolsGetRealTypes(t *testing.T) {
 }
 
 // TestCompiled builds every list into one program, and holds that to the
-// reference validator. With $STATICCHECK set, it lints the code too.
+// reference validator. With $STATICCHECK set, it adds the shared lists as
+// contracts, and lints the code too.
 func TestCompiled(t *testing.T) {
-	lists := map[string][]byte{"shapes": shapes(), "empty": []byte("[]")}
-	t.Run("shared", func(t *testing.T) { maps.Copy(lists, sharedLists(t)) })
+	staticcheck := os.Getenv("STATICCHECK")
+	lists := map[string][]byte{
+		"shapes": shapes(), "empty": []byte("[]"), "shoptools": shop(),
+		asContract + "shapes": shapes(), asContract + "empty": []byte("{}"), asContract + "shop": shop(),
+	}
+	t.Run("shared", func(t *testing.T) {
+		maps.Copy(lists, sharedLists(t))
+		if staticcheck == "" {
+			return
+		}
+		for name, data := range sharedLists(t) {
+			lists[asContract+name] = data
+		}
+		for i, file := range must(filepath.Glob(filepath.Join(testenv.DataDir(t), "contracts", "*.json"))) {
+			lists[fmt.Sprint(asContract, i)] = must(os.ReadFile(file))
+		}
+	})
 	dir := writeModule(t, lists)
-	if staticcheck := os.Getenv("STATICCHECK"); staticcheck != "" {
+	testenv.Output(t, dir, "", "go", "test", "-vet=off", "./shop")
+	if staticcheck != "" {
 		testenv.Output(t, dir, "", "go", "vet", "./...")
 		testenv.Output(t, dir, "", staticcheck, "./...")
 	}
@@ -85,7 +103,7 @@ func TestCompiled(t *testing.T) {
 	}
 	outcomes := map[string]int{}
 	for i, trial := range trials {
-		outcome := trial.judge(must(load.ReadJSON("reply", []byte(replies[i]))).Find("result"))
+		outcome := trial.judge(must(jsonfile.Read("reply", []byte(replies[i]))).Find("result"))
 		if outcomes[outcome]++; outcome == wrong && outcomes[wrong] < 10 {
 			t.Errorf("%.600s\ngot %.600s", trial.line, replies[i])
 		}
@@ -96,6 +114,33 @@ func TestCompiled(t *testing.T) {
 	}
 }
 
+// asContract starts the name of a list that is to be generated as a contract.
+const asContract = "contract"
+
+func generateList(name string, data []byte) *Package {
+	switch {
+	case name == asContract+"shapes":
+		return must(GenerateContract(name, data, name, Settings{Rename: map[string]string{
+			"tools/Names": "BigNames", "tools/scalars/input/mode=a_b": "Joined", "tools/names/input/NAME": "BigName",
+			"tools/names/input/get_name": "Getter", "tools/names/input/args:type": "Letter",
+		}}))
+	case strings.HasPrefix(name, asContract):
+		return must(GenerateContract(name, data, name, Settings{}))
+	}
+	return must(Generate(name, data, name))
+}
+
+// shopPackage returns a package with custom types, and the tests of its behaviour.
+func shopPackage() map[string][]byte {
+	files := must(GenerateContract("shop.json", shop(), "shop", Settings{
+		Types:   map[string]string{"$defs/Money": "Amount", "resourceTemplates/order/input/id": "int"},
+		Formats: map[string]string{"date-time": "time.Time"},
+	})).Files
+	files["amount.go"] = []byte("package shop\n\ntype Amount struct {\n\tCents int `json:\"cents\"`\n}\n")
+	files["shop_test.go"] = must(os.ReadFile("testdata/shop_test.go"))
+	return files
+}
+
 func writeModule(t *testing.T, lists map[string][]byte) string {
 	dir, root := t.TempDir(), must(filepath.Abs("../../.."))
 	files := map[string][]byte{
@@ -104,14 +149,17 @@ func writeModule(t *testing.T, lists map[string][]byte) string {
 		"go.mod": fmt.Appendf(bytes.Replace(must(os.ReadFile(filepath.Join(root, "go.mod"))), []byte(gocode.Module), []byte("driver"), 1),
 			"\nrequire %s v0.0.0\nreplace %[1]s => %q\n", gocode.Module, root),
 	}
+	for file, content := range shopPackage() {
+		files[filepath.Join("shop", file)] = content
+	}
 	var imports, sets string
 	for name, data := range lists {
-		p := must(Generate(name, data, name))
+		p := generateList(name, data)
 		for file, content := range p.Files {
 			files[filepath.Join(name, file)] = content
 		}
 		sets += fmt.Sprintf("%q: {", name)
-		for i, tool := range regexp.MustCompile(`(?m)^var (\S+) =`).FindAllSubmatch(p.Files["tools_gen.go"], -1) {
+		for i, tool := range regexp.MustCompile(`(?m)^var (\S+) = toolset`).FindAllSubmatch(append(p.Files["tools_gen.go"], p.Files["contract_gen.go"]...), -1) {
 			if sets += fmt.Sprintf("echo(%s.%s),", name, tool[1]); i == 0 {
 				imports += fmt.Sprintf("import %q\n", "driver/"+name)
 			}
@@ -131,7 +179,7 @@ func writeModule(t *testing.T, lists map[string][]byte) string {
 // A trial is a request, and a judge that names the outcome of its result.
 type trial struct {
 	line  string
-	judge func(result load.JSON) string
+	judge func(result jsonfile.Value) string
 }
 
 const wrong = "wrong"
@@ -160,9 +208,9 @@ func equal(text []byte, value any) bool {
 }
 
 func trialsOf(t *testing.T, set string, data []byte) []trial {
-	tools := must(findList(must(load.ReadJSON(set, data)))).Children()
-	trials := []trial{{request(set, "tools/list", "", ""), func(result load.JSON) string {
-		return verdict(result.Exists() && slices.EqualFunc(result.Find("tools").Children(), tools, func(got, want load.JSON) bool {
+	tools := must(contractfile.Read(set, data)).Entries(contractfile.Tool)
+	trials := []trial{{request(set, "tools/list", "", ""), func(result jsonfile.Value) string {
+		return verdict(result.Exists() && slices.EqualFunc(result.Find("tools").Children(), tools, func(got, want jsonfile.Value) bool {
 			same := func(member string) bool {
 				return compact(got.Find(member).Source()) == compact(want.Find(member).Source())
 			}
@@ -173,13 +221,13 @@ func trialsOf(t *testing.T, set string, data []byte) []trial {
 		name := `"name":` + string(tool.Find("name").Source()) + ","
 		samples(t, set, tool.Find("inputSchema"), func(text string, value any, valid bool) {
 			if strings.HasPrefix(text, "{") { // the protocol refuses the rest
-				trials = append(trials, trial{request(set, "tools/call", "", name+`"arguments":`+text+","), judgeArguments(value, valid)})
+				trials = append(trials, trial{request(set, "tools/call", "", name+`"arguments":`+text+","), judgeArguments(set, value, valid)})
 			}
 		})
 		arguments := must(json.Marshal(must(must(schemagen.Load(tool.Find("inputSchema").Source())).Generator(1).Value(schemagen.Root))))
 		samples(t, set, tool.Find("outputSchema"), func(text string, value any, valid bool) {
 			if valid && !isHuge(value) {
-				trials = append(trials, trial{request(set, "tools/call", `"output":`+text+",", name+`"arguments":`+string(arguments)+","), func(result load.JSON) string {
+				trials = append(trials, trial{request(set, "tools/call", `"output":`+text+",", name+`"arguments":`+string(arguments)+","), func(result jsonfile.Value) string {
 					return verdict(equal(result.Find("structuredContent").Source(), value) && equal([]byte(result.Find("content", "0", "text").Text()), value), "output")
 				}})
 			}
@@ -189,12 +237,12 @@ func trialsOf(t *testing.T, set string, data []byte) []trial {
 }
 
 // samples yields values of a schema and their mutants, with the reference's verdict.
-func samples(t *testing.T, set string, schema load.JSON, yield func(text string, value any, valid bool)) {
+func samples(t *testing.T, set string, schema jsonfile.Value, yield func(text string, value any, valid bool)) {
 	if !schema.Exists() {
 		return
 	}
 	reference, rounds := must(schemagen.Load(schema.Source())), 6
-	if set == "shapes" {
+	if strings.Contains(set, "shapes") || strings.Contains(set, "shop") {
 		rounds = 60
 	}
 	g := reference.Generator(1)
@@ -216,8 +264,8 @@ func samples(t *testing.T, set string, schema load.JSON, yield func(text string,
 // judgeArguments wants the reference's verdict, and valid arguments to come
 // back from their Go type as they went in. A number that a Go type cannot hold
 // may be refused, or if it is a fraction, rounded.
-func judgeArguments(value any, valid bool) func(load.JSON) string {
-	return func(result load.JSON) string {
+func judgeArguments(set string, value any, valid bool) func(jsonfile.Value) string {
+	return func(result jsonfile.Value) string {
 		text := result.Find("content", "0", "text").Text()
 		echoed, ran := strings.CutPrefix(text, "got ")
 		switch {
@@ -225,13 +273,36 @@ func judgeArguments(value any, valid bool) func(load.JSON) string {
 			return verdict(strings.HasPrefix(text, "invalid arguments"), "refused")
 		case ran && equal([]byte(echoed), value):
 			return "accepted"
+		case ran && strings.HasPrefix(set, asContract) && equalButForDefaults(must(jsonvalue.Parse([]byte(echoed), 512)).Root, value):
+			return "accepted, with a default tag added or a default null dropped"
 		case ran:
 			var got, want any
 			err := errors.Join(json.Unmarshal([]byte(echoed), &got), json.Unmarshal(must(json.Marshal(value)), &want))
-			return verdict(err == nil && isHuge(value) && reflect.DeepEqual(got, want), "accepted, with a fraction rounded")
+			return verdict(err == nil && isHuge(value) && (reflect.DeepEqual(got, want) || strings.HasPrefix(set, asContract) && equalButForDefaults(got, want)), "accepted, with a fraction rounded")
 		}
 		return verdict(isHuge(value) && strings.Contains(text, " 64"), "valid, but too large for Go")
 	}
+}
+
+// equalButForDefaults lets got have more members that are strings, and fewer that are null.
+func equalButForDefaults(got, want any) bool {
+	switch want := want.(type) {
+	case []any:
+		items, ok := got.([]any)
+		return ok && slices.EqualFunc(items, want, equalButForDefaults)
+	case map[string]any:
+		members, ok := got.(map[string]any)
+		for name, member := range members {
+			_, wanted := want[name]
+			_, isTag := member.(string)
+			ok = ok && (wanted || isTag)
+		}
+		for name, member := range want {
+			ok = ok && equalButForDefaults(members[name], member)
+		}
+		return ok
+	}
+	return equal(must(json.Marshal(got)), must(jsonvalue.Parse(must(json.Marshal(want)), 1)).Root)
 }
 
 // isHuge reports whether the value has a number that 64 bits may not hold.

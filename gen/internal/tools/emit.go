@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -13,14 +12,19 @@ import (
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 )
 
+const toolsDefinitionsFile = "tools_definitions_gen.go"
+
 func emitFiles(m *toolModel, pkg string) (output.Files, error) {
+	printers := map[string]func(*jen.File, *toolModel){
+		"tools_gen.go": emitEntries, "tools_types_gen.go": emitTypes, "tools_codec_gen.go": emitCodec, toolsDefinitionsFile: emitDefinitions,
+	}
+	if m.isContract {
+		printers = map[string]func(*jen.File, *toolModel){
+			"contract_gen.go": emitEntries, "types_gen.go": emitTypes, "codec_gen.go": emitCodec, "definitions_gen.go": emitDefinitions, recordFile: emitRecord,
+		}
+	}
 	files := output.Files{}
-	for name, print := range map[string]func(*jen.File, *toolModel){
-		"tools_gen.go":             emitTools,
-		"tools_types_gen.go":       emitTypes,
-		"tools_codec_gen.go":       emitCodec,
-		"tools_definitions_gen.go": emitDefinitions,
-	} {
+	for name, print := range printers {
 		f := gocode.NewFile("", pkg)
 		print(f, m)
 		content, err := gocode.Render(f)
@@ -32,52 +36,13 @@ func emitFiles(m *toolModel, pkg string) (output.Files, error) {
 	return files, nil
 }
 
-func emitTools(f *jen.File, m *toolModel) {
-	var handlers []jen.Code
-	for _, t := range m.tools {
-		comment(f.Group, t.goName+" is the tool "+strconv.Quote(t.name)+". Serve it with Handle, and call it with Call.", t.json.Find("description").Text())
-		f.Var().Id(t.goName).Op("=").Qual(gocode.ToolsetPath, "Define").Types(typeName(t.input), t.outputType()).Call(t.definitionName())
-		f.Line()
-		handlers = append(handlers, jen.Id(t.goName).Dot("Handle").Call(jen.Id("h").Dot(t.methodName())))
-	}
-	comment(f.Group, "Handler serves every tool, so that one without a handler does not compile.")
-	f.Type().Id("Handler").InterfaceFunc(func(g *jen.Group) {
-		for _, t := range m.tools {
-			g.Id(t.methodName()).
-				Params(jen.Id("ctx").Qual("context", "Context"), jen.Id("call").Op("*").Qual(gocode.DispatchPath, "Call"), jen.Id("args").Add(typeName(t.input))).
-				Params(t.outputType(), jen.Error())
-		}
-	})
-	f.Line()
-	comment(f.Group, "NewSet returns all the tools, in the order of their file, served by h.")
-	f.Func().Id("NewSet").Params(jen.Id("h").Id("Handler")).Params(jen.Op("*").Qual(gocode.ToolsetPath, "Set"), jen.Error()).Block(
-		jen.Return(jen.Qual(gocode.ToolsetPath, "New").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, handlers...)))
-}
-
-// methodName avoids the names to which go vet ties a signature.
-func (t *tool) methodName() string {
-	switch t.goName {
-	case "GobDecode", "GobEncode", "MarshalJSON", "MarshalXML", "ReadByte", "ReadRune",
-		"UnmarshalJSON", "UnmarshalXML", "UnreadByte", "UnreadRune", "WriteByte":
-		return t.goName + "_"
-	}
-	return t.goName
-}
-
-func (t *tool) outputType() *jen.Statement {
-	if t.output == nil {
-		return jen.Op("*").Qual(gocode.TypesPath, "CallToolResult")
-	}
-	return heldType(t.output, t.output.holder())
-}
-
-func (t *tool) definitionName() *jen.Statement { return jen.Id("definitionOf" + t.goName) }
+func (e *entry) definitionName() *jen.Statement { return jen.Id("definitionOf" + e.variable) }
 
 func emitDefinitions(f *jen.File, m *toolModel) {
-	for _, t := range m.tools {
+	for _, e := range m.entries {
 		var text bytes.Buffer
-		_ = json.Indent(&text, t.json.Source(), "", "\t") // it was read as JSON
-		f.Const().Add(t.definitionName()).Op("=").Add(gocode.Literal(text.String()))
+		_ = json.Indent(&text, e.json.Source(), "", "\t") // it was read as JSON
+		f.Const().Add(e.definitionName()).Op("=").Add(gocode.Literal(text.String()))
 		f.Line()
 	}
 }

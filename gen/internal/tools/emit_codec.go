@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -17,11 +18,14 @@ func descriptor(t *namedType) *jen.Statement { return jen.Op("&").Id("wireOf" + 
 func emitCodec(f *jen.File, m *toolModel) {
 	gocode.VersionCheck(f)
 	for _, t := range m.types {
+		if t.aliasOf != "" || t.isPlain {
+			continue
+		}
 		f.Var().Id("wireOf" + t.name).Op("=").Add(gocode.RT("Type")).Values(descriptorFields(t)...).Line()
 		gocode.WireTypeMethod(f, t.name, "wireOf"+t.name)
 		gocode.DecodeMethod(f, t.name, decodeBody(t)...)
 		gocode.EncodeMethod(f, t.name, t.form == formStruct, encodeBody(t)...)
-		if t.form != formEnum { // a plain string to encoding/json already
+		if t.form != formEnum { // a plain string or number to encoding/json already
 			gocode.JSONMethods(f, t.name, "JSON", "writes v as it goes on the wire, without validating it.", "reads what MarshalJSON writes.")
 		}
 	}
@@ -31,8 +35,10 @@ func emitCodec(f *jen.File, m *toolModel) {
 func descriptorFields(t *namedType) []jen.Code {
 	var names []jen.Code
 	add := func(text string) { names = append(names, jen.Values(jen.Id("Text").Op(":").Lit(text))) }
-	for _, v := range t.values {
-		add(v.value)
+	if t.isStringEnum() {
+		for _, v := range t.values {
+			add(v.value)
+		}
 	}
 	for _, m := range t.members {
 		if !m.loose {
@@ -46,14 +52,16 @@ func descriptorFields(t *namedType) []jen.Code {
 	return fields
 }
 
+func (t *namedType) isStringEnum() bool { return t.form == formEnum && t.underlying.form == formString }
+
 func decodeBody(t *namedType) []jen.Code {
 	self := jen.Op("*").Id("v").Op("=").Id(t.name)
-	switch t.form {
-	case formEnum:
+	switch {
+	case t.isStringEnum():
 		return []jen.Code{self.Call(gocode.Dec("Enum", descriptor(t)))}
-	case formDefined:
+	case t.underlying != nil:
 		return []jen.Code{self.Call(readValue(t.underlying))}
-	case formUnion:
+	case t.form == formUnion:
 		return []jen.Code{self.Values(), decodeArms(t)}
 	}
 	return append([]jen.Code{self.Values()}, decodeMembers(t)...)
@@ -80,6 +88,10 @@ func decodeMember(m *member) jen.Code {
 		return gocode.Dec("Const", jen.Lit(m.fallback))
 	case m.loose:
 		return gocode.RT("Fit").Call(jen.Id("d"), jen.Op("&").Add(gocode.Field(m.goName)), gocode.Extra(), jen.Lit(m.name), readFunc(m.value, m.holder()))
+	case m.nullIsAbsent:
+		return jen.If(jen.Op("!").Add(gocode.Dec("Null"))).Block(gocode.Field(m.goName).Op("=").Add(readPresent(m.value, m.holder())))
+	case m.value.named != nil && m.holder() == direct:
+		return gocode.Field(m.goName).Dot("DecodeWire").Call(jen.Id("d"))
 	}
 	return readInto(m.value, m.holder(), func(value jen.Code) jen.Code { return gocode.Field(m.goName).Op("=").Add(value) })
 }
@@ -88,10 +100,13 @@ func decodeMember(m *member) jen.Code {
 var firstBytes = map[kinds]string{kindString: `"`, kindNumber: "-0123456789", kindBool: "tf", kindArray: "[", kindObject: "{"}
 
 func decodeArms(t *namedType) jen.Code {
-	var cases, tagged []jen.Code
+	var cases, tagged, trials []jen.Code
 	mismatch := func(text string) jen.Code { return jen.Default().Block(gocode.Dec("Mismatch", jen.Lit(text))) }
 	for _, a := range t.arms {
 		assign := readInto(a.value, a.holder(), func(value jen.Code) jen.Code { return gocode.Field(a.goName).Op("=").Add(value) })
+		if a.tagIsOptional {
+			trials = append(trials, jen.Case(tryArm(a)))
+		}
 		if a.tags != nil {
 			tagged = append(tagged, jen.Case(each(a.tags, func(tag string) jen.Code { return jen.Lit(tag) })...).Block(assign))
 			continue
@@ -99,10 +114,24 @@ func decodeArms(t *namedType) jen.Code {
 		cases = append(cases, jen.Case(each([]rune(firstBytes[a.kind]), func(r rune) jen.Code { return jen.LitRune(r) })...).Block(assign))
 	}
 	if tagged != nil {
-		tagged = append(tagged, mismatch("an object with a known "+strconv.Quote(t.tag)))
+		expected := "an object with a known " + strconv.Quote(t.tag)
+		unknown := mismatch(expected)
+		if trials != nil {
+			trials = append(trials, jen.Default().Block(jen.Id("trial").Dot("NoArm").Call(jen.Id("d"), jen.Lit(expected))))
+			unknown = jen.Default().Block(jen.Var().Id("trial").Add(gocode.RT("Trial")), jen.Switch().Block(trials...))
+		}
+		tagged = append(tagged, unknown)
 		cases = append(cases, jen.Case(jen.LitRune('{')).Block(jen.Switch(jen.String().Call(gocode.Dec("Tag", jen.Lit(t.tag)))).Block(tagged...)))
 	}
 	return jen.Switch(gocode.Dec("Peek")).Block(append(cases, mismatch("a value of "+t.name))...)
+}
+
+// tryArm reads an object without a tag as the arm, if it has the arm's members and they fit.
+func tryArm(a *arm) jen.Code {
+	has := func(name string) jen.Code { return gocode.Dec("Has", jen.Lit(name)) }
+	lacks := func(name string) jen.Code { return jen.Op("!").Add(has(name)) }
+	read := gocode.RT("TryArm").Call(jen.Id("d"), jen.Op("&").Id("trial"), jen.Op("&").Add(gocode.Field(a.goName)), readFunc(a.value, a.holder()))
+	return joined("&&", slices.Concat(each(a.has, has), each(a.lacks, lacks), []jen.Code{read}))
 }
 
 func each[T any](list []T, code func(T) jen.Code) (codes []jen.Code) {
@@ -114,12 +143,12 @@ func each[T any](list []T, code func(T) jen.Code) (codes []jen.Code) {
 
 func encodeBody(t *namedType) []jen.Code {
 	self := jen.Op("*").Id("v")
-	switch t.form {
-	case formEnum:
+	switch {
+	case t.isStringEnum():
 		return []jen.Code{gocode.Enc("Enum", jen.String().Call(self), descriptor(t))}
-	case formDefined:
+	case t.underlying != nil:
 		return []jen.Code{writeValue(t.underlying, typeName(t.underlying).Call(self))}
-	case formUnion:
+	case t.form == formUnion:
 		return encodeArms(t)
 	}
 	return append(each(t.members, encodeMember), gocode.Enc("End", descriptor(t), gocode.Extra()))
@@ -130,8 +159,11 @@ func encodeMember(m *member) jen.Code {
 	if m.constant {
 		return gocode.Enc("Key", gocode.Literal(key+gocode.JSONString(m.fallback)+","))
 	}
-	x := gocode.Field(m.goName)
-	write := gocode.Enc("Key", gocode.Literal(key)).Line().Add(writeHeld(m.value, m.holder(), x))
+	x, value := gocode.Field(m.goName), m.value
+	if m.nullIsAbsent {
+		value = notNull(value)
+	}
+	write := gocode.Enc("Key", gocode.Literal(key)).Line().Add(writeHeld(value, m.holder(), x))
 	switch {
 	case m.required:
 		return write

@@ -18,6 +18,10 @@ func readValue(t *goType) *jen.Statement {
 	switch {
 	case t.form == formRaw:
 		return gocode.Dec("Raw", jen.Nil())
+	case t.form == formCustom:
+		return readFunc(notNull(t), direct).Call(d)
+	case t.form == formSlice && t.elem.named != nil && t.elem.holder() == direct:
+		return gocode.RT("Values").Types(typeName(t.elem)).Call(d)
 	case t.form == formSlice:
 		return gocode.RT("Slice").Call(d, readFunc(t.elem, t.elem.holder()))
 	case t.form == formMap:
@@ -35,6 +39,8 @@ func readPresent(t *goType, h holder) *jen.Statement {
 		return jen.Qual(gocode.ToolsetPath, "Some").Call(readPresent(t, t.inner()))
 	case h == byPointer && t.named != nil:
 		return gocode.RT("New").Types(typeName(t)).Call(jen.Id("d"))
+	case h == byPointer && (t.form == formString || t.form == formBool):
+		return gocode.Dec(readMethods[t.form] + "Ptr")
 	case h == byPointer:
 		return jen.New(readValue(t))
 	}
@@ -54,9 +60,21 @@ func readInto(t *goType, h holder, use func(value jen.Code) jen.Code) jen.Code {
 	return jen.If(gocode.Dec("Null")).Block(use(null)).Else().Block(present)
 }
 
+func notNull(t *goType) *goType {
+	t = new(*t)
+	t.nullable = false
+	return t
+}
+
 func readFunc(t *goType, h holder) *jen.Statement {
-	if name := readMethods[t.form]; name != "" && h == direct {
-		return jen.Parens(jen.Op("*").Add(gocode.RT("Decoder"))).Dot(name)
+	switch {
+	case t.nullable:
+	case h == direct && readMethods[t.form] != "":
+		return jen.Parens(jen.Op("*").Add(gocode.RT("Decoder"))).Dot(readMethods[t.form])
+	case h == direct && t.form == formCustom:
+		return jen.Qual(gocode.ToolsetPath, "ReadCustom").Types(typeName(t))
+	case h == byPointer && t.named != nil:
+		return gocode.RT("New").Types(typeName(t))
 	}
 	return jen.Func().Params(gocode.DecParam()).Add(heldType(t, h)).Block(
 		readInto(t, h, func(value jen.Code) jen.Code { return jen.Return(value) }))
@@ -68,6 +86,10 @@ func writeValue(t *goType, x jen.Code) *jen.Statement {
 	switch {
 	case t.form == formRaw:
 		return gocode.Enc("Raw", x, jen.Nil())
+	case t.form == formCustom:
+		return jen.Qual(gocode.ToolsetPath, "WriteCustom").Call(e, x)
+	case t.form == formSlice && t.elem.named != nil && t.elem.holder() == direct:
+		return gocode.RT("WriteValues").Call(e, x)
 	case t.form == formSlice:
 		return gocode.RT("WriteSlice").Call(e, x, writeFunc(t.elem))
 	case t.form == formMap:

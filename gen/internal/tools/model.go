@@ -1,22 +1,43 @@
 package tools
 
-import (
-	"slices"
-	"strconv"
-)
+import "github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 
 // A toolModel has every name and every decision, so that the emitter only prints.
 type toolModel struct {
-	tools   []*tool
-	types   []*namedType
-	notices []string
+	isContract bool
+	settings   *trackedSettings
+	speller
+
+	entries  []*entry
+	types    []*namedType
+	names    *scope // of the package
+	meanings meanings
+	clashes  orderedSet
+	notices  orderedSet
 }
 
-type tool struct {
+func newToolModel(isContract bool, settings Settings) *toolModel {
+	m := &toolModel{
+		isContract: isContract, settings: &trackedSettings{Settings: settings, used: map[[2]string]bool{}},
+		speller: newSpeller(isContract, settings.Initialisms), meanings: meanings{},
+	}
+	reserved := []string{"Handler", "NewSet"}
+	if isContract {
+		reserved = append(reserved, "Register", "Sets")
+	}
+	m.names = m.newScope("", reserved...)
+	return m
+}
+
+// An entry is a tool, prompt, resource or template.
+type entry struct {
 	*definition
-	goName string
-	input  *goType
-	output *goType // nil without an output schema
+	path     string
+	stem     string // of the names of its types
+	variable string
+	method   string  // of Handler
+	input    *goType // nil for a fixed resource
+	output   *goType // nil but for a tool with an output schema
 }
 
 // A form says what a type is in Go.
@@ -28,9 +49,10 @@ const (
 	formBool
 	formInt
 	formFloat
+	formCustom  // custom
 	formSlice   // elem
 	formMap     // elem
-	formEnum    // named: values
+	formEnum    // named: values, underlying
 	formStruct  // named: members
 	formUnion   // named: arms, tag
 	formDefined // named: underlying
@@ -41,13 +63,14 @@ type goType struct {
 	form     form
 	elem     *goType
 	named    *namedType
+	custom   customType
 	nullable bool
 	cyclic   bool // it occurs within itself, and so needs a pointer
 }
 
 // hasNil reports whether the Go type has nil without the help of a pointer.
 func (t *goType) hasNil() bool {
-	return t.form == formRaw || t.form == formSlice || t.form == formMap
+	return t.form == formRaw || t.form == formSlice || t.form == formMap || t.custom.slice
 }
 
 // hasFields reports whether the Go type is a struct.
@@ -56,6 +79,7 @@ func (t *goType) hasFields() bool { return t.form == formStruct || t.form == for
 type namedType struct {
 	form       form
 	name       string
+	subject    subject
 	role       string // completes "Name is ..."
 	doc        string
 	complete   bool
@@ -64,17 +88,40 @@ type namedType struct {
 	arms       []*arm
 	tag        string // the member that tells a union's objects apart
 	underlying *goType
+
+	isArguments bool   // it is an entry's own, and never shared
+	isPlain     bool   // its set reads it by reflection, so it has no codec and no Extra
+	scopedPath  string // of a definition: the path that tells this schema's from another's
+	origin      string // equal for the types of one subschema
+	aliasOf     string
+	signatures  map[bool]string // see signature
 }
 
 type member struct {
 	name, goName string
 	getter       string // empty for a required member
 	doc          string
+	json         jsonfile.Value
 	value        *goType
 	required     bool
 	constant     bool   // it has one value, and no field
 	loose        bool   // some alternative allows it any value, which then goes to Extra
+	nullIsAbsent bool   // its default is null
 	fallback     string // the schema's default as JSON, or the constant's value
+	armDefaults  []armDefault
+}
+
+// An armDefault is a member's default in one of the alternatives that a struct merges.
+type armDefault struct {
+	tests []memberTest // all hold for a value of the alternative
+	value string       // as JSON; empty if it has none
+}
+
+// A memberTest says that a member is there, or is not, or has one of some values if it is.
+type memberTest struct {
+	member          *member
+	present, absent bool
+	values          []string // as JSON
 }
 
 type enumValue struct{ value, goName string }
@@ -84,44 +131,8 @@ type arm struct {
 	kind   kinds
 	tags   []string // the values of the union's tag that choose it
 	value  *goType
-}
 
-func build(definitions []*definition) *toolModel {
-	m := new(toolModel)
-	// Tools come first, so that they get the plainest names.
-	names := newScope("Handler", "NewSet")
-	for _, d := range definitions {
-		m.tools = append(m.tools, &tool{definition: d, goName: names.claim(exported(d.name, "Tool"), "Args", "Output")})
-	}
-	for _, t := range m.tools {
-		t.input = m.root(names, t.definition.input, t.goName+"Args", "the arguments of the tool "+strconv.Quote(t.name), kindObject)
-		if t.definition.output != nil {
-			t.output = m.root(names, t.definition.output, t.goName+"Output", "the output of the tool "+strconv.Quote(t.name), kindAny)
-		}
-	}
-	return m
-}
-
-// root returns the type of a whole schema. Its name is claimed already.
-func (m *toolModel) root(names scope, d *document, name, role string, allowed kinds) *goType {
-	b := newBuilder(m, names, d, name)
-	defer b.nullableNotices() // last, since expanding in another order could change a recursive type
-	at := place{name: name, role: role, schema: d.root, root: true}
-	t := b.typeOf(b.expand(d.root).only(allowed), at)
-	switch {
-	case t.form == formRaw && allowed == kindObject:
-		return b.declare(formStruct, at, "")
-	case t.form == formRaw || t.named != nil || t.nullable:
-		return t
-	}
-	// With a name it has the codec's methods, which write nil as [] or {}.
-	defined := b.declare(formDefined, at, "")
-	defined.named.underlying = t
-	return defined
-}
-
-func (m *toolModel) notice(text string) {
-	if !slices.Contains(m.notices, text) {
-		m.notices = append(m.notices, text)
-	}
+	// An object may be this arm without saying so, if it has some members and lacks others.
+	tagIsOptional bool
+	has, lacks    []string
 }

@@ -3,13 +3,14 @@ package tools
 import (
 	"encoding/json"
 	"fmt"
-	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/gen/internal/model"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 type kinds = model.Kinds
@@ -17,6 +18,7 @@ type kinds = model.Kinds
 const (
 	kindNull   = model.KindNull
 	kindBool   = model.KindBool
+	kindInt    = model.KindInteger
 	kindNumber = model.KindNumber
 	kindString = model.KindString
 	kindArray  = model.KindArray
@@ -25,7 +27,7 @@ const (
 )
 
 var kindsByName = map[string]kinds{
-	"null": kindNull, "boolean": kindBool, "integer": model.KindInteger, "number": kindNumber,
+	"null": kindNull, "boolean": kindBool, "integer": kindInt, "number": kindNumber,
 	"string": kindString, "array": kindArray, "object": kindObject,
 }
 
@@ -34,6 +36,9 @@ var kindsByName = map[string]kinds{
 type choice struct {
 	kinds kinds
 	parts []*jsonschema.Schema
+	// marks are the schemas on the way that say more than what is valid: those with a
+	// name, a discriminator or a format. Only a contract has any. The outermost is first.
+	marks []*jsonschema.Schema
 }
 
 // Choices are a schema with $ref, allOf, anyOf and oneOf multiplied out. They
@@ -110,6 +115,9 @@ func (b *builder) own(s *jsonschema.Schema) choices {
 		s.Items != nil || s.Items2020 != nil || s.PrefixItems != nil {
 		c.parts = []*jsonschema.Schema{s}
 	}
+	if b.isContract && (b.definitionName(s) != "" || b.keyword(s, "discriminator").Exists() || b.keyword(s, "format").Exists()) {
+		c.marks = []*jsonschema.Schema{s}
+	}
 	return choices{c}
 }
 
@@ -136,8 +144,8 @@ func kindOf(value any) kinds {
 	case string:
 		return kindString
 	case json.Number:
-		if f, _, err := big.ParseFloat(string(value), 10, 256, big.ToNearestEven); err == nil && f.IsInt() {
-			return model.KindInteger
+		if rawjson.ParseDecimal(string(value)).IsInteger() {
+			return kindInt
 		}
 		return kindNumber
 	case []any:
@@ -152,22 +160,37 @@ func (cs choices) and(other choices) (both choices) {
 	if len(cs) > 1 && len(cs)*len(other) > maxChoices {
 		return cs
 	}
+	seen := map[string]bool{}
 	for _, a := range cs {
 		for _, b := range other {
-			c := choice{a.kinds & b.kinds, slices.Clone(a.parts)}
-			for _, part := range b.parts {
-				if !slices.Contains(c.parts, part) {
-					c.parts = append(c.parts, part)
-				}
-			}
-			same := func(d choice) bool { return c.kinds == d.kinds && slices.Equal(c.parts, d.parts) }
-			if c.kinds != 0 && !slices.ContainsFunc(both, same) {
-				both = append(both, c)
+			c := choice{a.kinds & b.kinds, union(a.parts, b.parts), union(a.marks, b.marks)}
+			if key := c.key() + locations(c.marks); c.kinds != 0 && !seen[key] {
+				seen[key], both = true, append(both, c)
 			}
 		}
 	}
 	return both
 }
+
+func union(a, b []*jsonschema.Schema) []*jsonschema.Schema {
+	all := slices.Clip(a)
+	for _, s := range b {
+		if !slices.Contains(all, s) {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+func locations(schemas []*jsonschema.Schema) string {
+	var text strings.Builder
+	for _, s := range schemas {
+		text.WriteString(" " + s.Location)
+	}
+	return text.String() + ";"
+}
+
+func (c choice) key() string { return strconv.Itoa(int(c.kinds)) + locations(c.parts) }
 
 func (cs choices) only(k kinds) choices { return choices{{kinds: k}}.and(cs) }
 
@@ -182,42 +205,42 @@ func (cs choices) kinds() (all kinds) {
 func (cs choices) key() string {
 	var keys []string
 	for _, c := range cs {
-		key := fmt.Sprint(uint8(c.kinds))
-		for _, part := range c.parts {
-			key += " " + part.Location
-		}
-		keys = append(keys, key)
+		keys = append(keys, c.key())
 	}
 	slices.Sort(keys)
 	return strings.Join(slices.Compact(keys), "\n")
 }
 
-// strings returns the only strings that are allowed, or nil if any may be.
-func (cs choices) strings() (all []string) {
-	for _, c := range cs.only(kindString) {
-		allowed, listed := c.strings()
+// listed returns the only strings, integers or booleans that are allowed, or nil if any may be.
+func (cs choices) listed(kind kinds) []string {
+	var all orderedSet
+	for _, c := range cs.only(kind) {
+		allowed, listed := c.listed(kind)
 		if !listed {
 			return nil
 		}
-		for _, text := range allowed {
-			if !slices.Contains(all, text) {
-				all = append(all, text)
-			}
-		}
+		all.add(allowed.list...)
 	}
-	return all
+	return all.list
 }
 
-func (c choice) strings() (allowed []string, listed bool) {
+func (c choice) listed(kind kinds) (allowed orderedSet, listed bool) {
 	for _, part := range c.parts {
 		values, ok := listedValues(part)
 		if !ok {
 			continue
 		}
-		var kept []string
+		var kept orderedSet
 		for _, value := range values {
-			if text, ok := value.(string); ok && (!listed || slices.Contains(allowed, text)) {
-				kept = append(kept, text)
+			if kindOf(value) != kind {
+				continue
+			}
+			text, fits := scalarText(value)
+			if !fits {
+				return orderedSet{}, false
+			}
+			if !listed || allowed.has[text] {
+				kept.add(text)
 			}
 		}
 		allowed, listed = kept, true
@@ -225,6 +248,21 @@ func (c choice) strings() (allowed []string, listed bool) {
 	return allowed, listed
 }
 
-func (c choice) requires(name string) bool {
-	return slices.ContainsFunc(c.parts, func(part *jsonschema.Schema) bool { return slices.Contains(part.Required, name) })
+// scalarText spells a string, boolean or integer in one way, if Go can hold it.
+func scalarText(value any) (text string, fits bool) {
+	if number, ok := value.(json.Number); ok {
+		n, fits := rawjson.ParseDecimal(string(number)).Int64()
+		return strconv.FormatInt(n, 10), fits
+	}
+	return fmt.Sprint(value), true
+}
+
+func (b *builder) requires(c choice, name string) bool {
+	return slices.ContainsFunc(c.parts, func(part *jsonschema.Schema) bool {
+		if b.required[part] == nil {
+			b.required[part] = new(orderedSet)
+			b.required[part].add(part.Required...)
+		}
+		return b.required[part].has[name]
+	})
 }

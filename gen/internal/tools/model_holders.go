@@ -19,7 +19,7 @@ func (t *goType) holder() holder {
 
 func (m *member) holder() holder {
 	switch t := m.value; {
-	case !m.required && t.nullable:
+	case !m.required && t.nullable && !m.nullIsAbsent:
 		return threeWay
 	case !m.required && !t.hasNil(), t.cyclic:
 		return byPointer

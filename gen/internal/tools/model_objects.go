@@ -1,13 +1,13 @@
 package tools
 
 import (
-	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 )
 
 // A property is a member's name, and the first schema that declares it.
@@ -36,28 +36,35 @@ func (b *builder) properties(cs choices) (all []property) {
 // if they name none.
 func (b *builder) objectType(cs choices, at place) *goType {
 	properties := b.properties(cs)
-	if others := b.otherMembers(cs); properties == nil && others != nil && (!at.root || others.namesKinds()) {
+	if others := b.otherMembers(cs); properties == nil && others != nil && (!at.isRoot || others.namesKinds()) {
 		return b.collection(formMap, cs, others, at)
 	}
 	return b.define(formStruct, cs, at, func(t *namedType, at place) {
-		fields := structScope()
+		fields := b.structScope(t)
 		for _, p := range properties {
 			if m := b.member(cs, p, at, fields); m != nil {
 				t.members = append(t.members, m)
 			}
 		}
 		for _, m := range t.members {
-			if !m.required {
-				m.getter = fields.claim("Get" + m.goName)
+			if !m.required && !m.constant {
+				b.addArmDefaults(t, m, cs)
+				m.addGetter(fields, at.path)
 			}
 		}
 	})
 }
 
+func (m *member) addGetter(fields *scope, ownerPath string) {
+	m.getter = fields.take("Get"+m.goName, subject{ownerPath + "/" + step(m.name) + getterStep, m.json}, "")
+}
+
 // member returns nil for a member that is forbidden.
-func (b *builder) member(cs choices, p property, owner place, fields scope) *member {
-	m := &member{name: p.name, required: true, doc: b.annotation(p.schema, "description").Text()}
+func (b *builder) member(cs choices, p property, owner place, fields *scope) *member {
+	m := &member{name: p.name, required: true, json: b.find(p.schema.Location), doc: b.annotation(p.schema, "description").Text()}
 	var allowed choices
+	var defaults orderedSet
+	everRequired := false
 	for _, c := range cs {
 		value, declared := b.memberChoices(c, p.name)
 		if declared || value.namesKinds() {
@@ -65,22 +72,30 @@ func (b *builder) member(cs choices, p property, owner place, fields scope) *mem
 		} else {
 			m.loose = true
 		}
-		m.required = m.required && c.requires(p.name) && !m.loose
+		required := b.requires(c, p.name)
+		m.required, everRequired = m.required && required && !m.loose, everRequired || required
+		if declared {
+			defaults.add(b.defaultIn(c, p.name))
+		}
 	}
 	if allowed.kinds() == 0 {
 		return nil
 	}
-	if values := allowed.strings(); m.required && allowed.kinds() == kindString && len(values) == 1 {
+	// Pydantic writes a tag as an optional member whose default is its one value.
+	hasDefault := func(text string) bool { return b.isContract && slices.Equal(defaults.list, []string{text}) }
+	if values := allowed.listed(kindString); allowed.kinds() == kindString && len(values) == 1 &&
+		(m.required || !m.loose && hasDefault(gocode.JSONString(values[0]))) {
 		m.constant, m.fallback, m.value = true, values[0], &goType{form: formString}
 		return m
 	}
-	m.goName = fields.claim(exported(p.name, "X"))
-	at := b.below(owner, m.goName, owner.name+"."+m.goName)
-	at.schema = p.schema
+	pathStep := "/" + step(p.name)
+	m.goName = fields.claim(b.fieldName(p.name), subject{owner.path + pathStep, m.json}, "Field")
+	at := b.below(owner, m.goName, pathStep, owner.name+"."+m.goName)
+	at.schema, at.isField = p.schema, true
 	m.value = b.typeOf(allowed, at)
-	var fallback bytes.Buffer
-	if json.Compact(&fallback, b.annotation(p.schema, "default").Source()) == nil {
-		m.fallback = fallback.String()
+	m.nullIsAbsent = m.value.nullable && !everRequired && hasDefault("null")
+	if given := slices.DeleteFunc(defaults.list, func(text string) bool { return text == "" }); len(given) == 1 {
+		m.fallback = given[0]
 	}
 	return m
 }

@@ -2,25 +2,22 @@ package tools
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-
-	"github.com/mcpwire/mcpwire/gen/internal/model"
-	"github.com/mcpwire/mcpwire/internal/jsonptr"
 )
 
 // A builder makes the types of one schema.
 type builder struct {
 	*toolModel
 	*document
-	names    scope
+	rootPath string
 	prefix   string // of the names of its types
 	expanded map[*jsonschema.Schema]choices
+	required map[*jsonschema.Schema]*orderedSet
 	declared map[string]*namedType // by the key of their choices
 	open     map[string]bool       // the keys of slices and maps since the last named type
+	answers  map[typeQuestion]bool
 	budget   int
 }
 
@@ -28,31 +25,47 @@ type builder struct {
 // can make exponentially many.
 const maxTypes = 2000
 
-func newBuilder(m *toolModel, names scope, d *document, rootName string) *builder {
+func newBuilder(m *toolModel, d *document, rootPath, prefix string) *builder {
 	return &builder{
-		toolModel: m, document: d, names: names, prefix: strings.TrimSuffix(rootName, "Args"), budget: maxTypes,
-		expanded: map[*jsonschema.Schema]choices{}, declared: map[string]*namedType{}, open: map[string]bool{},
+		toolModel: m, document: d, rootPath: rootPath, prefix: prefix, budget: maxTypes,
+		expanded: map[*jsonschema.Schema]choices{}, required: map[*jsonschema.Schema]*orderedSet{},
+		declared: map[string]*namedType{}, open: map[string]bool{}, answers: map[typeQuestion]bool{},
 	}
 }
 
 // A place is where a type is needed.
 type place struct {
-	name   string // for a type that is declared here
-	role   string
-	schema *jsonschema.Schema
-	root   bool // the name is claimed already
+	name        string // for a type that is declared here
+	path        string
+	role        string
+	schema      *jsonschema.Schema
+	isField     bool // the path is a field's, so its type's needs another step
+	isRoot      bool
+	isArguments bool
+	scopedPath  string // set at a contract's definition
 }
 
-func (b *builder) below(at place, suffix, role string) place {
-	if at.root {
+func (b *builder) below(at place, suffix, pathStep, role string) place {
+	// A contract keeps "Args" where the name would be like that of the tool or its output.
+	if at.isRoot && !(b.isContract && (suffix == "Args" || suffix == "Tool" || strings.HasPrefix(suffix, "Output"))) {
 		at.name = b.prefix
 	}
-	return place{name: at.name + suffix, role: role, schema: at.schema}
+	return place{name: at.name + suffix, path: at.path + pathStep, role: role, schema: at.schema}
+}
+
+func (b *builder) subjectAt(at place) subject {
+	if at.isField {
+		at.path += typeStep
+	}
+	return subject{at.path, b.find(at.schema.Location)}
 }
 
 // typeOf returns a type that holds every value that the choices allow.
 func (b *builder) typeOf(cs choices, at place) *goType {
-	switch all := cs.kinds(); {
+	switch all, custom := cs.kinds(), b.customType(cs.only(kindAny&^kindNull), at); {
+	case custom != nil:
+		custom.nullable = all&kindNull != 0
+		return custom
 	case all == 0:
 		return b.raw(at, "no value is valid")
 	case all == kindNull:
@@ -78,18 +91,28 @@ func (cs choices) namesKinds() bool {
 }
 
 func (b *builder) nonNull(cs choices, at place) *goType {
-	if named := b.declared[cs.key()]; named != nil {
-		return &goType{form: named.form, named: named, cyclic: !named.complete}
+	if custom := b.customType(cs, at); custom != nil {
+		return custom
+	}
+	if b.isContract && !at.isArguments {
+		cs, at = b.atDefinition(cs, at)
+	}
+	// In a contract each place names its own type, whichever was reached first.
+	if named := b.declared[cs.key()+at.scopedPath]; named != nil && (!b.isContract || !named.complete || at.scopedPath != "") {
+		return &goType{form: named.form, named: named, cyclic: !named.complete && !b.isContract}
 	}
 	switch cs.kinds() {
 	case kindBool:
 		return &goType{form: formBool}
-	case model.KindInteger:
+	case kindInt:
+		if b.isContract {
+			return b.enumOr(formInt, cs, at)
+		}
 		return &goType{form: formInt}
 	case kindNumber:
 		return &goType{form: formFloat}
 	case kindString:
-		return b.stringType(cs, at)
+		return b.enumOr(formString, cs, at)
 	case kindArray:
 		return b.collection(formSlice, cs, b.items(cs), at)
 	case kindObject:
@@ -101,26 +124,30 @@ func (b *builder) nonNull(cs choices, at place) *goType {
 }
 
 func (b *builder) raw(at place, reason string) *goType {
-	b.notice(b.find(at.schema.Location).At().String() + ": " + at.role + " stays raw JSON: " + reason)
+	b.notices.add(b.find(at.schema.Location).At().String() + ": " + at.role + " stays raw JSON: " + reason)
 	return &goType{form: formRaw}
 }
 
 // declare adds a named type, which choices with the same key will share.
 func (b *builder) declare(f form, at place, key string) *goType {
-	t := &namedType{form: f, name: at.name, role: at.role, doc: b.annotation(at.schema, "description").Text()}
-	if !at.root {
-		t.name = b.names.claim(at.name)
+	t := &namedType{
+		form: f, name: at.name, subject: b.subjectAt(at), role: at.role, doc: b.annotation(at.schema, "description").Text(),
+		isArguments: at.isArguments, scopedPath: at.scopedPath, origin: b.rootPath + key,
+	}
+	if at.isRoot && !b.isContract { // it was taken with the tool's
+		b.meanings[t.name] = t.subject
+	} else {
+		t.name = b.names.claim(at.name, t.subject, "Type")
 	}
 	b.budget = max(b.budget-1, 0)
-	b.types, b.declared[key] = append(b.types, t), t
+	b.types, b.declared[key+at.scopedPath] = append(b.types, t), t
 	return &goType{form: f, named: t}
 }
 
-// define declares a type for the choices and has fill complete it. A type that
-// comes from "$defs" takes its name and prose from there.
+// define declares a type for the choices and has fill complete it.
 func (b *builder) define(f form, cs choices, at place, fill func(*namedType, place)) *goType {
-	if name, s := definitionOf(cs, at.schema); s != nil && !at.root {
-		at = place{name: b.prefix + cmp.Or(words(name), "Def"), role: "the definition " + strconv.Quote(name), schema: s}
+	if !b.isContract && !at.isRoot {
+		at = b.atToolDefinition(cs, at)
 	}
 	t := b.declare(f, at, cs.key())
 	at.name = t.named.name
@@ -131,34 +158,17 @@ func (b *builder) define(f form, cs choices, at place, fill func(*namedType, pla
 	return t
 }
 
-// definitionOf returns the definition that the choices stand for, if there is one.
-func definitionOf(cs choices, s *jsonschema.Schema) (name string, definition *jsonschema.Schema) {
-	if len(cs) == 1 && len(cs[0].parts) == 1 {
-		s = cs[0].parts[0]
-	} else if s = s.Ref; s == nil {
-		return "", nil
-	}
-	path := jsonptr.Split(fragment(s.Location))
-	if n := len(path); n < 2 || !holdsDefinitions(path[:n-1]) {
-		return "", nil
-	}
-	return path[len(path)-1], s
-}
-
-// holdsDefinitions knows JSON Schema's places for them, and OpenAPI's.
-func holdsDefinitions(path []string) bool {
-	last := path[len(path)-1]
-	return last == "$defs" || last == "definitions" || slices.Equal(path, []string{"components", "schemas"})
-}
-
-func (b *builder) stringType(cs choices, at place) *goType {
-	values := cs.strings()
+// enumOr returns an enum if the choices list their values, and otherwise the plain form.
+func (b *builder) enumOr(plain form, cs choices, at place) *goType {
+	values := cs.listed(cs.kinds())
 	if values == nil {
-		return &goType{form: formString}
+		return &goType{form: plain}
 	}
-	return b.define(formEnum, cs, at, func(t *namedType, _ place) {
+	return b.define(formEnum, cs, at, func(t *namedType, at place) {
+		t.underlying = &goType{form: plain}
 		for _, value := range values {
-			t.values = append(t.values, enumValue{value, b.names.claim(t.name + valueName(value))})
+			of := subject{at.path + "=" + lastStep(value), t.subject.json}
+			t.values = append(t.values, enumValue{value, b.names.claim(t.name+b.valueName(value), of, "Value")})
 		}
 	})
 }
@@ -171,9 +181,9 @@ func (b *builder) collection(f form, cs, elem choices, at place) *goType {
 	}
 	b.open[key] = true
 	defer delete(b.open, key)
-	inner := b.below(at, "Value", "a value in "+at.role)
+	inner := b.below(at, "Value", "{}", "a value in "+at.role)
 	if f == formSlice {
-		inner = b.below(at, "Item", "an item of "+at.role)
+		inner = b.below(at, "Item", "[]", "an item of "+at.role)
 	}
 	inner.schema = cmp.Or(elementSchema(f, cs), at.schema)
 	return &goType{form: f, elem: b.typeOf(elem, inner)}

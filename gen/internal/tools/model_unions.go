@@ -1,5 +1,12 @@
 package tools
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
+)
+
 // armNames names the arm for each kind of JSON.
 var armNames = []struct {
 	kind kinds
@@ -10,10 +17,11 @@ var armNames = []struct {
 // allow, and for each kind of object that a tag tells apart.
 func (b *builder) unionType(cs choices, at place) *goType {
 	return b.define(formUnion, cs, at, func(t *namedType, at place) {
-		fields := structScope()
-		add := func(name string, kind kinds, tags []string, cs choices) {
-			a := &arm{goName: fields.claim(name), kind: kind, tags: tags}
-			inner := b.below(at, a.goName, t.name+"."+a.goName)
+		fields := b.structScope(t)
+		add := func(a *arm, name, pathStep string, cs choices) {
+			a.goName = fields.claim(name, subject{at.path + pathStep, t.subject.json}, "Field")
+			inner := b.below(at, a.goName, pathStep, t.name+"."+a.goName)
+			inner.isField = true
 			a.value = b.nonNull(cs, inner)
 			t.arms = append(t.arms, a)
 		}
@@ -22,44 +30,123 @@ func (b *builder) unionType(cs choices, at place) *goType {
 		t.tag, tagged = b.taggedArms(objects)
 		for _, a := range armNames {
 			if part := cs.only(a.kind); part != nil && (a.kind != kindObject || tagged == nil) {
-				add(a.name, a.kind, nil, part)
+				add(&arm{kind: a.kind}, a.name, "|"+strings.ToLower(a.name), part)
 			}
 		}
 		for i, tags := range tagged {
-			add(exported(valueName(tags[0]), "X"), kindObject, tags, objects[i:i+1])
+			name, pathStep := b.armName(t.tag, tags)
+			add(b.taggedArm(objects, i, t.tag, tags), name, pathStep, objects[i:i+1])
 		}
 	})
 }
 
-// taggedArms looks for a required member whose value says which choice an
-// object is. It returns the member's name, and its values for each choice.
+// armName names an arm for its tag's values: in a list of tools for the first, and in a contract for all.
+func (b *builder) armName(tag string, values []string) (name, pathStep string) {
+	if !b.isContract {
+		return exported(b.words(b.valueName(values[0])), "X"), "|" + step(tag) + "=" + step(values[0])
+	}
+	var names, steps []string
+	for _, value := range slices.Sorted(slices.Values(values)) {
+		names, steps = append(names, b.valueName(value)), append(steps, step(value))
+	}
+	return exported(strings.Join(names, "Or"), "X"), "|" + step(tag) + "=" + strings.Join(steps, "=")
+}
+
+func (b *builder) taggedArm(objects choices, i int, tag string, values []string) *arm {
+	a, c := &arm{kind: kindObject, tags: values}, objects[i]
+	allowed, _ := b.memberChoices(c, tag)
+	a.tagIsOptional = !b.requires(c, tag) || allowed.listed(kindString) == nil
+	if !a.tagIsOptional {
+		return a
+	}
+	for _, p := range b.properties(objects) {
+		if b.requires(c, p.name) {
+			a.has = append(a.has, p.name)
+		} else if allowed, _ := b.memberChoices(c, p.name); allowed.kinds() == 0 {
+			a.lacks = append(a.lacks, p.name)
+		}
+	}
+	return a
+}
+
+// taggedArms looks for a member whose value says which choice an object is. It
+// returns the member's name, and its values for each choice. In a list of tools
+// the member must be required.
 func (b *builder) taggedArms(objects choices) (tag string, values [][]string) {
 	if len(objects) < 2 {
 		return "", nil
 	}
+	var names, optional []string
 	for _, p := range b.properties(objects[:1]) {
-		if values := b.tagValues(objects, p.name); values != nil {
-			return p.name, values
+		if slices.ContainsFunc(objects, func(c choice) bool { return !b.requires(c, p.name) }) {
+			optional = append(optional, p.name)
+		} else {
+			names = append(names, p.name)
+		}
+	}
+	if b.isContract {
+		slices.Sort(names)
+		slices.Sort(optional)
+		names = append(names, optional...)
+		if named := b.discriminator(objects[0]).Find("propertyName"); named.Kind() == jsonfile.String {
+			names = slices.Insert(names, 0, named.Text())
+		}
+	}
+	for _, name := range names {
+		if values := b.tagValues(objects, name); values != nil {
+			return name, values
 		}
 	}
 	return "", nil
 }
 
 func (b *builder) tagValues(objects choices, name string) (all [][]string) {
-	taken := map[string]bool{}
+	var taken orderedSet
 	for _, c := range objects {
 		allowed, _ := b.memberChoices(c, name)
-		values := allowed.strings()
-		if !c.requires(name) || allowed.kinds() != kindString || values == nil {
+		values := allowed.listed(kindString)
+		if values == nil && allowed.kinds()&kindString != 0 {
+			values = b.mappedValues(c, name)
+		} else if allowed.kinds() != kindString {
 			return nil
 		}
-		for _, value := range values {
-			if taken[value] {
-				return nil
-			}
-			taken[value] = true
+		if values == nil || slices.ContainsFunc(values, func(value string) bool { return taken.has[value] }) {
+			return nil
 		}
+		taken.add(values...)
 		all = append(all, values)
 	}
 	return all
+}
+
+// discriminator returns OpenAPI's keyword from the outermost union that has it.
+func (b *builder) discriminator(c choice) jsonfile.Value {
+	for _, s := range c.marks {
+		if found := b.keyword(s, "discriminator"); found.Exists() {
+			return found
+		}
+	}
+	return jsonfile.Value{}
+}
+
+// mappedValues returns the values that a discriminator gives to a choice whose
+// schema does not list them: those of its mapping, or else its definition's key.
+func (b *builder) mappedValues(c choice, tag string) (values []string) {
+	discriminator := b.discriminator(c)
+	if named := discriminator.Find("propertyName"); named.Kind() != jsonfile.String || named.Text() != tag {
+		return nil
+	}
+	for _, s := range b.definitionsOf(choices{c}) {
+		key, _ := definitionKey(s)
+		for _, mapping := range discriminator.Find("mapping").Children() {
+			if target := mapping.Text(); target == key || fragment(target) == fragment(s.Location) {
+				values = append(values, mapping.Name())
+			}
+		}
+		if values == nil {
+			values = []string{b.definitionName(s)}
+		}
+		return values
+	}
+	return nil
 }

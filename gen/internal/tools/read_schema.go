@@ -2,6 +2,8 @@ package tools
 
 import (
 	"errors"
+	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -10,8 +12,9 @@ import (
 	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
@@ -20,50 +23,89 @@ import (
 type document struct {
 	root       *jsonschema.Schema
 	subschemas []*jsonschema.Schema
-	json       load.JSON
+	json       jsonfile.Value
 }
 
-// maxSubschemas keeps the time to compile one schema to some seconds.
-const maxSubschemas = 20_000
+const (
+	maxSubschemas   = 20_000 // keeps the time to compile one schema to some seconds
+	maxSchemaFaults = 50     // that are sought in one schema, for each costs a compilation
+)
 
-// compile accepts what package validate will at run time.
-func compile(source load.JSON) (d *document, err error) {
-	d = &document{json: source}
-	d.root, d.subschemas, err = toolschema.Limits{Subschemas: maxSubschemas}.Compile(source.Plain(), compilePattern)
-	if err != nil {
-		return nil, d.explain(err)
+// compile accepts what package validate will at run time. The compiler stops at
+// a fault, so to find the next it is run again without the keyword at fault.
+func compile(source jsonfile.Value) (*document, []error) {
+	d := &document{json: source}
+	_, err := jsonvalue.Parse(source.Source(), math.MaxInt) // the file's reader has bounded the depth
+	if bad, ok := errors.AsType[*jsonvalue.Error](err); ok {
+		return nil, []error{source.At(jsonptr.Split(bad.Pointer)...).Errorf("%w; the limit for both is %d", bad.Cause, jsonvalue.MaxNumber)}
 	}
-	// A value that is itself a schema stays raw JSON. The metaschema is checked at run time.
-	d.subschemas = slices.DeleteFunc(d.subschemas, isMetaschema)
-	for _, s := range d.subschemas {
+	var faults []error
+	for rest := source; len(faults) < maxSchemaFaults; {
+		root, subschemas, err := toolschema.Limits{Subschemas: maxSubschemas}.Compile(rest.Plain(), compilePattern)
+		if err == nil {
+			d.root, d.subschemas = root, withoutMetaschema(subschemas)
+			break
+		}
+		at, fault := (&document{json: rest}).explain(err)
+		faults = append(faults, fault)
+		path := jsonptr.Split(strings.TrimPrefix(at.Pointer, source.At().Pointer))
+		if _, isDialect := err.(*toolschema.DialectError); isDialect || at == source.At() || !rest.Find(path...).Exists() {
+			break
+		}
+		rest = withoutKeyword(rest, path)
+	}
+	return d, faults
+}
+
+// withoutMetaschema cuts the references to a metaschema. A value that is itself
+// a schema stays raw JSON, and is checked at run time.
+func withoutMetaschema(subschemas []*jsonschema.Schema) []*jsonschema.Schema {
+	isMetaschema := func(s *jsonschema.Schema) bool {
+		_, inside := toolschema.Pointer(s.Location)
+		return !inside
+	}
+	for _, s := range subschemas {
 		if s.Ref != nil && isMetaschema(s.Ref) {
 			s.Ref = nil
 		}
 	}
-	return d, nil
+	return slices.DeleteFunc(subschemas, isMetaschema)
 }
 
-func isMetaschema(s *jsonschema.Schema) bool {
-	_, inside := toolschema.Pointer(s.Location)
-	return !inside
+// withoutKeyword removes the member that path leads to. An item is removed with
+// its array, so that the other items keep their pointers.
+func withoutKeyword(value jsonfile.Value, path []string) jsonfile.Value {
+	target := value.Find(path[0])
+	return value.Map(func(child jsonfile.Value) jsonfile.Value {
+		switch {
+		case child != target:
+			return child
+		case len(path) == 1, len(path) == 2 && child.IsArray():
+			return jsonfile.Value{}
+		}
+		return withoutKeyword(child, path[1:])
+	})
 }
 
-// explain gives a compiler's error its place.
-func (d *document) explain(err error) error {
+// explain gives a compiler's error its place, and says what to do.
+func (d *document) explain(err error) (jsonfile.Pos, error) {
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		return d.find(invalid.URL).Explain("not valid JSON Schema", invalid.Err)
+		return d.explainInvalid(invalid)
 	}
-	var ref load.JSON
+	at := d.json.At()
+	var ref jsonfile.Value
 	switch err := err.(type) {
 	case *toolschema.LimitError:
-		return d.json.At().Errorf("%w", err)
+		return at, at.Errorf("%w; make the schema smaller, or skip the tool", err)
 	case *toolschema.DialectError:
-		return d.json.At(jsonptr.Split(err.Pointer)...).Errorf("%w", err)
+		at = d.json.At(jsonptr.Split(err.Pointer)...)
+		return at, at.Errorf("%w; declare one of those, and bring the keywords up to it", err)
 	case *toolschema.DivisorError:
-		return d.json.At(jsonptr.Split(err.Pointer)...).Errorf("%w", err)
+		at = d.json.At(jsonptr.Split(err.Pointer)...)
+		return at, at.Errorf("%w", err)
 	case *toolschema.OutsideError:
 		if ref = findReference(d.json, func(ref string) bool { return fileOf(ref) == fileOf(err.Target) }); ref.Exists() {
-			return ref.At().Errorf(`refers to %q, outside this schema, which is never loaded: copy it into "$defs"`, ref.Text())
+			return ref.At(), ref.At().Errorf(`refers to %q, outside this schema, which is never loaded: copy it into "$defs"`, ref.Text())
 		}
 	case *jsonschema.JSONPointerNotFoundError:
 		ref = findReference(d.json, func(ref string) bool { return fragment(ref) == fragment(err.URL) })
@@ -71,9 +113,35 @@ func (d *document) explain(err error) error {
 		ref = findReference(d.json, func(ref string) bool { return fragment(ref) == fragment(err.Reference) })
 	}
 	if ref.Exists() {
-		return ref.At().Errorf("refers to %q, which is not in this schema", ref.Text())
+		return ref.At(), ref.At().Errorf("refers to %q, which is not in this schema; add the definition, or correct the reference", ref.Text())
 	}
-	return d.json.At().Errorf("not a usable schema: %q", strings.ReplaceAll(err.Error(), toolschema.URL, ""))
+	return at, at.Errorf("not a usable schema: %q", strings.ReplaceAll(err.Error(), toolschema.URL, ""))
+}
+
+func (d *document) explainInvalid(invalid *jsonschema.SchemaValidationError) (jsonfile.Pos, error) {
+	subschema := d.find(invalid.URL)
+	at, keyword := d.json.At(), jsonfile.Value{}
+	fault := jsonfile.Explain(func(path ...string) jsonfile.Pos {
+		at, keyword = subschema.At(path...), subschema.Find(path...)
+		return at
+	}, "not valid JSON Schema", invalid.Err)
+	if advice := olderDialectAdvice(keyword); advice != "" {
+		fault = fmt.Errorf("%w; %s", fault, advice)
+	}
+	return at, fault
+}
+
+// olderDialectAdvice recognises a keyword that is written as an older dialect had it.
+func olderDialectAdvice(keyword jsonfile.Value) string {
+	switch name, isBool := keyword.Name(), keyword.Kind() == jsonfile.Bool; {
+	case name == "items" && keyword.IsArray():
+		return `this is a draft-07 tuple: declare "$schema": "http://json-schema.org/draft-07/schema#" at the schema's root, or write "prefixItems"`
+	case (name == "exclusiveMinimum" || name == "exclusiveMaximum") && isBool:
+		return "a boolean is draft-04's form: give the bound itself"
+	case name == "required" && isBool:
+		return `a boolean is draft-03's form: list the member's name in its object's "required"`
+	}
+	return ""
 }
 
 // fileOf returns the last name in a reference's path, which resolving it does not change.
@@ -83,7 +151,7 @@ func fileOf(ref string) string {
 }
 
 // findReference returns the first reference, at any depth, whose text matches.
-func findReference(value load.JSON, matches func(ref string) bool) load.JSON {
+func findReference(value jsonfile.Value, matches func(ref string) bool) jsonfile.Value {
 	for _, child := range value.Children() {
 		if (child.Name() == "$ref" || child.Name() == "$dynamicRef") && child.Text() != "" && matches(child.Text()) {
 			return child
@@ -95,11 +163,11 @@ func findReference(value load.JSON, matches func(ref string) bool) load.JSON {
 			return found
 		}
 	}
-	return load.JSON{}
+	return jsonfile.Value{}
 }
 
 // isData reports whether a member holds values, in which keywords mean nothing.
-func isData(parent, member load.JSON) bool {
+func isData(parent, member jsonfile.Value) bool {
 	switch member.Name() {
 	case "const", "default", "enum", "examples":
 		return parent.Name() != "properties" && parent.Name() != "$defs" && parent.Name() != "definitions"
@@ -113,7 +181,7 @@ func fragment(location string) string {
 }
 
 // find returns the JSON at a compiled schema's location, or else the whole schema.
-func (d *document) find(location string) load.JSON {
+func (d *document) find(location string) jsonfile.Value {
 	if found := d.json.Find(jsonptr.Split(fragment(location))...); found.Exists() {
 		return found
 	}
@@ -121,25 +189,26 @@ func (d *document) find(location string) load.JSON {
 }
 
 // annotation returns a keyword such as "default" from s or from what s stands for.
-func (d *document) annotation(s *jsonschema.Schema, keyword string) load.JSON {
+func (d *document) annotation(s *jsonschema.Schema, keyword string) jsonfile.Value {
 	for seen := map[*jsonschema.Schema]bool{}; s != nil && !seen[s]; {
 		if found := d.find(s.Location).Find(keyword); found.Exists() {
 			return found
 		}
-		if seen[s] = true; len(s.AllOf) == 1 {
+		seen[s] = true
+		if len(s.AllOf) == 1 {
 			s = s.AllOf[0]
 		} else {
 			s = s.Ref
 		}
 	}
-	return load.JSON{}
+	return jsonfile.Value{}
 }
 
 // nullableNotices names each schema that allows null only in OpenAPI 3.0's words.
 func (b *builder) nullableNotices() {
 	for _, s := range slices.SortedFunc(slices.Values(b.subschemas), byLocation) {
 		if keyword := b.find(s.Location).Find("nullable"); string(keyword.Source()) == "true" && b.expand(s).kinds()&kindNull == 0 {
-			b.notice(keyword.At().String() + `: null will be refused, for "nullable" is not JSON Schema: add "null" to "type"`)
+			b.notices.add(keyword.At().String() + `: null will be refused, for "nullable" is not JSON Schema: add "null" to "type"`)
 		}
 	}
 }

@@ -14,6 +14,8 @@ import (
 
 func shapes() []byte { return must(os.ReadFile("testdata/shapes.json")) }
 
+func shop() []byte { return must(os.ReadFile("testdata/shop.json")) }
+
 func TestGoTypes(t *testing.T) {
 	p := must(Generate("shapes.json", shapes(), "shapes"))
 	code := strings.Join(strings.Fields(string(p.Files["tools_types_gen.go"])+string(p.Files["tools_gen.go"])), " ")
@@ -34,7 +36,7 @@ func TestGoTypes(t *testing.T) {
 		}
 	}
 	want := "shapes.json:17:9: /0/inputSchema/properties/anything: ScalarsArgs.Anything stays raw JSON: it may be any JSON value"
-	if !slices.Contains(p.Notices, want) || len(p.Notices) != 5 {
+	if !slices.Contains(p.Notices, want) || len(p.Notices) != 6 {
 		t.Errorf("notices:\n%s", strings.Join(p.Notices, "\n"))
 	}
 }

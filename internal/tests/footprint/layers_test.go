@@ -23,7 +23,7 @@ type layer struct {
 // layers lists every package of the module, lowest first. A package may import
 // those of lower layers, and those of its own folder's tree.
 var layers = []layer{
-	{folders: []string{"internal/english", "internal/jsonptr", "internal/peertext"}},
+	{folders: []string{"internal/english", "internal/jsonptr", "internal/peertext", "internal/sets/urikey"}},
 	{folders: []string{"internal/rawjson"}},
 	{folders: []string{"eras", "headers", "schema"}},
 	{folders: []string{"internal/extensions/extid", "internal/jsonvalue", "internal/testutil/testenv"}},

@@ -13,15 +13,17 @@ import (
 
 // The packages that generated code imports.
 const (
-	Module       = "github.com/mcpwire/mcpwire"
-	CodecPath    = Module + "/codec"
-	DispatchPath = Module + "/dispatch"
-	ErasPath     = Module + "/eras"
-	GenrtPath    = Module + "/codec/genrt"
-	JSONRPCPath  = Module + "/jsonrpc"
-	TablesPath   = Module + "/tables"
-	ToolsetPath  = Module + "/toolset"
-	TypesPath    = Module + "/mcptypes"
+	Module          = "github.com/mcpwire/mcpwire"
+	CodecPath       = Module + "/codec"
+	DispatchPath    = Module + "/dispatch"
+	ErasPath        = Module + "/eras"
+	GenrtPath       = Module + "/codec/genrt"
+	JSONRPCPath     = Module + "/jsonrpc"
+	PromptsetPath   = Module + "/promptset"
+	ResourcesetPath = Module + "/resourceset"
+	TablesPath      = Module + "/tables"
+	ToolsetPath     = Module + "/toolset"
+	TypesPath       = Module + "/mcptypes"
 )
 
 // NewFile starts a generated file. The import path may be empty if the code
@@ -30,7 +32,7 @@ func NewFile(importPath, name string) *jen.File {
 	f := jen.NewFilePathName(importPath, name)
 	f.HeaderComment(output.Header)
 	// An import whose name jennifer has not been told gets an alias.
-	for _, p := range []string{CodecPath, DispatchPath, ErasPath, GenrtPath, JSONRPCPath, TablesPath, ToolsetPath, TypesPath} {
+	for _, p := range []string{CodecPath, DispatchPath, ErasPath, GenrtPath, JSONRPCPath, PromptsetPath, ResourcesetPath, TablesPath, ToolsetPath, TypesPath} {
 		f.ImportName(p, path.Base(p))
 	}
 	return f
