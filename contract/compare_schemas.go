@@ -1,0 +1,86 @@
+package contract
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/mcpwire/mcpwire/contract/internal/subset"
+	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
+)
+
+func (e *entryPair) compareSchemas(side Side) {
+	e.side = side
+	pointer := "/" + side.member()
+	old, new := e.old.Find(side.member()), e.new.Find(side.member())
+	switch {
+	case reflect.DeepEqual(old.Plain(), new.Plain()):
+		return
+	case side == Output && !new.Exists():
+		e.report(Breaking, RuleOutputSchemaRemoved, pointer, "no longer promises structured content")
+		return
+	case side == Output && !old.Exists():
+		e.report(Safe, RuleOutputSchemaAdded, pointer, "now promises structured content")
+		return
+	}
+	before, oldErr := compileSchema("old", old)
+	after, newErr := compileSchema("new", new)
+	for _, err := range []error{oldErr, newErr} {
+		if err != nil {
+			e.report(Undecided, RuleSchemaChanged, pointer, "%v", err)
+			return
+		}
+	}
+	first := len(e.changes)
+	removed := e.compareAnnotations(before, after)
+	writer, reader, rule, lead := before, after, RuleInputNarrowed, "arguments that were valid are now refused"
+	if side == Output {
+		writer, reader, rule, lead = after, before, RuleOutputWidened, "it may now send what the old schema refuses"
+	}
+	result := subset.Compare(writer.Schema, reader.Schema)
+	for _, b := range result.Breaks {
+		if i, isRemoved := removed[firstStep(b.Path)]; isRemoved && b.IsClosed && len(b.Path) == 1 {
+			e.changes[i].Witness = b.Witness // one cause is one change
+		} else {
+			e.report(Breaking, rule, pointer+b.Pointer, "%s: %s", lead, b.Fault).Witness = b.Witness
+		}
+	}
+	found := e.changes[first:]
+	switch {
+	case result.Doubt != "":
+		e.report(Undecided, RuleSchemaChanged, pointer, "no proof was found that the rest is safe, nor a witness that it is not: %s", result.Doubt)
+	case slices.ContainsFunc(found, func(c Change) bool { return c.Verdict != Safe }):
+	case result.IsSame && len(found) > 0:
+	case result.IsSame:
+		e.report(Safe, RuleSchemaChanged, pointer, "is spelled otherwise, and accepts the same values")
+	case side == Input:
+		e.report(Safe, RuleSchemaChanged, pointer, "still accepts all arguments that it did")
+	default:
+		e.report(Safe, RuleSchemaChanged, pointer, "sends only what the old schema accepts")
+	}
+}
+
+func firstStep(path []string) string {
+	if len(path) == 0 {
+		return ""
+	}
+	return path[0]
+}
+
+// A schema is compiled, for what it means, and as written, for its annotations.
+type schema struct {
+	*subset.Schema
+	json jsonfile.Value
+}
+
+func compileSchema(version string, source jsonfile.Value) (schema, error) {
+	if !source.Exists() {
+		return schema{}, errors.New("the " + version + " tool has no such schema")
+	}
+	compiled, err := subset.Compile(source.Source())
+	if err != nil {
+		return schema{}, fmt.Errorf("the %s schema cannot be compared: %w", version, err)
+	}
+	return schema{compiled, source}, nil
+}

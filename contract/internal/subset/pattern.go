@@ -1,0 +1,142 @@
+package subset
+
+import (
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
+)
+
+// A pattern is a schema's regular expression, and an automaton for it.
+type pattern struct {
+	source string
+	// program accepts all that the pattern does, and if exact is set no more. It may be nil.
+	program  *syntax.Prog
+	exact    *regexp.Regexp
+	original *regexp2.Regexp // if exact is nil
+}
+
+// matches returns the node for a pattern, which is known to compile.
+func (s *solver) matches(source string) *node {
+	if s.patterns[source] == nil {
+		p := newPattern(source)
+		if p.program != nil {
+			s.spend(4 * len(p.program.Inst))
+		}
+		s.patterns[source] = p
+	}
+	return &node{op: opPattern, kinds: kindString, name: source, pattern: s.patterns[source]}
+}
+
+func newPattern(source string) *pattern {
+	p := &pattern{source: source}
+	if translated, isExact, ok := translate(source); ok {
+		if p.program = compileProgram(translated); p.program != nil && isExact {
+			p.exact, _ = regexp.Compile(translated)
+		}
+	}
+	if p.exact == nil {
+		p.original, _ = toolschema.Regexp(source)
+		p.original.MatchTimeout = maxPatternTime / 2
+	}
+	return p
+}
+
+// compileProgram returns nil for what Go's syntax refuses, such as a repeat above 1000.
+func compileProgram(source string) *syntax.Prog {
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return nil
+	}
+	program, _ := syntax.Compile(tree.Simplify())
+	return program
+}
+
+func (s *solver) match(p *pattern, text string) bool {
+	if p.exact != nil {
+		s.spend(1 + len(text)*len(p.program.Inst)/(4*bytesPerStep))
+		return p.exact.MatchString(text)
+	}
+	start := time.Now()
+	matched, err := p.original.MatchString(text)
+	s.patternTime += time.Since(start)
+	if err != nil || s.patternTime > maxPatternTime {
+		giveUp("the pattern " + peertext.Quote(p.source) + " takes too long to match")
+	}
+	return matched
+}
+
+// The contents of character classes that Go defines otherwise than ECMA-262.
+const (
+	lineBreaks = `\n\r\x{2028}\x{2029}`
+	spaces     = `\t-\r \xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}`
+	nonSpaces  = `\x00-\x08\x0e-\x1f!-\x9f\xa1-\x{167f}\x{1681}-\x{1fff}\x{200b}-\x{2027}\x{202a}-\x{202e}` +
+		`\x{2030}-\x{205e}\x{2060}-\x{2fff}\x{3001}-\x{fefe}\x{ff00}-\x{10ffff}`
+)
+
+var (
+	patternToken = regexp.MustCompile(`(?s)\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|\\.|\(\?(?:<?[=!]|:|P?<\w+>)?|\[\^?|.`)
+	sameEscape   = regexp.MustCompile(`^\\(?:[dDwWtnrfv]|x..|[[:punct:] ])$`)
+	surrogate    = regexp.MustCompile(`^\\u[dD][89a-fA-F]`)
+	paddedCount  = regexp.MustCompile(`\{(?:\d*,)?0\d`) // Go takes it for plain text
+)
+
+// translate writes an ECMA-262 pattern in Go's syntax. It leaves out look-around
+// and word boundaries, and lets a back-reference match anything, so the result
+// may accept more. It fails on anything else that it is not sure of.
+func translate(source string) (translated string, isExact, ok bool) {
+	var out []string
+	var groups []int // for each open group, where in out a look-around starts, or -1
+	isExact, inClass := true, false
+	tokens := patternToken.FindAllString(source, -1)
+	for i, token := range tokens {
+		switch {
+		case token == `\s` || token == `\S`:
+			class := map[string]string{`\s`: spaces, `\S`: nonSpaces}[token]
+			if token = "[" + class + "]"; inClass {
+				if tokens[i-1] == "-" || i+2 < len(tokens) && tokens[i+1] == "-" && tokens[i+2] != "]" {
+					return "", false, false // it would read as the end of a range
+				}
+				token = class
+			}
+		case sameEscape.MatchString(token):
+		case len(token) == len(`\u0000`) && token[0] == '\\' && !surrogate.MatchString(token):
+			token = fmt.Sprintf(`\x{%s}`, token[2:])
+		case !inClass && (token == `\b` || token == `\B`):
+			token, isExact = "(?:)", false
+		case !inClass && token >= `\1` && token <= `\9` && (i+1 == len(tokens) || tokens[i+1] < "0" || tokens[i+1] > "9"):
+			token, isExact = "(?s:.*)", false
+		case token[0] == '\\', inClass && len(token) > 1 && token[0] == '(', inClass && token[0] == '[' && tokens[i-1] == "-":
+			return "", false, false
+		case inClass:
+			inClass = token != "]"
+			token = strings.Replace(token, "[", `\[`, 1)
+		case token[0] == '[':
+			inClass = true
+			if i+1 < len(tokens) && tokens[i+1] == "]" {
+				return "", false, false // an empty class
+			}
+		case token == ".":
+			token = "[^" + lineBreaks + "]"
+		case token == "(?":
+			return "", false, false
+		case token == "(" || token[0] == '(' && !strings.ContainsAny(token, "=!"):
+			token, groups = "(?:", append(groups, -1)
+		case token[0] == '(':
+			groups, isExact = append(groups, len(out)), false
+		case token == ")" && len(groups) > 0:
+			if start := groups[len(groups)-1]; start >= 0 {
+				out, token = out[:start], "(?:)"
+			}
+			groups = groups[:len(groups)-1]
+		}
+		out = append(out, token)
+	}
+	return strings.Join(out, ""), isExact, !paddedCount.MatchString(source)
+}
