@@ -118,7 +118,7 @@ func (e *entryPair) comparePromptArguments() {
 			continue
 		}
 		name, pointer := peertext.Quote(new.Find("name").Text()), pointerWithin(e.new, new)
-		switch was, is := flag(old.Find("required"), false), flag(new.Find("required"), false); {
+		switch was, is := boolOr(old.Find("required"), false), boolOr(new.Find("required"), false); {
 		case is && !was:
 			e.report(Breaking, RuleArgumentRequired, pointer, "the argument %s is now required", name)
 		case !old.Exists():
@@ -136,7 +136,7 @@ func pointerWithin(entry, part jsonfile.Value) string {
 	return part.At().Pointer[len(entry.At().Pointer):]
 }
 
-func flag(value jsonfile.Value, byDefault bool) bool {
+func boolOr(value jsonfile.Value, byDefault bool) bool {
 	if is, ok := value.Plain().(bool); ok {
 		return is
 	}
@@ -145,7 +145,7 @@ func flag(value jsonfile.Value, byDefault bool) bool {
 
 // compareHints compares what the hints mean, so one that only spells out its default is no change.
 func (e *entryPair) compareHints() {
-	isReadOnly := func(tool jsonfile.Value) bool { return flag(tool.Find("annotations", "readOnlyHint"), false) }
+	isReadOnly := func(tool jsonfile.Value) bool { return boolOr(tool.Find("annotations", "readOnlyHint"), false) }
 	for _, hint := range []struct {
 		name           string
 		safe           bool // the default is the other value
@@ -157,7 +157,7 @@ func (e *entryPair) compareHints() {
 		{"idempotentHint", true, true, "is no longer idempotent", "is now idempotent"},
 		{"openWorldHint", false, false, "may now reach an open world", "no longer reaches an open world"},
 	} {
-		was, is := flag(e.old.Find("annotations", hint.name), !hint.safe), flag(e.new.Find("annotations", hint.name), !hint.safe)
+		was, is := boolOr(e.old.Find("annotations", hint.name), !hint.safe), boolOr(e.new.Find("annotations", hint.name), !hint.safe)
 		switch {
 		case was == is, hint.onlyForWriters && (isReadOnly(e.old) || isReadOnly(e.new)):
 		case is == hint.safe:

@@ -166,8 +166,7 @@ type annotation struct {
 
 func (w *annotationWalk) annotations(s schema, uses []use, keyword string) (found []annotation) {
 	for _, u := range uses {
-		// Pydantic gives a default of null to say only that a member is optional.
-		if value := s.find(u).Find(keyword); value.Exists() && value.Kind() != jsonfile.Null {
+		if value := s.find(u).Find(keyword); value.Exists() {
 			w.steps += 1 + len(value.Source())/256
 			found = append(found, annotation{value, u.variant, jsonvalue.Key(value.Plain())})
 		}
@@ -207,7 +206,8 @@ func (w *annotationWalk) reportRemoved(parent place, old use, name, path string)
 
 func (w *annotationWalk) compareDefaults(p place) {
 	old, new := w.annotations(w.before, p.old, "default"), w.annotations(w.after, p.new, "default")
-	if len(old) == 0 && len(new) > 0 {
+	// Pydantic gives a default of null to say only that a member is optional.
+	if len(old) == 0 && len(new) > 0 && new[0].Kind() != jsonfile.Null {
 		w.reportOnce(Safe, RuleDefaultChanged, w.new, new[0].Value, "%s now states its default, %s", p.name(), brief(new[0].Value))
 	}
 	for _, was := range old {
@@ -221,6 +221,7 @@ func (w *annotationWalk) compareDefaults(p place) {
 		}
 		switch {
 		case slices.ContainsFunc(rivals, func(is annotation) bool { return is.key == was.key }), p.isNowRequired:
+		case len(rivals) == 0 && was.Kind() == jsonfile.Null:
 		case len(rivals) == 0:
 			w.reportOnce(Breaking, RuleDefaultChanged, w.old, was.Value, "%s no longer has the default %s", p.name(), brief(was.Value))
 		default:

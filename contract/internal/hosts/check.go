@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/internal/english"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 )
 
@@ -35,7 +36,32 @@ func Check(tools jsonfile.Value, selected []string, server string) (findings []F
 			byPlace[o.place], findings = len(findings), append(findings, f)
 		}
 	}
-	return findings
+	return foldCopies(findings)
+}
+
+// foldCopies keeps one finding for a definition that is copied into many tools,
+// as converters from OpenAPI do, since it is mended in one place.
+func foldCopies(findings []Finding) (folded []Finding) {
+	type cause struct{ pointer, source, message string }
+	first, copies := map[cause]int{}, map[int]int{}
+	for _, f := range findings {
+		if f.Tool.Exists() {
+			pointer := strings.TrimPrefix(f.Place.At().Pointer, f.Tool.At().Pointer)
+			if path := jsonptr.Split(pointer); len(path) > 2 && (path[1] == "$defs" || path[1] == "definitions") {
+				c := cause{pointer, string(f.Place.Source()), f.Message}
+				if i, isCopy := first[c]; isCopy {
+					copies[i]++
+					continue
+				}
+				first[c] = len(folded)
+			}
+		}
+		folded = append(folded, f)
+	}
+	for i, n := range copies {
+		folded[i].Message += " (the same is in " + english.Count(n, "more tool") + ")"
+	}
+	return folded
 }
 
 func (f *Finding) merge(other Finding) {

@@ -100,7 +100,8 @@ func (b *builder) schema(s *jsonschema.Schema) *node {
 		k.array()
 		k.object()
 		k.applicators()
-		k.unevaluated()
+		k.unevaluatedItems()
+		k.unevaluatedProperties()
 	}
 	return n
 }
@@ -192,8 +193,10 @@ func (k keywords) array() {
 		return
 	}
 	wanted := k.schema(s.Contains)
-	if s.MinContains == nil || *s.MinContains > 0 {
-		k.add("contains", anyOf(not(typeIs(kindArray)), not(items(opItems, 0, not(wanted)))))
+	contains := k.add("contains", anyOf(not(typeIs(kindArray)), not(items(opItems, 0, not(wanted)))))
+	contains.name = "contains" // it evaluates items, unlike another keyword of this shape
+	if s.MinContains != nil && *s.MinContains == 0 {
+		contains.children = append(contains.children, allOf())
 	}
 	if s.MinContains != nil && *s.MinContains > 1 {
 		k.add("minContains", &node{op: opOpaque, kinds: kindArray, name: "minContains", count: *s.MinContains, children: []*node{wanted}})
@@ -261,11 +264,7 @@ func addDependencies[T any](k keywords, keyword string, dependencies map[string]
 func (k keywords) applicators() {
 	s := k.source
 	k.node.children = append(k.node.children, k.schemas(conjuncts(s))...)
-	dynamic := s.RecursiveRef
-	if s.DynamicRef != nil {
-		dynamic = s.DynamicRef.Ref
-	}
-	if dynamic != nil && k.hasInnerID {
+	if dynamic := dynamicTarget(s); dynamic != nil && k.hasInnerID {
 		giveUp(`a dynamic reference in a schema with more than one "$id" is not followed`)
 	} else if dynamic != nil {
 		k.node.children = append(k.node.children, k.schema(dynamic))
@@ -279,6 +278,9 @@ func (k keywords) applicators() {
 	if s.Not != nil {
 		k.add("not", not(k.schema(s.Not)))
 	}
+	if s.If != nil && s.Then == nil && s.Else == nil { // it demands nothing, but may evaluate members
+		k.add("if", anyOf(k.schema(s.If), allOf())).isConditional = true
+	}
 	if s.Then != nil {
 		k.add("then", anyOf(not(k.schema(s.If)), k.schema(s.Then))).isConditional = true
 	}
@@ -287,46 +289,17 @@ func (k keywords) applicators() {
 	}
 }
 
+func dynamicTarget(s *jsonschema.Schema) *jsonschema.Schema {
+	if s.DynamicRef != nil {
+		return s.DynamicRef.Ref
+	}
+	return s.RecursiveRef
+}
+
 // conjuncts returns the schemas that always apply along with s.
 func conjuncts(s *jsonschema.Schema) []*jsonschema.Schema {
 	if s.Ref == nil {
 		return s.AllOf
 	}
 	return append([]*jsonschema.Schema{s.Ref}, s.AllOf...)
-}
-
-// unevaluated models "unevaluatedProperties" where the evaluated names are the
-// same for every value. Otherwise it is opaque, as "unevaluatedItems" always is.
-func (k keywords) unevaluated() {
-	s := k.source
-	if s.UnevaluatedItems != nil {
-		k.addOpaque("unevaluatedItems", kindArray)
-	}
-	if s.UnevaluatedProperties == nil {
-		return
-	}
-	applied := []*jsonschema.Schema{s}
-	for i := 0; i < len(applied); i++ {
-		part := applied[i]
-		k.spend(len(applied))
-		if part.AdditionalProperties != nil || part != s && part.UnevaluatedProperties != nil {
-			return // no member is left
-		}
-		if len(part.AnyOf)+len(part.OneOf)+len(part.DependentSchemas)+len(part.Dependencies) > 0 || part.If != nil || part.DynamicRef != nil || part.RecursiveRef != nil {
-			k.addOpaque("unevaluatedProperties", kindObject)
-			return
-		}
-		for _, next := range conjuncts(part) {
-			if !slices.Contains(applied, next) {
-				applied = append(applied, next)
-			}
-		}
-	}
-	k.add("unevaluatedProperties", members(k.namesOutside(applied...), k.schema(s.UnevaluatedProperties)))
-}
-
-// addOpaque adds a keyword whose meaning depends on how its neighbours are
-// spelled, and so is like no other node.
-func (k keywords) addOpaque(keyword string, of kinds) {
-	k.add(keyword, &node{op: opOpaque, kinds: of, name: keyword, count: k.newClass()})
 }

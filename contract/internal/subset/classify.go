@@ -2,8 +2,8 @@ package subset
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 )
@@ -25,7 +25,7 @@ func (s *solver) classify(roots ...*node) {
 	var signature []byte
 	for _, n := range all {
 		s.spend(1 + len(n.keys))
-		signature = fmt.Appendf(signature[:0], "%d %d %v %t %d %q %q", n.op, n.kinds, n.number, n.exclusive, n.count, n.name, jsonvalue.Names(n.keys))
+		signature = n.appendSignature(signature[:0])
 		n.class = classOf(signature)
 	}
 	next := make([]int, len(all))
@@ -39,7 +39,7 @@ func (s *solver) classify(roots ...*node) {
 			for _, child := range n.children {
 				children = append(children, child.class)
 			}
-			if n.isConnective() {
+			if n.isConnective() && !n.isConditional {
 				slices.Sort(children)
 			}
 			signature = binary.AppendUvarint(signature[:0], uint64(n.class))
@@ -53,6 +53,22 @@ func (s *solver) classify(roots ...*node) {
 		}
 	}
 	s.lastClass = max(s.lastClass, len(classes))
+}
+
+// appendSignature describes all that matters of a node but its children.
+func (n *node) appendSignature(text []byte) []byte {
+	text = binary.AppendVarint(append(text, byte(n.op), byte(n.kinds)), int64(n.count))
+	switch {
+	case n.isConditional:
+		return append(text, n.keyword...)
+	case n.number != nil:
+		return append(strconv.AppendBool(text, n.exclusive), n.number.String()...)
+	case n.op == opEnum:
+		for _, key := range jsonvalue.Names(n.keys) {
+			text = append(append(text, key...), ',')
+		}
+	}
+	return append(text, n.name...)
 }
 
 func (s *solver) newClass() int {

@@ -81,8 +81,8 @@ const (
 )
 
 var (
-	patternToken = regexp.MustCompile(`(?s)\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|\\.|\(\?(?:<?[=!]|:|P?<\w+>)?|\[\^?|.`)
-	sameEscape   = regexp.MustCompile(`^\\(?:[dDwWtnrfv]|x..|[[:punct:] ])$`)
+	patternToken = regexp.MustCompile(`(?s)\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|\\[pP]\{[LMNPSZ][a-z]?\}|\\.|\(\?(?:<?[=!]|:|P?<\w+>)?|\[\^?|.`)
+	sameEscape   = regexp.MustCompile(`^\\(?:[dDwWtnrfv]|x..|[pP]\{.+|[[:punct:] ])$`)
 	surrogate    = regexp.MustCompile(`^\\u[dD][89a-fA-F]`)
 	paddedCount  = regexp.MustCompile(`\{(?:\d*,)?0\d`) // Go takes it for plain text
 )

@@ -10,7 +10,7 @@ import (
 // The limits of one comparison. Steps are counted, so the verdict does not depend
 // on the machine; only the patterns that need backtracking are on a clock.
 const (
-	maxSteps       = 2_000_000
+	maxSteps       = 1_000_000
 	maxDepth       = 128     // of a witness
 	maxWitnessSize = 1 << 20 // about its bytes
 	maxPatternTime = 2 * time.Second

@@ -58,8 +58,9 @@ func (b *branch) solveString() result {
 		}
 		automata = append(automata, automaton{program, true})
 	}
-	r := b.shortestString(automata, least, most)
-	if r.found == unknown && inexact != nil {
+	r := b.shortestString(automata, b.alphabet(automata, ""), least, most)
+	// A look-around most often forbids the characters that it names.
+	if r.found == unknown && inexact != nil && !r.or(b.shortestString(automata, b.alphabet(automata, inexact.source), least, most)) {
 		return undecided("the pattern %s has features that are not compared", peertext.Quote(inexact.source))
 	}
 	return r
@@ -87,9 +88,9 @@ type product struct {
 }
 
 // shortestString searches breadth first, so it has seen every string when it runs out of states.
-func (b *branch) shortestString(automata []automaton, least, most int) result {
-	const maxRefused = 200
-	p := &product{solver: b.solver, automata: automata, letters: b.alphabet(automata), states: map[string]*state{}}
+func (b *branch) shortestString(automata []automaton, letters []rune, least, most int) result {
+	const maxRefused = 50
+	p := &product{solver: b.solver, automata: automata, letters: letters, states: map[string]*state{}}
 	type position struct {
 		state  *state
 		length int // counted only up to least, for a longer text is then no better
@@ -218,12 +219,20 @@ func (p *product) closure(program *syntax.Prog, stack []uint32, context syntax.E
 	return waiting
 }
 
-// alphabet returns one character from each range that the automata treat alike, the most readable first.
-func (s *solver) alphabet(automata []automaton) []rune {
+// alphabet returns one character from each set that the automata treat alike, the most readable
+// first. It takes a character in avoid only if its set has no other.
+func (s *solver) alphabet(automata []automaton, avoid string) []rune {
 	starts := []rune{0, ' ', '0', 'A', 'a', 0xe000}
+	for _, r := range avoid {
+		starts = append(starts, r+1)
+	}
+	var readers []syntax.Inst
 	for _, a := range automata {
 		for _, inst := range a.program.Inst {
 			s.spend(1 + len(inst.Rune)/4)
+			if len(inst.Rune) > 0 {
+				readers = append(readers, inst)
+			}
 			for i, r := range inst.Rune {
 				if len(inst.Rune) > 1 { // pairs of first and last
 					starts = append(starts, r+rune(i%2))
@@ -239,8 +248,23 @@ func (s *solver) alphabet(automata []automaton) []rune {
 	slices.Sort(starts)
 	letters := slices.DeleteFunc(slices.Compact(starts), func(r rune) bool { return !utf8.ValidRune(r) })
 	rank := func(r rune) int {
+		if strings.ContainsRune(avoid, r) {
+			return unicode.MaxRune
+		}
 		return slices.Index([]bool{'a' <= r && r <= 'z', unicode.IsDigit(r), unicode.IsLetter(r), unicode.IsGraphic(r), true}, true)
 	}
 	slices.SortStableFunc(letters, func(a, b rune) int { return cmp.Compare(rank(a), rank(b)) })
-	return letters
+	seen := map[string]bool{}
+	return slices.DeleteFunc(letters, func(r rune) bool {
+		s.spend(1 + len(readers)/8)
+		matches := make([]byte, len(readers))
+		for i, inst := range readers {
+			if inst.MatchRune(r) {
+				matches[i] = 1
+			}
+		}
+		isRepeat := seen[string(matches)]
+		seen[string(matches)] = true
+		return isRepeat
+	})
 }
