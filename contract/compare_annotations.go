@@ -43,7 +43,7 @@ type place struct {
 	isNowRequired bool
 }
 
-// compareAnnotations returns the index of the change for each argument that is gone.
+// compareAnnotations returns the index of the change for each argument that is gone, by its pointer.
 func (e *entryPair) compareAnnotations(before, after schema) (removed map[string]int) {
 	w := &annotationWalk{entryPair: e, before: before, after: after, visited: map[string]bool{}, reported: map[string]bool{}, removed: map[string]int{}}
 	queue := []place{{old: []use{{Schema: before.Root}}, new: []use{{Schema: after.Root}}}}
@@ -197,7 +197,7 @@ func (w *annotationWalk) reportRemoved(parent place, old use, name, path string)
 		count := len(w.changes)
 		w.reportOnce(Breaking, RuleArgumentRemoved, w.old, w.before.find(old), "the argument %s is gone", peertext.Quote(name))
 		if len(w.changes) > count {
-			w.removed[name] = count
+			w.removed[jsonptr.Step(name)] = count
 		}
 	} else {
 		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared", path)

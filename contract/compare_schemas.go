@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/contract/internal/subset"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 )
 
@@ -40,11 +41,15 @@ func (e *entryPair) compareSchemas(side Side) {
 	}
 	result := subset.Compare(writer.Schema, reader.Schema)
 	for _, b := range result.Breaks {
-		if i, isRemoved := removed[firstStep(b.Path)]; isRemoved && b.IsClosed && len(b.Path) == 1 {
+		if i, isRemoved := removed[jsonptr.Join(b.Path)]; isRemoved && b.IsClosed {
 			e.changes[i].Witness = b.Witness // one cause is one change
 		} else {
 			e.report(Breaking, rule, pointer+b.Pointer, "%s: %s", lead, b.Fault).Witness = b.Witness
 		}
+	}
+	if result.Breaks != nil || result.Doubt != "" { // nothing shows that losing these members is harmless
+		kept := slices.DeleteFunc(e.changes[first:], func(c Change) bool { return c.Rule == RuleMemberRemoved })
+		e.changes = e.changes[:first+len(kept)]
 	}
 	found := e.changes[first:]
 	switch {
@@ -59,13 +64,6 @@ func (e *entryPair) compareSchemas(side Side) {
 	default:
 		e.report(Safe, RuleSchemaChanged, pointer, "sends only what the old schema accepts")
 	}
-}
-
-func firstStep(path []string) string {
-	if len(path) == 0 {
-		return ""
-	}
-	return path[0]
 }
 
 // A schema is compiled, for what it means, and as written, for its annotations.

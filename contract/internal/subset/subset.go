@@ -143,5 +143,9 @@ func confirm(writer, reader *Schema, value any, c cause) (b Break, confirmed boo
 		return maxWitnessSize
 	}
 	b.Fault = slices.MinFunc(refusal.Faults, func(x, y validate.Fault) int { return distance(x) - distance(y) })
+	if isUnion := c.keyword == "anyOf" || c.keyword == "oneOf"; isUnion && b.Fault.Pointer+"/" != place {
+		// The validator speaks of the nearest arm, which the value is not meant for.
+		b.Fault = validate.Fault{Pointer: jsonptr.Join(c.path), Message: fmt.Sprintf("fits no arm of %q", c.keyword)}
+	}
 	return b, true
 }
