@@ -12,6 +12,7 @@ TEST_ENV := $(call absolute,MCP_SPEC_DIR) $(call absolute,MCPWIRE_TESTDATA)
 
 generate:
 	@go run ./gen/internal/bootstrap
+	@go run ./contract/internal/hosts/writepage
 
 test:
 	$(strip $(TEST_ENV) go test ./...)

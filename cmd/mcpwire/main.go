@@ -25,6 +25,8 @@ func commands() []command {
 		schemaCommand(),
 		checkCommand(),
 		probeCommand(),
+		lintCommand(),
+		breakingCommand(),
 		versionCommand(),
 		helpCommand(),
 	}
