@@ -64,6 +64,8 @@ func TestLint(t *testing.T) {
 		{"anthropic-strict", argument(`{'items':{'$ref':'#'},'minItems':2}`), "error recursion" + at + "/items/$ref anthropic-strict", "error min-items" + at + "/minItems anthropic-strict"},
 		{"anthropic-strict", argument(`{'minimum':0,'maximum':1,'maxLength':1,'minItems':1,'not':false}`),
 			"error numeric-bound" + at + "/minimum anthropic-strict", "error string-length" + at + "/maxLength anthropic-strict", "error not" + at + "/not anthropic-strict"},
+		{"anthropic-strict", argument(`{'type':'string','anyOf':[{'enum':[[]]},{'enum':[1]}]}`),
+			"error any-of-beside-type" + at + "/anyOf anthropic-strict", "error enum-not-scalar" + at + "/anyOf/0/enum anthropic-strict"},
 		{"anthropic-strict", root(`'properties':{` + repeated(25, `'p%d':{}`) + `}`), "warning optional-count  anthropic-strict"},
 		{"anthropic-strict", root(`'properties':{` + repeated(17, `'p%d':{'anyOf':[{}]}`) + `}`), "warning union-count  anthropic-strict"},
 		{"all,openai-strict", argument(`{'properties':{'b':{}},'if':{}}`),

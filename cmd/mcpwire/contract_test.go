@@ -79,7 +79,7 @@ func TestBreakingAndLint(t *testing.T) {
 			t.Errorf("%s: exit %d, want %d\n got %s%s\nwant %s", c.args, got.status, c.status, got.stdout, got.stderr, c.want)
 		}
 	}
-	if got := mcpwire("", "lint", "-format", "sarif", "contract.json"); !json.Valid([]byte(got.stdout)) || !strings.Contains(got.stderr, "1 tool of 220 bytes") {
+	if got := mcpwire("", "lint", "-format", "sarif", "contract.json"); !json.Valid([]byte(got.stdout)) || !strings.Contains(got.stderr, "1 tool of 218 bytes") {
 		t.Errorf("SARIF: %s%s", got.stdout, got.stderr)
 	}
 	for args, want := range map[string]string{

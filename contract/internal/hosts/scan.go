@@ -156,6 +156,9 @@ func (s *scanner) scanKeywords(schema jsonfile.Value) {
 			s.note(row[0], schema.Find(row[1+i]))
 		}
 	}
+	if schema.Find("type").Exists() || schema.Find("properties").Exists() {
+		s.note("any-of-beside-type", schema.Find("anyOf"))
+	}
 	if schema.Find("type").IsArray() {
 		s.note("type-list", schema.Find("type"))
 	}
@@ -183,9 +186,15 @@ func hasType(schema jsonfile.Value, name string) bool {
 
 func (s *scanner) scanEnum(schema jsonfile.Value) {
 	enum := schema.Find("enum")
-	if hasType(schema, "array") {
+	has := func(kinds ...jsonfile.Kind) bool {
+		return slices.ContainsFunc(enum.Children(), func(value jsonfile.Value) bool { return slices.Contains(kinds, value.Kind()) })
+	}
+	switch {
+	case has(jsonfile.Object, jsonfile.Array):
+		s.note("enum-not-scalar", enum)
+	case hasType(schema, "array"):
 		s.note("enum-on-array", enum)
-	} else if slices.ContainsFunc(enum.Children(), func(value jsonfile.Value) bool { return value.Kind() != jsonfile.String }) {
+	case has(jsonfile.Number, jsonfile.Bool, jsonfile.Null):
 		s.note("enum-not-string", enum)
 	}
 	if slices.ContainsFunc(enum.Children(), isEmptyString) {
