@@ -116,6 +116,22 @@ func TestWhatCannotBeToldApartIsAFault(t *testing.T) {
 	wantCode(t, p, "var BigBTool =", "type BigBE string", "var SecondResource =", "Kind *Spelling", `Joined Spelling = "x_y"`, "To *Postal", "To *Place", "args BIn)")
 }
 
+func TestNothingIsMergedInSilence(t *testing.T) {
+	list := func(name, value string) string {
+		return toolJSON(name, `"a":{"$ref":"#/$defs/Tags"}`, `"Tags":{"type":"array","items":{"enum":["`+value+`"]}}`)
+	}
+	_, err := contract(`[`+list("a", "x")+`,`+list("b", "x")+`,`+list("c", "y")+`]`, Settings{})
+	wantFaults(t, err, `{"tools/c/input/$defs/Tags": "NewName"}`)
+	p := must(contract(`{"resources":[{"name":"r","uri":"x:/1"},{"name":"r","uri":"x:/2"}]}`, Settings{Rename: map[string]string{"resources/r": "First"}}))
+	wantCode(t, p, `FirstResource is the resource "x:/1"`, `RResource is the resource "x:/2"`)
+}
+
+// A number that a tool passed over for the sake of its Args is still free for a type.
+func TestAToolListIsNumberedAsReleased(t *testing.T) {
+	p := must(Generate("f", []byte(`[`+toolJSON("a_b2_args", "", "")+`,`+toolJSON("a_b", "", "")+`,`+toolJSON("a-b", "", "")+`,`+toolJSON("a", `"b":{"enum":["x"]}`, "")+`]`), "p"))
+	wantCode(t, p, "var AB3 =", "type AB2 string")
+}
+
 func TestMutualRecursionIsOneTypeFromEitherEnd(t *testing.T) {
 	const definitions = `"A":{"type":"object","properties":{"b":{"$ref":"#/$defs/B"}},"required":["b"]},"B":{"type":"object","properties":{"a":{"$ref":"#/$defs/A"}}},` +
 		`"Loop":{"type":"object","properties":{"next":{"$ref":"#/$defs/Loop"}},"required":["next"]}`

@@ -92,6 +92,7 @@ type namedType struct {
 	isArguments bool   // it is an entry's own, and never shared
 	isPlain     bool   // its set reads it by reflection, so it has no codec and no Extra
 	scopedPath  string // of a definition: the path that tells this schema's from another's
+	within      string // the scopedPath of the definition that it is, or is in
 	origin      string // equal for the types of one subschema
 	aliasOf     string
 	signatures  map[bool]string // see signature

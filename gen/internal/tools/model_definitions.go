@@ -2,9 +2,11 @@ package tools
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -19,20 +21,21 @@ var (
 
 // definitionKey returns the key under which s is kept for references, if it is.
 func definitionKey(s *jsonschema.Schema) (key string, ok bool) {
-	path := jsonptr.Split(fragment(s.Location))
-	if len(path) < 2 {
+	steps := jsonptr.Split(fragment(s.Location))
+	if len(steps) < 2 {
 		return "", false
 	}
-	holder := path[:len(path)-1]
+	holder := steps[:len(steps)-1]
 	last := holder[len(holder)-1]
 	// The third place is OpenAPI's.
-	return path[len(path)-1], last == "$defs" || last == "definitions" || slices.Equal(holder, []string{"components", "schemas"})
+	return steps[len(steps)-1], last == "$defs" || last == "definitions" || slices.Equal(holder, []string{"components", "schemas"})
 }
 
 // definitionName returns the name that a contract's schema has of its own, or "".
 // Where Pydantic's definitions are inlined, a title is all that is left of it.
 func (b *builder) definitionName(s *jsonschema.Schema) string {
-	if key, ok := definitionKey(s); ok && !zodNumber.MatchString(key) {
+	inMember := strings.HasSuffix(path.Dir(s.Location), "/properties/definitions") // which is only called so
+	if key, ok := definitionKey(s); ok && !zodNumber.MatchString(key) && !inMember {
 		return key
 	}
 	if title := b.keyword(s, "title").Text(); len(s.Properties) > 0 && className.MatchString(title) {
@@ -74,7 +77,7 @@ func (b *builder) atDefinition(cs choices, at place) (choices, place) {
 	s := definitions[0]
 	name := b.definitionName(s)
 	shared, scoped := b.definitionPaths(s)
-	at = place{name: exported(b.words(name), "Def"), path: shared, role: "the definition " + strconv.Quote(name), schema: s, scopedPath: scoped}
+	at = place{name: exported(b.words(name), "Def"), path: shared, role: "the definition " + strconv.Quote(name), schema: s, scopedPath: scoped, within: scoped}
 	if renamed, ok := b.settings.renamed(scoped); ok {
 		at.name, at.path = renamed, "$defs/"+renamed
 	}
@@ -107,8 +110,8 @@ func (b *builder) customType(cs choices, at place) *goType {
 		shared, scoped := b.definitionPaths(s)
 		paths = append(paths, scoped, shared)
 	}
-	for _, path := range paths {
-		if t := b.settings.typeAt(path); t != nil {
+	for _, p := range paths {
+		if t := b.settings.typeAt(p); t != nil {
 			return t
 		}
 	}

@@ -16,9 +16,10 @@ var kindSuffixes = map[contractfile.Kind]string{
 
 func (m *toolModel) build(definitions []*definition) {
 	// Entries come first, so that in a list of tools they get the plainest names.
-	methods := m.newScope("Handler.")
+	methods, paths := m.newScope("Handler."), map[string]bool{}
 	for _, d := range definitions {
-		m.entries = append(m.entries, m.nameEntry(d, methods))
+		e := m.nameEntry(d, methods, paths)
+		m.entries, paths[e.path] = append(m.entries, e), true
 	}
 	for _, e := range m.entries {
 		switch quoted := strconv.Quote(e.name); e.kind {
@@ -40,7 +41,7 @@ func (m *toolModel) build(definitions []*definition) {
 	}
 }
 
-func (m *toolModel) nameEntry(d *definition, methods *scope) *entry {
+func (m *toolModel) nameEntry(d *definition, methods *scope, takenPaths map[string]bool) *entry {
 	suffix := kindSuffixes[d.kind]
 	e := &entry{definition: d, path: d.kind.List() + "/" + step(d.name), stem: exported(m.words(d.name), suffix)}
 	if !m.isContract {
@@ -50,7 +51,7 @@ func (m *toolModel) nameEntry(d *definition, methods *scope) *entry {
 	}
 	// Resources may share a name, and are then told apart by their URIs.
 	byKey := d.kind.List() + "/" + lastStep(d.key())
-	if _, renamed := m.settings.Rename[byKey]; d.kind.Key() != "name" && (renamed || m.meanings[e.stem+suffix].path == e.path) {
+	if _, renamed := m.settings.Rename[byKey]; d.kind.Key() != "name" && (renamed || takenPaths[e.path]) {
 		e.path = byKey
 	}
 	if renamed, ok := m.settings.renamed(e.path); ok {

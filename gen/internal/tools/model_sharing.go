@@ -65,14 +65,15 @@ func bestNamed(group []*namedType) *namedType {
 
 // dropRepeatedDefinitions keeps the first of the types that each schema made for a definition.
 func (m *toolModel) dropRepeatedDefinitions() {
-	firsts := map[string]*namedType{}
+	firsts, reported := map[string]*namedType{}, map[string]bool{}
 	m.types = slices.DeleteFunc(m.types, func(t *namedType) bool {
 		first := firsts[t.name]
 		if first == nil {
 			firsts[t.name] = t
-		} else if t.scopedPath != "" && t.signature(false) != first.signature(false) {
+		} else if !reported[t.within] && t.signature(false) != first.signature(false) {
+			reported[t.within] = true
 			m.clashes.add(fmt.Sprintf("%s: %s differs from the one at %s, and both would be called %s; %s", t.subject.json.At(), t.role,
-				first.subject.json.At().Pointer, t.name, renameAdvice(t.scopedPath)))
+				first.subject.json.At().Pointer, t.name, renameAdvice(t.within)))
 		}
 		return first != nil
 	})

@@ -43,6 +43,7 @@ type place struct {
 	isRoot      bool
 	isArguments bool
 	scopedPath  string // set at a contract's definition
+	within      string // the scopedPath of the definition that it is, or is in
 }
 
 func (b *builder) below(at place, suffix, pathStep, role string) place {
@@ -50,7 +51,7 @@ func (b *builder) below(at place, suffix, pathStep, role string) place {
 	if at.isRoot && !(b.isContract && (suffix == "Args" || suffix == "Tool" || strings.HasPrefix(suffix, "Output"))) {
 		at.name = b.prefix
 	}
-	return place{name: at.name + suffix, path: at.path + pathStep, role: role, schema: at.schema}
+	return place{name: at.name + suffix, path: at.path + pathStep, role: role, schema: at.schema, within: at.within}
 }
 
 func (b *builder) subjectAt(at place) subject {
@@ -132,7 +133,7 @@ func (b *builder) raw(at place, reason string) *goType {
 func (b *builder) declare(f form, at place, key string) *goType {
 	t := &namedType{
 		form: f, name: at.name, subject: b.subjectAt(at), role: at.role, doc: b.annotation(at.schema, "description").Text(),
-		isArguments: at.isArguments, scopedPath: at.scopedPath, origin: b.rootPath + key,
+		isArguments: at.isArguments, scopedPath: at.scopedPath, within: at.within, origin: b.rootPath + key,
 	}
 	if at.isRoot && !b.isContract { // it was taken with the tool's
 		b.meanings[t.name] = t.subject

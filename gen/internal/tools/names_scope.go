@@ -90,7 +90,7 @@ func (s *scope) take(stem string, of subject, suffixes ...string) string {
 		m.noteClash(s.qualifier+stem+suffixes[i], s.taken[stem+suffixes[i]], of)
 		free += "_" + of.path // never printed, and keeps the names below from clashing too
 	}
-	for key := stem + " " + suffixes[0]; slices.ContainsFunc(suffixes, isTaken); {
+	for key := stem + strings.Join(suffixes, " "); slices.ContainsFunc(suffixes, isTaken); {
 		s.numbered[key] = max(s.numbered[key], 1) + 1
 		free = stem + strconv.Itoa(s.numbered[key])
 	}
