@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"flag"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -94,22 +95,42 @@ func FuzzPlan(f *testing.F) {
 		if err != nil || len(value) > 4<<10 {
 			return
 		}
-		byPlan, err := s.PlanAccepts(value)
-		small, large := s.Validate(value), s.Validate(padded(value))
-		if _, flaw := jsonvalue.Parse(value, 512); flaw != nil {
-			if byPlan || small == nil || large == nil {
-				t.Fatalf("accepted, though %v", flaw)
-			}
-			return
-		}
-		want := s.ReferenceVerdict(value)
-		if err != nil || isLimit(small) || isLimit(large) || isLimit(want) {
-			return
-		}
-		if valid := want == nil; byPlan != valid || (small == nil) != valid || (large == nil) != valid {
-			t.Fatalf("reference: %v\nvalid by the plan: %v\nsmall: %v\nlarge: %v", want, byPlan, small, large)
-		}
+		agreeOnAnyBytes(t, s, schema, value)
 	})
+}
+
+func agreeOnAnyBytes(t *testing.T, s *validate.Schema, schema, value []byte) {
+	byPlan, err := s.PlanAccepts(value)
+	small, large := s.Validate(value), s.Validate(padded(value))
+	if _, flaw := jsonvalue.Parse(value, 512); flaw != nil {
+		if byPlan || small == nil || large == nil {
+			t.Fatalf("schema %s\nvalue %q\naccepted, though %v", schema, value, flaw)
+		}
+		return
+	}
+	want := s.ReferenceVerdict(value)
+	if err != nil || isLimit(small) || isLimit(large) || isLimit(want) {
+		return
+	}
+	if valid := want == nil; byPlan != valid || (small == nil) != valid || (large == nil) != valid {
+		t.Fatalf("schema %s\nvalue %q\nreference: %v\nvalid by the plan: %v\nsmall: %v\nlarge: %v", schema, value, want, byPlan, small, large)
+	}
+}
+
+func TestPlanAgreesOnDamagedText(t *testing.T) {
+	const damage = "{}[]:,\"\\ \n01-.eEuatn\x00\x80\xc3\xff"
+	random, dice := schemagen.NewRandom(*seed), rand.New(rand.NewPCG(*seed, 0))
+	for range *pairs / 400 {
+		document := random.Schema()
+		schema := random.Marshal(document)
+		s := compile(t, untimed, string(schema))
+		for range 200 {
+			value := random.Marshal(random.Value(document))
+			at := dice.IntN(len(value))
+			inserted := []byte{damage[dice.IntN(len(damage))]}[:dice.IntN(2)]
+			agreeOnAnyBytes(t, s, schema, slices.Replace(value, at, at+dice.IntN(2), inserted...))
+		}
+	}
 }
 
 var malformed = []string{
