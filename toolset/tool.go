@@ -20,6 +20,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/sets"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema/validate"
 	"github.com/mcpwire/mcpwire/toolset/internal/binding"
@@ -108,7 +109,7 @@ type compiled struct {
 }
 
 // The schemas are the program's own, so only the values get the limits for untrusted input.
-var trustedSchemaLimits = validate.Limits{SchemaBytes: codec.DefaultMaxBytes, SchemaDepth: codec.DefaultMaxDepth, Subschemas: 1 << 20}
+var trustedSchemaLimits = validate.Limits{SchemaBytes: codec.DefaultMaxBytes, SchemaDepth: codec.DefaultMaxDepth, Subschemas: toolschema.TrustedSubschemas}
 
 func compile(source string, in, out reflect.Type) (c *compiled, err error) {
 	c = new(compiled)

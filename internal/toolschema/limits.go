@@ -9,8 +9,11 @@ import (
 	"time"
 )
 
-// DefaultSubschemas is the default of [Limits.Subschemas].
-const DefaultSubschemas = 10_000
+// Values of [Limits.Subschemas].
+const (
+	DefaultSubschemas = 10_000
+	TrustedSubschemas = 1 << 20 // for a program's own schemas
+)
 
 // Limits bound the cost of compiling. A field that is zero takes its default.
 type Limits struct {

@@ -29,6 +29,8 @@ type document struct {
 const (
 	maxSubschemas   = 20_000 // keeps the time to compile one schema to some seconds
 	maxSchemaFaults = 50     // that are sought in one schema, for each costs a compilation
+	// maxSearchTime bounds the search for further faults, and apart from it a schema's matching of names.
+	maxSearchTime = 5 * time.Second
 )
 
 // compile accepts what package validate will at run time. The compiler stops at
@@ -40,8 +42,9 @@ func compile(source jsonfile.Value) (*document, []error) {
 		return nil, []error{source.At(jsonptr.Split(bad.Pointer)...).Errorf("%w; the limit for both is %d", bad.Cause, jsonvalue.MaxNumber)}
 	}
 	var faults []error
-	for rest := source; len(faults) < maxSchemaFaults; {
-		root, subschemas, err := toolschema.Limits{Subschemas: maxSubschemas}.Compile(rest.Plain(), compilePattern)
+	start, matching := time.Now(), new(matchClock)
+	for rest := source; len(faults) == 0 || len(faults) < maxSchemaFaults && time.Since(start) < maxSearchTime; {
+		root, subschemas, err := toolschema.Limits{Subschemas: maxSubschemas}.Compile(rest.Plain(), matching.compilePattern)
 		if err == nil {
 			d.root, d.subschemas = root, withoutMetaschema(subschemas)
 			break
@@ -215,19 +218,31 @@ func (b *builder) nullableNotices() {
 
 func byLocation(a, b *jsonschema.Schema) int { return strings.Compare(a.Location, b.Location) }
 
-// A pattern matches the names of members.
-type pattern struct{ *regexp2.Regexp }
+// A matchClock adds up the time that one schema's patterns have run.
+type matchClock struct{ used time.Duration }
 
-func compilePattern(source string) (jsonschema.Regexp, error) {
+// A pattern matches the names of members.
+type pattern struct {
+	*regexp2.Regexp
+	clock *matchClock
+}
+
+func (c *matchClock) compilePattern(source string) (jsonschema.Regexp, error) {
 	re, err := toolschema.Regexp(source)
 	if err != nil {
 		return nil, err
 	}
 	re.MatchTimeout = time.Second
-	return pattern{re}, nil
+	return pattern{re, c}, nil
 }
 
+// MatchString reports no match once time has run out. The value is still validated at run time.
 func (p pattern) MatchString(text string) bool {
-	matched, _ := p.Regexp.MatchString(text) // one that runs out of time does not match
+	if p.clock.used > maxSearchTime {
+		return false
+	}
+	start := time.Now()
+	matched, _ := p.Regexp.MatchString(text)
+	p.clock.used += time.Since(start)
 	return matched
 }

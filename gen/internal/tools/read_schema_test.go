@@ -32,3 +32,16 @@ func TestCostlySchemasAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestASchemasPatternsShareOneClock(t *testing.T) {
+	clock := new(matchClock)
+	first, _ := clock.compilePattern("a")
+	second, _ := clock.compilePattern("b")
+	if !first.MatchString("a") {
+		t.Error("no match while there is time")
+	}
+	clock.used += 2 * maxSearchTime
+	if second.MatchString("b") {
+		t.Error("a match after the time has run out")
+	}
+}

@@ -22,7 +22,7 @@ func compile(schema []byte) (schemas, error) {
 		return nil, err
 	}
 	neverRun := func(string) (jsonschema.Regexp, error) { return regexp.Compile("") }
-	root, _, err := toolschema.Compile(document, neverRun)
+	root, _, err := toolschema.Limits{Subschemas: toolschema.TrustedSubschemas}.Compile(document, neverRun)
 	return schemas{root}, err
 }
 
