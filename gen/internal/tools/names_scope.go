@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -116,7 +117,7 @@ func renameAdvice(path string) string {
 
 func (m *toolModel) nameFaults() (faults []error) {
 	for _, text := range m.clashes.list {
-		faults = append(faults, fmt.Errorf("%s", text))
+		faults = append(faults, errors.New(text))
 	}
 	return faults
 }
