@@ -22,12 +22,13 @@ test:
 
 # Go runs one fuzz target at a time.
 FUZZTIME ?= 10m
-FUZZ ?= FuzzScanner FuzzFrames FuzzDecoders
+FUZZ ?= FuzzScanner FuzzFrames FuzzDecoders FuzzPlan
 
 fuzz:
 	@for target in $(FUZZ); do \
 		echo "$$target for $(FUZZTIME)"; \
-		go test ./internal/tests/proof -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
+		case $$target in FuzzPlan) package=./schema/validate;; *) package=./internal/tests/proof;; esac; \
+		go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
 	done
 
 lint: | bin/staticcheck-$(STATICCHECK_VERSION)
