@@ -4,11 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
+	"strconv"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/mcptypes"
-	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/resourceset"
 )
 
 const (
@@ -18,56 +17,30 @@ const (
 	recordTemplate  = "test://template/{id}/data"
 )
 
-func listResources(_ context.Context, _ *dispatch.Call, p *mcptypes.PaginatedRequestParams) (*mcptypes.ListResourcesResult, error) {
-	return &mcptypes.ListResourcesResult{Resources: []mcptypes.Resource{
-		{URI: staticTextURI, Name: "static-text", MIMEType: new("text/plain"), Description: new("A line of text.")},
-		{URI: staticBinaryURI, Name: "static-binary", MIMEType: new("image/png"), Description: new("A small picture.")},
-		{URI: watchedURI, Name: "watched", MIMEType: new("text/plain"), Description: new("Changes with test_trigger_resource_update.")},
-	}}, firstPage(p)
-}
-
-func listResourceTemplates(_ context.Context, _ *dispatch.Call, p *mcptypes.PaginatedRequestParams) (*mcptypes.ListResourceTemplatesResult, error) {
-	return &mcptypes.ListResourceTemplatesResult{ResourceTemplates: []mcptypes.ResourceTemplate{
-		{URITemplate: recordTemplate, Name: "record", MIMEType: new("application/json"), Description: new("A record that holds its own id.")},
-	}}, firstPage(p)
-}
-
-func (s *server) readResource(_ context.Context, _ *dispatch.Call, p *mcptypes.ReadResourceRequestParams) (*mcptypes.ReadResourceResult, error) {
-	contents, found := s.contents(p.URI)
-	if !found {
-		// The router gives the error the code that the client's revision wants.
-		missing := dispatch.Errorf(tables.CodeResourceNotFound, "there is no resource %.200q", p.URI)
-		missing.Data = jsonObject("uri", p.URI)
-		return nil, missing
+func (s *server) resourceEntries() []resourceset.Entry {
+	image, _ := picture().Data.Decode() // it was just encoded
+	ids := make([]string, 250)          // more than one result may hold
+	for i := range ids {
+		ids[i] = strconv.Itoa(i + 1)
 	}
-	return &mcptypes.ReadResourceResult{Contents: []mcptypes.ResourceContents{contents}}, nil
-}
-
-func (s *server) contents(uri string) (mcptypes.ResourceContents, bool) {
-	key := dispatch.URIKey(uri)
-	switch key {
-	case staticTextURI:
-		return textContents(uri, "text/plain", "This line never changes."), true
-	case staticBinaryURI:
-		image := picture()
-		return &mcptypes.BlobResourceContents{URI: uri, MIMEType: &image.MIMEType, Blob: image.Data}, true
-	case watchedURI:
-		return textContents(uri, "text/plain", fmt.Sprintf("Version %d.", s.watchedVersion.Load())), true
+	return []resourceset.Entry{
+		resourceset.Fixed(staticTextURI, "static-text", "A line of text.", "This line never changes.").MIMEType("text/plain"),
+		resourceset.Fixed(staticBinaryURI, "static-binary", "A small picture.", image).MIMEType("image/png"),
+		resourceset.Func(watchedURI, "watched", "Changes with test_trigger_resource_update.", s.readWatched).MIMEType("text/plain"),
+		resourceset.Func(recordTemplate, "record", "A record that holds its own id.", readRecord).
+			MIMEType("application/json").Complete("id", dispatch.CompleteFrom(ids...)),
 	}
-	if id, ok := recordID(key); ok {
-		return textContents(uri, "application/json", string(jsonObject("id", id))), true
-	}
-	return nil, false
 }
 
-func recordID(uri string) (string, bool) {
-	prefix, suffix, _ := strings.Cut(recordTemplate, "{id}")
-	rest, starts := strings.CutPrefix(uri, prefix)
-	id, ends := strings.CutSuffix(rest, suffix)
-	return id, starts && ends && id != "" && !strings.ContainsAny(id, "/?#")
+func (s *server) readWatched(context.Context, *dispatch.Call, struct{}) (string, error) {
+	return fmt.Sprintf("Version %d.", s.watchedVersion.Load()), nil
 }
 
-func jsonObject[V string | int](name string, value V) json.RawMessage {
-	text, _ := json.Marshal(map[string]V{name: value}) // cannot fail for these types
-	return text
+type record struct {
+	ID string `json:"id"`
+}
+
+func readRecord(_ context.Context, _ *dispatch.Call, r record) (string, error) {
+	text, err := json.Marshal(r)
+	return string(text), err
 }

@@ -5,37 +5,24 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/toolset"
+	"github.com/mcpwire/mcpwire/toolset/infer"
 )
 
 // argumentTools show what a tool's schemas can say.
-func argumentTools() []*tool {
-	return []*tool{{
-		name:        "greet",
-		description: "Greets someone by name.",
-		input:       oneString("name"),
-		run:         withArguments(greet),
-	}, {
-		name:        "count_words",
-		description: "Counts the words of a text, and returns structured content.",
-		input:       oneString("text"),
-		output:      `{"type": "object", "properties": {"words": {"type": "integer"}}, "required": ["words"]}`,
-		run:         withArguments(countWords),
-	}, {
-		name:        "route_by_region",
-		description: "Names the region that a request is for. Over HTTP a header repeats it, for proxies.",
-		input: `{
-			"type": "object",
-			"properties": {"region": {"type": "string", "x-mcp-header": "Region"}},
-			"required": ["region"],
-			"additionalProperties": false
-		}`,
-		run: withArguments(routeByRegion),
-	}, {
-		name:        "json_schema_2020_12_tool",
-		description: "Checks a contact against a schema with references, composition and a condition.",
-		input:       contactSchema,
-		run:         always(say("The contact is valid.")),
-	}}
+func argumentTools() []toolset.Entry {
+	return []toolset.Entry{
+		infer.Func("greet", "Greets someone by name.", greet),
+		infer.Func("count_words", "Counts the words of a text, and returns structured content.", countWords),
+		infer.Func("route_by_region", "Names the region that a request is for. Over HTTP a header repeats it, for proxies.", routeByRegion),
+		toolset.Define[map[string]any, string](`{
+			"name": "json_schema_2020_12_tool",
+			"description": "Checks a contact against a schema with references, composition and a condition.",
+			"inputSchema": ` + contactSchema + `
+		}`).Handle(func(context.Context, *dispatch.Call, map[string]any) (string, error) {
+			return "The contact is valid.", nil
+		}),
+	}
 }
 
 const contactSchema = `{
@@ -62,17 +49,34 @@ const contactSchema = `{
 	}
 }`
 
-func greet(_ context.Context, _ *dispatch.Call, a struct{ Name string }) (*toolResult, error) {
-	return say("Hello, %s!", a.Name), nil
+type person struct {
+	Name string `json:"name"`
 }
 
-func countWords(_ context.Context, _ *dispatch.Call, a struct{ Text string }) (*toolResult, error) {
-	count := jsonObject("words", len(strings.Fields(a.Text)))
-	result := say("%s", count) // for clients that read no structured content
-	result.StructuredContent = count
-	return result, nil
+func greet(_ context.Context, _ *dispatch.Call, p person) (string, error) {
+	return "Hello, " + p.Name + "!", nil
 }
 
-func routeByRegion(_ context.Context, _ *dispatch.Call, a struct{ Region string }) (*toolResult, error) {
-	return say("Routed to %s.", a.Region), nil
+type passage struct {
+	Text string `json:"text"`
+}
+
+type wordCount struct {
+	Words int `json:"words"`
+}
+
+func countWords(_ context.Context, _ *dispatch.Call, p passage) (wordCount, error) {
+	return wordCount{len(strings.Fields(p.Text))}, nil
+}
+
+type region string
+
+func (region) JSONSchema() string { return `{"type": "string", "x-mcp-header": "Region"}` }
+
+type route struct {
+	Region region `json:"region"`
+}
+
+func routeByRegion(_ context.Context, _ *dispatch.Call, r route) (string, error) {
+	return "Routed to " + string(r.Region) + ".", nil
 }

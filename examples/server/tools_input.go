@@ -4,39 +4,40 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/toolset"
+	"github.com/mcpwire/mcpwire/toolset/infer"
 )
 
 // inputTools ask the client for something. Each is written once: the router
 // sends a legacy client a request, and a modern one an input-required result.
-func inputTools() []*tool {
+func inputTools() []toolset.Entry {
 	const (
 		asksName     = "Asks the user's name, and greets them."
 		asksCapital  = "Asks the client's model for the capital of France."
 		carriesState = "Asks the user to confirm a ticket, whose number travels in sealed state."
 	)
-	return []*tool{
-		{name: "test_sampling", description: "Passes a prompt to the client's model.", input: oneString("prompt"), run: withArguments(samplePrompt)},
-		{name: "test_elicitation", description: "Asks the user for an account, under a message.", input: oneString("message"), run: withArguments(askAccount)},
-		{name: "test_elicitation_sep1034_defaults", description: "Shows a form with a default of each type.", run: showForm(defaultsForm)},
-		{name: "test_elicitation_sep1330_enums", description: "Shows a form with each kind of choice.", run: showForm(choicesForm)},
-		{name: "test_streaming_elicitation", description: asksName, run: withoutArguments(greetUser)},
-		{name: "test_missing_capability", description: asksCapital, run: joinAnswers(askCapital)},
+	return []toolset.Entry{
+		infer.Func("test_sampling", "Passes a prompt to the client's model.", samplePrompt),
+		infer.Func("test_elicitation", "Asks the user for an account, under a message.", askAccount),
+		infer.Func("test_elicitation_sep1034_defaults", "Shows a form with a default of each type.", showForm(defaultsForm)),
+		infer.Func("test_elicitation_sep1330_enums", "Shows a form with each kind of choice.", showForm(choicesForm)),
+		infer.Func("test_streaming_elicitation", asksName, greetUser),
+		infer.Func("test_missing_capability", asksCapital, joinAnswers(askCapital)),
 
-		{name: "test_input_required_result_elicitation", description: asksName, run: withoutArguments(greetUser)},
-		{name: "test_input_required_result_sampling", description: asksCapital, run: joinAnswers(askCapital)},
-		{name: "test_input_required_result_list_roots", description: "Lists the client's roots.", run: joinAnswers(askRoots)},
-		{name: "test_input_required_result_multiple_inputs", description: "Asks the user, the model and for roots, in one round.", run: withState(joinAnswers(askName, askCapital, askRoots))},
-		{name: "test_input_required_result_multi_round", description: "Asks two questions, the second built on the first.", run: withState(withoutArguments(interview))},
-		{name: "test_input_required_result_request_state", description: carriesState, run: withoutArguments(confirmTicket)},
-		{name: "test_input_required_result_tampered_state", description: carriesState, run: withoutArguments(confirmTicket)},
-		{name: "test_input_required_result_capabilities", description: "Asks for whatever the client says that it can give.", run: withoutArguments(askWhatIsDeclared)},
+		infer.Func("test_input_required_result_elicitation", asksName, greetUser),
+		infer.Func("test_input_required_result_sampling", asksCapital, joinAnswers(askCapital)),
+		infer.Func("test_input_required_result_list_roots", "Lists the client's roots.", joinAnswers(askRoots)),
+		infer.Func("test_input_required_result_multiple_inputs", "Asks the user, the model and for roots, in one round.", withState(joinAnswers(askName, askCapital, askRoots))),
+		infer.Func("test_input_required_result_multi_round", "Asks two questions, the second built on the first.", withState(interview)),
+		infer.Func("test_input_required_result_request_state", carriesState, confirmTicket),
+		infer.Func("test_input_required_result_tampered_state", carriesState, confirmTicket),
+		infer.Func("test_input_required_result_capabilities", "Asks for whatever the client says that it can give.", askWhatIsDeclared),
 	}
 }
 
@@ -103,13 +104,15 @@ func sayOrFail(text string, err error) (*toolResult, error) {
 }
 
 func joinAnswers(questions ...question) toolFunc {
-	return withoutArguments(func(_ context.Context, c *dispatch.Call) (*toolResult, error) { return askAll(c, questions...) })
+	return func(_ context.Context, c *dispatch.Call, _ struct{}) (*toolResult, error) {
+		return askAll(c, questions...)
+	}
 }
 
 // withState puts a requestState in every round, as the conformance suite wants
 // of some tools. Otherwise the router sends one only when it has answers to keep.
 func withState(run toolFunc) toolFunc {
-	return func(ctx context.Context, c *dispatch.Call, arguments json.RawMessage) (*toolResult, error) {
+	return func(ctx context.Context, c *dispatch.Call, arguments struct{}) (*toolResult, error) {
 		c.SetState("started")
 		return run(ctx, c, arguments)
 	}
@@ -119,18 +122,26 @@ func showForm(form func(eras.Revision) mcptypes.ElicitRequestParams) toolFunc {
 	return joinAnswers(func(c *dispatch.Call) (string, error) { return askUser(c, "form", form(c.Revision())) })
 }
 
-func samplePrompt(_ context.Context, c *dispatch.Call, a struct{ Prompt string }) (*toolResult, error) {
+type modelPrompt struct {
+	Prompt string `json:"prompt"`
+}
+
+func samplePrompt(_ context.Context, c *dispatch.Call, a modelPrompt) (*toolResult, error) {
 	return sayOrFail(askModel(c, "reply", a.Prompt))
 }
 
-func askAccount(_ context.Context, c *dispatch.Call, a struct{ Message string }) (*toolResult, error) {
+type formHeading struct {
+	Message string `json:"message"`
+}
+
+func askAccount(_ context.Context, c *dispatch.Call, a formHeading) (*toolResult, error) {
 	return sayOrFail(askUser(c, "account", form(a.Message, fields{
 		"username": &mcptypes.StringSchema{Title: new("User name")},
 		"email":    &mcptypes.StringSchema{Title: new("Email address")},
 	})))
 }
 
-func greetUser(_ context.Context, c *dispatch.Call) (*toolResult, error) {
+func greetUser(_ context.Context, c *dispatch.Call, _ struct{}) (*toolResult, error) {
 	answer, err := c.Elicit("user_name", nameForm())
 	if err != nil {
 		return nil, err
@@ -138,7 +149,7 @@ func greetUser(_ context.Context, c *dispatch.Call) (*toolResult, error) {
 	return greetAnswer(answer), nil
 }
 
-func interview(_ context.Context, c *dispatch.Call) (*toolResult, error) {
+func interview(_ context.Context, c *dispatch.Call, _ struct{}) (*toolResult, error) {
 	first, err := c.Elicit("step1", nameForm())
 	if err != nil {
 		return nil, err
@@ -158,7 +169,7 @@ func interview(_ context.Context, c *dispatch.Call) (*toolResult, error) {
 	return say("%s picked %s.", name, color), nil
 }
 
-func confirmTicket(_ context.Context, c *dispatch.Call) (*toolResult, error) {
+func confirmTicket(_ context.Context, c *dispatch.Call, _ struct{}) (*toolResult, error) {
 	ticket, issued := c.State(), c.State() != ""
 	if !issued {
 		ticket = rand.Text()
@@ -176,7 +187,7 @@ func confirmTicket(_ context.Context, c *dispatch.Call) (*toolResult, error) {
 	return say("state-ok: ticket %s is confirmed.", ticket), nil
 }
 
-func askWhatIsDeclared(_ context.Context, c *dispatch.Call) (*toolResult, error) {
+func askWhatIsDeclared(_ context.Context, c *dispatch.Call, _ struct{}) (*toolResult, error) {
 	var questions []question
 	if c.Require("elicitation") == nil {
 		questions = append(questions, askName)

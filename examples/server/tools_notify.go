@@ -7,40 +7,27 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/mcptypes"
-	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/promptset"
+	"github.com/mcpwire/mcpwire/toolset"
+	"github.com/mcpwire/mcpwire/toolset/infer"
 )
 
 // notifyingTools send notifications: about their own call, or to subscribers.
-func (s *server) notifyingTools() []*tool {
+func (s *server) notifyingTools() []toolset.Entry {
 	const logs = "Logs three steps at level info, if the client wants logs."
-	return []*tool{
-		{name: "test_tool_with_progress", description: "Reports three steps, if the request has a progress token.", run: inSteps(reportStep)},
-		{name: "test_tool_with_logging", description: logs, run: inSteps(logStep)},
-		{name: "test_logging_tool", description: logs, run: inSteps(logStep)},
-		{
-			name:        "test_trigger_tool_change",
-			description: "Adds spare_tool to the list of tools, or takes it away.",
-			run:         s.flip("spare_tool", &s.spareTool, tables.ToolListChanged),
-		}, {
-			name:        "test_trigger_prompt_change",
-			description: "Adds spare_prompt to the list of prompts, or takes it away.",
-			run:         s.flip("spare_prompt", &s.sparePrompt, tables.PromptListChanged),
-		}, {
-			name:        "test_trigger_resource_update",
-			description: "Changes " + watchedURI + ".",
-			run:         withoutArguments(s.updateWatched),
-		}, {
-			name:        "spare_tool",
-			description: "Comes and goes with test_trigger_tool_change.",
-			run:         always(say("Here for now.")),
-			listed:      s.spareTool.on,
-		},
+	return []toolset.Entry{
+		infer.Func("test_tool_with_progress", "Reports three steps, if the request has a progress token.", inSteps(reportStep)),
+		infer.Func("test_tool_with_logging", logs, inSteps(logStep)),
+		infer.Func("test_logging_tool", logs, inSteps(logStep)),
+		infer.Func("test_trigger_tool_change", "Adds spare_tool to the list of tools, or takes it away.", s.toggleSpareTool),
+		infer.Func("test_trigger_prompt_change", "Adds spare_prompt to the list of prompts, or takes it away.", s.toggleSparePrompt),
+		infer.Func("test_trigger_resource_update", "Changes "+watchedURI+".", s.updateWatched),
 	}
 }
 
 // inSteps returns a tool that calls step at 0, 50 and 100 percent, with a pause between.
 func inSteps(step func(ctx context.Context, c *dispatch.Call, percent int) error) toolFunc {
-	return withoutArguments(func(ctx context.Context, c *dispatch.Call) (*toolResult, error) {
+	return func(ctx context.Context, c *dispatch.Call, _ struct{}) (*toolResult, error) {
 		for percent := 0; percent <= 100; percent += 50 {
 			if err := step(ctx, c, percent); err != nil {
 				return nil, err
@@ -50,7 +37,7 @@ func inSteps(step func(ctx context.Context, c *dispatch.Call, percent int) error
 			}
 		}
 		return say("All steps are done."), nil
-	})
+	}
 }
 
 func reportStep(ctx context.Context, c *dispatch.Call, percent int) error {
@@ -70,17 +57,22 @@ func pause(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func (s *server) flip(name string, listed *toggle, change tables.Notification[*mcptypes.NotificationParams]) toolFunc {
-	return withoutArguments(func(ctx context.Context, _ *dispatch.Call) (*toolResult, error) {
-		result := say("Removed %s.", name)
-		if listed.flip() {
-			result = say("Added %s.", name)
-		}
-		return result, dispatch.Publish(ctx, s.router, change, nil)
-	})
+func (s *server) toggleSpareTool(context.Context, *dispatch.Call, struct{}) (string, error) {
+	if s.tools.Remove("spare_tool") {
+		return "Removed spare_tool.", nil
+	}
+	return "Added spare_tool.", s.tools.Replace(infer.Func("spare_tool", "Comes and goes with test_trigger_tool_change.", always(say("Here for now."))))
 }
 
-func (s *server) updateWatched(ctx context.Context, _ *dispatch.Call) (*toolResult, error) {
-	result := say("Wrote version %d.", s.watchedVersion.Add(1))
-	return result, dispatch.Publish(ctx, s.router, tables.ResourceUpdated, &mcptypes.ResourceUpdatedNotificationParams{URI: watchedURI})
+func (s *server) toggleSparePrompt(context.Context, *dispatch.Call, struct{}) (string, error) {
+	if s.prompts.Remove("spare_prompt") {
+		return "Removed spare_prompt.", nil
+	}
+	return "Added spare_prompt.", s.prompts.Replace(promptset.Func("spare_prompt", "Comes and goes with test_trigger_prompt_change.", fixed(textf("Here for now."))))
+}
+
+func (s *server) updateWatched(context.Context, *dispatch.Call, struct{}) (string, error) {
+	version := s.watchedVersion.Add(1)
+	s.resources.Updated(watchedURI)
+	return fmt.Sprintf("Wrote version %d.", version), nil
 }
