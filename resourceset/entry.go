@@ -13,6 +13,9 @@ import (
 // return a copy with one more option.
 type Entry struct{ entry sets.Entry[served] }
 
+// Key returns the resource's URI, without percent-encoding, or the template.
+func (e Entry) Key() string { return e.entry.Key }
+
 // VisibleIf hides the resource from each request that the rule refuses: it is not
 // listed, and is answered as one that does not exist. Decide by the caller's
 // authorization, for a list may not vary by connection.

@@ -11,6 +11,9 @@ import (
 // return a copy with one more option.
 type Entry struct{ entry sets.Entry[served] }
 
+// Key returns the tool's name.
+func (e Entry) Key() string { return e.entry.Key }
+
 // VisibleIf hides the tool from each request that the rule refuses: it is not
 // listed, and is answered as one that does not exist. Decide by the caller's
 // authorization, for a list may not vary by connection.
