@@ -6,20 +6,28 @@ import (
 	"context"
 	"log"
 
-	"github.com/mcpwire/mcpwire"
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/toolset"
+	"github.com/mcpwire/mcpwire/transport/stdio"
 )
 
 type Person struct {
 	Name string `json:"name"`
 }
 
-func greet(_ context.Context, _ *mcpwire.Call, p Person) (string, error) {
-	return "Hello, " + p.Name + "!", nil
-}
+var greet = toolset.Define[Person, string](`{"name": "greet", "description": "Greets someone by name.",
+	"inputSchema": {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}}`)
 
 func main() {
-	server := mcpwire.NewServer("hello", "1.0.0", mcpwire.Config{}, mcpwire.Tool("greet", "Greets someone by name.", greet))
-	if err := server.ServeStdio(context.Background()); err != nil {
+	tools, err := toolset.New(greet.Handle(func(_ context.Context, _ *dispatch.Call, p Person) (string, error) {
+		return "Hello, " + p.Name + "!", nil
+	}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	router := tools.NewRouter(dispatch.Config{Info: mcptypes.Implementation{Name: "hello", Version: "1.0.0"}})
+	if err := stdio.Serve(context.Background(), router, stdio.Options{}); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -42,6 +42,7 @@ var layers = []layer{
 	{folders: []string{"internal/sets", "schema/validate"}, foreign: true},
 	{folders: []string{"check", "contract", "toolset", "promptset", "resourceset", "internal/cli/convert"}, foreign: true},
 	{folders: []string{"internal/cli/findings", "internal/cli/probe"}, foreign: true, http: true},
+	{folders: []string{"."}, foreign: true},
 	{folders: []string{"cmd", "examples", "internal/cmd"}, foreign: true, http: true},
 	{folders: []string{"internal/tests"}},
 }
@@ -50,7 +51,7 @@ var layers = []layer{
 func layerOf(pkg string) (index int, folder string) {
 	for i, l := range layers {
 		for _, f := range l.folders {
-			if strings.HasPrefix(pkg+"/", module+"/"+f+"/") && len(f) > len(folder) {
+			if (strings.HasPrefix(pkg+"/", module+"/"+f+"/") || f == "." && pkg == module) && len(f) > len(folder) {
 				index, folder = i, f
 			}
 		}
@@ -81,7 +82,7 @@ func violations(pkg string, deps []string) (faults []string) {
 // watch makes a cached pass depend on a package's files. The test cache does not see what a child process reads.
 func watch(t *testing.T, pkg string) {
 	t.Helper()
-	for dir := strings.TrimPrefix(pkg, module); dir != "/"; dir = path.Dir(dir) {
+	for dir := path.Join("/", strings.TrimPrefix(pkg, module)); dir != "/"; dir = path.Dir(dir) {
 		if _, err := os.ReadDir(root + dir); err != nil {
 			t.Fatal(err)
 		}
