@@ -101,7 +101,7 @@ soak:
 	go test -race -count=1 -timeout 0 -v ./internal/tests/soak -soak $(SOAK)
 
 interop:
-	cd compare && go test ./interop
+	cd compare && go test ./interop ./length
 
 PLATFORMS ?= windows/amd64 darwin/arm64 linux/386
 

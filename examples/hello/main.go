@@ -6,28 +6,20 @@ import (
 	"context"
 	"log"
 
-	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/mcptypes"
-	"github.com/mcpwire/mcpwire/toolset"
-	"github.com/mcpwire/mcpwire/transport/stdio"
+	"github.com/mcpwire/mcpwire"
 )
 
 type Person struct {
 	Name string `json:"name"`
 }
 
-var greet = toolset.Define[Person, string](`{"name": "greet", "description": "Greets someone by name.",
-	"inputSchema": {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}}`)
+func greet(_ context.Context, _ *mcpwire.Call, p Person) (string, error) {
+	return "Hello, " + p.Name + "!", nil
+}
 
 func main() {
-	tools, err := toolset.New(greet.Handle(func(_ context.Context, _ *dispatch.Call, p Person) (string, error) {
-		return "Hello, " + p.Name + "!", nil
-	}))
-	if err != nil {
-		log.Fatal(err)
-	}
-	router := tools.NewRouter(dispatch.Config{Info: mcptypes.Implementation{Name: "hello", Version: "1.0.0"}})
-	if err := stdio.Serve(context.Background(), router, stdio.Options{}); err != nil {
+	server := mcpwire.NewServer("hello", "1.0.0", mcpwire.Config{}, mcpwire.Tool("greet", "Greets someone by name.", greet))
+	if err := server.ServeStdio(context.Background()); err != nil {
 		log.Fatal(err)
 	}
 }
