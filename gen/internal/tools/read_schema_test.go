@@ -16,8 +16,11 @@ func TestOldDraftsAndMetaschemas(t *testing.T) {
 		`"required":["s"],"properties":{"s":{"$ref":"https://json-schema.org/draft/2020-12/schema"}}`:                                                    "S json.RawMessage",
 	} {
 		generated, err := Generate("f", toolWith(schema), "p")
-		if err != nil || !strings.Contains(strings.Join(strings.Fields(fmt.Sprintf("%s", generated)), " "), want) {
-			t.Errorf("%s: got no %q, and %v", schema, want, err)
+		if err != nil {
+			t.Fatalf("%s: %v", schema, err)
+		}
+		if code := fmt.Sprintf("%s", generated.Files); !strings.Contains(strings.Join(strings.Fields(code), " "), want) {
+			t.Errorf("%s: no %q in\n%s", schema, want, code)
 		}
 	}
 }
