@@ -130,7 +130,7 @@ func TestTableJSON(t *testing.T) {
 
 func TestTableListsExtensionsOnlyWhenAsked(t *testing.T) {
 	args := []string{"table", "-revision", "2026-07-28", "-format", "json"}
-	for _, added := range []string{`"tasks/update"`, `"notifications/tasks"`, `"CreateTaskResult"`, `"extension":"io.modelcontextprotocol/tasks"`} {
+	for _, added := range []string{`"tasks/update"`, `"notifications/tasks"`, `"CreateTaskResult"`, `"skills/list"`, `"extension":"io.modelcontextprotocol/tasks"`} {
 		if strings.Contains(succeed(t, args...), added) || !strings.Contains(succeed(t, append(args, "-extensions")...), added) {
 			t.Errorf("%s must be listed with -extensions, and only then", added)
 		}

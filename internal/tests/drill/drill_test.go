@@ -84,6 +84,9 @@ func TestDrill(t *testing.T) {
 	m.passes("go", "build", "./...")
 	t.Log(m.passes("go", "test", "-vet=off", "-v", "-tags=drill", "./internal/tests/drill"))
 	m.passes("go", "test", "-vet=off", "./internal/tests/gaps", "./internal/tests/frozen")
+	for _, example := range []string{"examples/extend", "examples/pin"} { // their generated code is not generated again
+		m.passes("go", "test", "-C", example, "-vet=off", ".")
+	}
 }
 
 // A module is a copy of this one.
