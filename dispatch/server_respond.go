@@ -124,7 +124,7 @@ func (h CacheHint) apply(result codec.Value) codec.Value {
 }
 
 func (r *Router) checkHint(method string, h CacheHint) error {
-	own, _ := r.table.Lookup(method, r.newest(), tables.Client)
+	own, _ := r.table.Lookup(method, r.newestWith(method, tables.Client), tables.Client)
 	core, _ := tables.Core().Lookup(method, eras.Latest(), tables.Client)
 	switch {
 	case !own.Cacheable && !core.Cacheable && r.serves(eras.Modern):

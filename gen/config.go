@@ -27,7 +27,8 @@ type Config struct {
 	// Facts is a file of facts to add to those, such as a new revision needs.
 	Facts string
 	// Revisions, if not nil, are the only ones whose types, members and rows
-	// the package has. An era's name stands for its revisions.
+	// the package has. An era's name stands for its revisions, and "draft" adds
+	// the folder of that name in Schemas, dated 9999-12-31.
 	Revisions []string
 	// Methods, if not nil, are the only ones whose rows and types the package has.
 	Methods []string

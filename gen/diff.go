@@ -32,15 +32,16 @@ func (d Difference) String() string {
 
 // Diff lists what changed between two revisions, methods first. Of c it uses
 // Schemas and Facts. It works on a revision that cannot be generated yet for
-// want of facts.
+// want of facts. Either may be "draft", for the specification's folder of that name.
 func Diff(c Config, from, to string) ([]Difference, error) {
-	inputs, err := read(c)
+	inputs, err := read(c, from, to)
 	if err != nil {
-		return nil, err
+		return nil, namingDraft(err)
 	}
+	from, to = dated(from), dated(to)
 	for _, revision := range []string{from, to} {
 		if known := inputs.Revisions(); !slices.Contains(known, revision) {
-			return nil, fmt.Errorf("%w %q; want one of %s", ErrUnknownRevision, revision, strings.Join(known, ", "))
+			return nil, namingDraft(fmt.Errorf("%w %q; want one of %s", ErrUnknownRevision, revision, strings.Join(known, ", ")))
 		}
 	}
 	changes, err := diff.Revisions(inputs, from, to)
@@ -48,5 +49,5 @@ func Diff(c Config, from, to string) ([]Difference, error) {
 	for i, change := range changes {
 		differences[i] = Difference(change)
 	}
-	return differences, err
+	return differences, namingDraft(err)
 }

@@ -12,14 +12,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/gen/internal/load"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
 	"github.com/mcpwire/mcpwire/gen/internal/protocol"
 	"github.com/mcpwire/mcpwire/internal/english"
-	"github.com/mcpwire/mcpwire/schema"
 )
 
 // ErrUnknownRevision is wrapped by the error of a [Run] or [Diff] that names a revision with no schema.
@@ -101,7 +98,7 @@ func finish(changes []output.Change, check bool, beforeWrite func()) error {
 func protocolFiles(c Config) (output.Files, Summary, error) {
 	p, err := build(c)
 	if err != nil {
-		return nil, Summary{}, err
+		return nil, Summary{}, namingDraft(err)
 	}
 	files := output.Files{}
 	if c.Package != "" {
@@ -110,25 +107,9 @@ func protocolFiles(c Config) (output.Files, Summary, error) {
 	return files, summarize(p), p.AddTypesAndDocs(files)
 }
 
-func read(c Config) (*load.Inputs, error) {
-	fsys, name := schema.FS(), load.BuiltIn
-	if c.Schemas != "" {
-		fsys, name = os.DirFS(c.Schemas), c.Schemas
-	}
-	inputs, err := load.Dir(fsys, name)
-	if err != nil || c.Facts == "" {
-		return inputs, err
-	}
-	name, data, err := readInput(c.Facts)
-	if err != nil {
-		return nil, err
-	}
-	return inputs, inputs.AddFacts(name, data)
-}
-
 // build returns the core protocol, or the part or the extension of it that c asks for.
 func build(c Config) (*protocol.Protocol, error) {
-	inputs, err := read(c)
+	inputs, err := read(c, c.Revisions...)
 	if err != nil {
 		return nil, err
 	}

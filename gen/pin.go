@@ -38,7 +38,7 @@ func resolveRevisions(p *protocol.Protocol, wanted []string) ([]string, error) {
 	for i, name := range wanted {
 		meant := slices.DeleteFunc(slices.Clone(all), func(revision string) bool {
 			modern := revision >= p.Inputs.Facts.ModernSince
-			return name != revision && (name != "modern" || !modern) && (name != "legacy" || modern)
+			return dated(name) != revision && (name != "modern" || !modern) && (name != "legacy" || modern)
 		})
 		if len(meant) == 0 {
 			return nil, badItem("revisions", i, "%w %q; want legacy, modern or one of %s", ErrUnknownRevision, name, strings.Join(all, ", "))

@@ -16,7 +16,8 @@ func diffCommand() command {
 		synopsis: "[-schemas DIR] [-facts FILE] [-format text|json] FROM TO",
 		summary:  "list what changed between two revisions",
 		details: `Diff lists the methods, errors, types, members, union arms and enum values that
-were added (+), removed (-) or changed (~). It needs no facts about a new revision.`,
+were added (+), removed (-) or changed (~). It needs no facts about a new revision.
+The revision "draft" is the folder of that name in -schemas.`,
 		examples: []string{
 			"mcpwire diff 2025-11-25 2026-07-28",
 			"mcpwire diff -format json 2025-06-18 2025-11-25",

@@ -62,7 +62,7 @@ func setupGen(flags *flag.FlagSet) action {
 	var config gen.Config
 	file := flags.String("config", "", "do what `FILE` lists, in place of the other flags (default: mcpwire.json, if there is one)")
 	sourceFlags(flags, &config)
-	listFlag(flags, &config.Revisions, "revisions", "keep only the revisions in `LIST`: dates, legacy or modern")
+	listFlag(flags, &config.Revisions, "revisions", "keep only the revisions in `LIST`: dates, legacy, modern or draft")
 	listFlag(flags, &config.Methods, "methods", "keep only the methods in `LIST`, and the types that they use")
 	flags.StringVar(&config.Extension, "extension", "", "write types and rows for the extension that `FILE` describes")
 	flags.StringVar(&config.Contract, "contract", "", "write types and a Handler for the tools, prompts and resources in `FILE`")
