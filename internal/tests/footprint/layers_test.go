@@ -41,6 +41,7 @@ var layers = []layer{
 	{folders: []string{"internal/extensions/shipped", "internal/cli/tableview", "internal/testutil/wiretest"}},
 	{folders: []string{"internal/sets", "schema/validate"}, foreign: true},
 	{folders: []string{"check", "contract", "toolset", "promptset", "resourceset", "internal/cli/convert"}, foreign: true},
+	{folders: []string{"ext/skills/skillset"}, foreign: true},
 	{folders: []string{"internal/cli/findings", "internal/cli/probe"}, foreign: true, http: true},
 	{folders: []string{"."}, foreign: true},
 	{folders: []string{"cmd", "examples", "internal/cmd"}, foreign: true, http: true},

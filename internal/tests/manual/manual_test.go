@@ -37,6 +37,7 @@ func TestSnippetsComeFromExamples(t *testing.T) {
 		"docs/serving.md":          "dispatch/example_serving_test.go dispatch/example_proxy_test.go",
 		"docs/go-sdk.md":           "compare/beside/example_test.go",
 		"docs/skills.md":           "ext/skills/skillset/example_test.go",
+		"docs/validate.md":         "schema/validate/example_test.go",
 		"docs/headers.md":          "headers/example_test.go",
 	} {
 		var source string
