@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 )
 
 // A dialect is a version of JSON Schema.
@@ -44,5 +46,5 @@ func (d dialect) validate(root *node) error {
 	if err != nil {
 		return err
 	}
-	return JSON{root}.Explain("not valid JSON Schema", metaschema.Validate(root.plain()))
+	return jsonfile.Explain(root.at, "not valid JSON Schema", metaschema.Validate(root.plain()))
 }

@@ -148,7 +148,7 @@ func TestUnseenRevisionMayHaveMendedAFault(t *testing.T) {
 func TestSavedFormsReadAlike(t *testing.T) {
 	const clean = "{\"$defs\":{\n\"A\":{\"description\":\"é\",\"title\":\"t\",\n\"items\":false,\"not\":{\"const\":1.0}}}}"
 	at := func(line, column int, pointer string) Pos {
-		return Pos{"in/" + flat, line, column, "/$defs/A" + pointer}
+		return Pos{File: "in/" + flat, Line: line, Column: column, Pointer: "/$defs/A" + pointer}
 	}
 	want := map[string]*Schema{"A": {
 		Pos: at(2, 1, ""), Description: "é",

@@ -6,18 +6,18 @@ import (
 	"strconv"
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 )
 
-// A kind is a JSON kind, as messages spell it.
-type kind string
+type kind = jsonfile.Kind
 
 const (
-	kindNull   kind = "null"
-	kindBool   kind = "a boolean"
-	kindNumber kind = "a number"
-	kindString kind = "a string"
-	kindArray  kind = "an array"
-	kindObject kind = "an object"
+	kindNull   = jsonfile.Null
+	kindBool   = jsonfile.Bool
+	kindNumber = jsonfile.Number
+	kindString = jsonfile.String
+	kindArray  = jsonfile.Array
+	kindObject = jsonfile.Object
 )
 
 // A node is a JSON value that keeps its members' order and its place.
@@ -26,7 +26,6 @@ type node struct {
 	name     string // if it is a member
 	kind     kind
 	text     string // a string's value, or another scalar's JSON
-	source   []byte // the value as the file spells it
 	children []*node
 	erratum  bool // an erratum put it here, so it is JSON Schema 2020-12
 }
