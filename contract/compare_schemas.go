@@ -53,8 +53,10 @@ func (e *entryPair) compareSchemas(side Side) {
 	}
 	found := e.changes[first:]
 	switch {
+	case result.Doubt != "" && result.Breaks != nil:
+		e.report(Undecided, RuleSchemaChanged, pointer, "may break in more ways: %s", result.Doubt)
 	case result.Doubt != "":
-		e.report(Undecided, RuleSchemaChanged, pointer, "no proof was found that the rest is safe, nor a witness that it is not: %s", result.Doubt)
+		e.report(Undecided, RuleSchemaChanged, pointer, "neither a proof nor a witness was found: %s", result.Doubt)
 	case slices.ContainsFunc(found, func(c Change) bool { return c.Verdict != Safe }):
 	case result.IsSame && len(found) > 0:
 	case result.IsSame:

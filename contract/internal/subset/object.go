@@ -59,8 +59,8 @@ func (b *branch) solveObject() result {
 		}
 	}
 	o.isFreeForm = o.isFreeForm || slices.ContainsFunc(o.allGroups(), allowsAnyOther)
-	for _, name := range jsonvalue.Names(o.named) {
-		if o.named[name].isPresent && o.solveMember(name).found == no {
+	for _, name := range o.presentNames() {
+		if o.solveMember(name).found == no {
 			return impossible
 		}
 	}
@@ -74,6 +74,16 @@ func (o *objectSearch) mention(n *node) *member {
 	m := o.named[n.name]
 	m.isDeclared = m.isDeclared || n.isWriter
 	return m
+}
+
+func (o *objectSearch) presentNames() (names []string) {
+	for name, m := range o.named {
+		if m.isPresent {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func (o *objectSearch) allGroups() []*node {
@@ -179,16 +189,11 @@ func (o *objectSearch) newNames(g goal, groups []*node, doubt *result, yield fun
 
 // fill returns the object with the members that must be there, and as many more as its size needs.
 func (o *objectSearch) fill() result {
-	present := map[string]result{}
-	for name, m := range o.named {
-		if m.isPresent {
-			present[name] = result{}
-		}
-	}
-	if max(len(present), o.least) > o.most {
+	names, present := o.presentNames(), map[string]result{}
+	if max(len(names), o.least) > o.most {
 		return impossible
 	}
-	for _, name := range jsonvalue.Names(present) {
+	for _, name := range names {
 		present[name] = o.solveMember(name)
 	}
 	if len(present) < o.least {
@@ -223,7 +228,8 @@ func (o *objectSearch) pad(present map[string]result) result {
 				continue
 			}
 			padded.named[name] = &member{isPresent: true}
-			if present[name], grew = r, true; len(present) == o.least {
+			present[name], grew = r, true
+			if len(present) == o.least {
 				break
 			}
 		}

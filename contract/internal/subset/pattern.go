@@ -37,7 +37,8 @@ func (s *solver) matches(source string) *node {
 func newPattern(source string) *pattern {
 	p := &pattern{source: source}
 	if translated, isExact, ok := translate(source); ok {
-		if p.program = compileProgram(translated); p.program != nil && isExact {
+		p.program = compileProgram(translated)
+		if p.program != nil && isExact {
 			p.exact, _ = regexp.Compile(translated)
 		}
 	}

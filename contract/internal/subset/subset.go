@@ -40,7 +40,8 @@ type Schema struct {
 // Compile accepts what [validate.Compile] does.
 func Compile(source []byte) (s *Schema, err error) {
 	s = new(Schema)
-	if s.validator, err = validate.Compile(source); err != nil {
+	s.validator, err = validate.Compile(source)
+	if err != nil {
 		return nil, err
 	}
 	document, err := jsonvalue.Parse(source, len(source))
