@@ -38,6 +38,7 @@ func TestSnippetsComeFromExamples(t *testing.T) {
 		"docs/go-sdk.md":           "compare/beside/example_test.go",
 		"docs/skills.md":           "ext/skills/skillset/example_test.go",
 		"docs/validate.md":         "schema/validate/example_test.go",
+		"docs/sets.md":             "example_test.go toolset/example_test.go toolset/infer/example_test.go promptset/example_test.go resourceset/example_test.go",
 		"docs/headers.md":          "headers/example_test.go",
 	} {
 		var source string
