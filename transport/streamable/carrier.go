@@ -1,24 +1,19 @@
 package streamable
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/internal/httpclient"
 )
 
 // CarrierOptions adjust a [Carrier]. A field that is zero takes its default.
@@ -40,10 +35,7 @@ type CarrierOptions struct {
 // also serves those who write their own.
 type Carrier struct {
 	endpoint string
-	client   http.Client
-	owned    *http.Transport // nil if the Client's is another's
-	header   http.Header
-	limit    int
+	client   *httpclient.Client
 
 	receive func(frame []byte)
 	fail    func(error)
@@ -58,39 +50,14 @@ var _ dispatch.Carrier = (*Carrier)(nil)
 
 // NewCarrier returns a carrier to an http or https URL. It sends nothing yet.
 func NewCarrier(endpoint string, opts CarrierOptions) (*Carrier, error) {
-	if u, err := url.Parse(endpoint); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return nil, errors.New("streamable: the endpoint must be an http or https URL, such as http://localhost:8080/mcp")
+	client, err := httpclient.New(endpoint, opts.Client, opts.Header, opts.MaxBytes)
+	if err != nil {
+		return nil, fmt.Errorf("streamable: %w", err)
 	}
-	c := &Carrier{endpoint: endpoint, header: http.Header{}, limit: cmp.Or(max(opts.MaxBytes, 0), codec.DefaultMaxBytes)}
-	setHeaders(c.header, opts.Header)
-	if opts.Client != nil {
-		c.client = *opts.Client
-	} else if shared, ok := http.DefaultTransport.(*http.Transport); ok {
-		c.owned = shared.Clone()
-		c.owned.MaxIdleConnsPerHost = c.owned.MaxIdleConns // there is one host
-		c.client.Transport = c.owned
-	}
-	if c.client.CheckRedirect == nil {
-		c.client.CheckRedirect = stayOnEndpoint
-	}
+	c := &Carrier{endpoint: endpoint, client: client}
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	c.close = sync.OnceValue(c.endSession)
 	return c, nil
-}
-
-// stayOnEndpoint keeps credentials and session ids from other hosts, and a POST from becoming a GET.
-func stayOnEndpoint(next *http.Request, via []*http.Request) error {
-	const maxRedirects = 10
-	if first := via[0]; len(via) > maxRedirects || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
-		return http.ErrUseLastResponse
-	}
-	return nil
-}
-
-func setHeaders(dst, src http.Header) {
-	for name, values := range src.Clone() {
-		dst[http.CanonicalHeaderKey(name)] = values
-	}
 }
 
 // Start has receive called with each frame of a legacy server's GET stream.
@@ -133,19 +100,11 @@ func (c *Carrier) Send(ctx context.Context, out dispatch.Outbound) error {
 
 // do makes one HTTP request, in a session unless s is nil.
 func (c *Carrier) do(ctx context.Context, method string, s *remoteSession, body []byte, sets ...http.Header) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, method, c.endpoint, bytes.NewReader(body))
-	if err != nil {
-		return nil, fmt.Errorf("streamable: %w", err)
-	}
-	req.Header = c.header.Clone()
+	var session http.Header
 	if s != nil && s.id != "" {
-		req.Header.Set(headers.SessionID, s.id)
+		session = http.Header{headers.SessionID: {s.id}}
 	}
-	for _, set := range sets {
-		setHeaders(req.Header, set)
-	}
-	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
-	resp, err := c.client.Do(req)
+	resp, err := c.client.Do(ctx, method, c.endpoint, body, append([]http.Header{session}, sets...)...)
 	if err != nil {
 		return nil, fmt.Errorf("streamable: %w", err)
 	}
@@ -161,9 +120,7 @@ func (c *Carrier) Close() error {
 
 func (c *Carrier) endSession() error {
 	const timeout = 5 * time.Second
-	if c.owned != nil {
-		defer c.owned.CloseIdleConnections()
-	}
+	defer c.client.Close()
 	s := c.session.Load()
 	if s == nil || s.id == "" {
 		return nil
@@ -177,8 +134,8 @@ func (c *Carrier) endSession() error {
 	defer resp.Body.Close()
 	// The session is gone already, or the server does not let clients end one.
 	harmless := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}
-	if succeeded(resp) || slices.Contains(harmless, resp.StatusCode) {
-		io.CopyN(io.Discard, resp.Body, maxErrorBody) // so that the connection can be used again
+	if httpclient.Succeeded(resp) || slices.Contains(harmless, resp.StatusCode) {
+		httpclient.ErrorBody(resp) // so that the connection can be used again
 		return nil
 	}
 	return statusError(resp)

@@ -17,6 +17,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
 
 func mock(t *testing.T, h http.HandlerFunc) string {
@@ -38,15 +39,15 @@ func TestFaultyAnswers(t *testing.T) {
 	long := strings.Repeat("x", 101)
 	for want, h := range map[string]http.HandlerFunc{
 		"502 Bad Gateway: \"\\x1b[2Jdown\"": answer(502, "text/html", "\x1b[2Jdown\n"),
-		"400 Bad Request: `{\"no\":1}`":     answer(400, jsonType, `{"no":1}`),
-		"401 Unauthorized":                  answer(401, jsonType, refusal),
-		"connecting: no":                    answer(400, jsonType, refusal),
-		"-32000":                            answer(400, eventStreamType, "data: "+refusal+"\n\n"),
+		"400 Bad Request: `{\"no\":1}`":     answer(400, media.JSON, `{"no":1}`),
+		"401 Unauthorized":                  answer(401, media.JSON, refusal),
+		"connecting: no":                    answer(400, media.JSON, refusal),
+		"-32000":                            answer(400, media.EventStream, "data: "+refusal+"\n\n"),
 		`Content-Type is "text/html"`:       answer(200, "text/html", "<p>"),
 		"without a response":                answer(202, "", ""),
-		"ended without a response":          answer(200, eventStreamType, "id: 1\ndata:\n\n"),
-		"limit of 100 bytes":                answer(200, jsonType, long),
-		"the limit of 100 bytes":            answer(200, eventStreamType, "data: "+long+"\n\n"),
+		"ended without a response":          answer(200, media.EventStream, "id: 1\ndata:\n\n"),
+		"limit of 100 bytes":                answer(200, media.JSON, long),
+		"the limit of 100 bytes":            answer(200, media.EventStream, "data: "+long+"\n\n"),
 	} {
 		client := wiretest.NewClient(t, carrierTo(t, mock(t, h), CarrierOptions{MaxBytes: 100}), modern)
 		if _, err := client.Connect(wiretest.Context(t)); err == nil || !strings.Contains(err.Error(), want) {
@@ -144,7 +145,7 @@ func TestGetStreamIsOpenedAgain(t *testing.T) {
 	s := newSite(t, dispatch.Config{}, Options{}, func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Method == "GET" && gets.Add(1) == 1 {
-				answer(200, eventStreamType, "retry: 1\n\n")(w, r)
+				answer(200, media.EventStream, "retry: 1\n\n")(w, r)
 			} else {
 				next.ServeHTTP(w, r)
 			}
@@ -164,14 +165,14 @@ func TestRequestStreamIsResumed(t *testing.T) {
 		case m.Method == tables.MethodPing:
 			id.Store(&m.ID)
 			cut <- time.Now()
-			answer(200, eventStreamType, fmt.Sprintf("id: a\nretry: %d\ndata:\n\n", retry.Milliseconds()))(w, r)
+			answer(200, media.EventStream, fmt.Sprintf("id: a\nretry: %d\ndata:\n\n", retry.Milliseconds()))(w, r)
 		case last == "a":
 			if waited := time.Since(<-cut); waited < retry || r.Header.Get(headers.SessionID) == "" {
 				t.Errorf("resumed after %v with %v", waited, r.Header)
 			}
-			answer(200, eventStreamType, "id: b\nretry: 1\ndata:\n\n")(w, r)
+			answer(200, media.EventStream, "id: b\nretry: 1\ndata:\n\n")(w, r)
 		case last == "b":
-			answer(200, eventStreamType, fmt.Sprintf("data: {\"jsonrpc\":\"2.0\",\"id\":%s,\"result\":{}}\n\n", id.Load()))(w, r)
+			answer(200, media.EventStream, fmt.Sprintf("data: {\"jsonrpc\":\"2.0\",\"id\":%s,\"result\":{}}\n\n", id.Load()))(w, r)
 		default:
 			r.Body = io.NopCloser(strings.NewReader(string(body)))
 			s.handler.ServeHTTP(w, r)

@@ -8,5 +8,5 @@
 //
 // A [Carrier] takes a [dispatch.Client]'s frames to such an endpoint.
 //
-// The deprecated HTTP+SSE transport is left out.
+// The deprecated HTTP+SSE transport is in package sse.
 package streamable

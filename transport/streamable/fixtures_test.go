@@ -13,6 +13,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
+	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
 
 const (
@@ -84,7 +85,7 @@ func (s *site) dial(revisions ...eras.Revision) *dispatch.Client {
 // newRequest takes headers as names and values in turn. An empty value removes one.
 func newRequest(ctx context.Context, method, url, body string, header ...string) *http.Request {
 	r, _ := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
-	header = append([]string{"Content-Type", jsonType, "Accept", jsonType + ", " + eventStreamType}, header...)
+	header = append([]string{"Content-Type", media.JSON, "Accept", media.JSON + ", " + media.EventStream}, header...)
 	for i := 0; i < len(header); i += 2 {
 		if r.Header.Set(header[i], header[i+1]); header[i+1] == "" {
 			r.Header.Del(header[i])

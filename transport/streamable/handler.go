@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
 
-	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
+	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
 
 // Options adjust a [Handler]. A field that is zero takes its default.
@@ -30,6 +32,7 @@ type Options struct {
 	// take any request. They then cannot be asked for input or told of changes.
 	Stateless bool
 	// Principal names the authenticated user. A session is then theirs alone.
+	// The default is the user whom package bearer has authenticated, if any.
 	Principal func(ctx context.Context) string
 	// MaxSessions limits the sessions. A new one then takes the place of that
 	// which has been idle longest. The default is 10,000.
@@ -57,8 +60,8 @@ type Options struct {
 type Handler struct {
 	router    *dispatch.Router
 	revisions []eras.Revision
-	opts      Options
-	origins   originPolicy
+	gate      *httpserver.Gate
+	stateless bool
 	sessions  *sessions
 
 	ctx  context.Context // done once it drains
@@ -71,19 +74,19 @@ func NewHandler(r *dispatch.Router, opts Options) (*Handler, error) {
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
-	if min(opts.MaxSessions, opts.SessionBytes, opts.MaxBytes) < 0 || min(opts.IdleTimeout, opts.KeepAlive, opts.WriteTimeout) < 0 {
-		return nil, errors.New("streamable: MaxSessions, SessionBytes, MaxBytes, IdleTimeout, KeepAlive and WriteTimeout must not be negative")
+	if opts.IdleTimeout < 0 {
+		return nil, errors.New("streamable: IdleTimeout must not be negative")
 	}
-	origins, err := newOriginPolicy(opts.Hosts, opts.Origins)
+	gate, err := httpserver.NewGate(httpserver.Options{
+		Hosts: opts.Hosts, Origins: opts.Origins, Principal: opts.Principal, MaxSessions: opts.MaxSessions,
+		SessionBytes: opts.SessionBytes, MaxBytes: opts.MaxBytes, KeepAlive: opts.KeepAlive, WriteTimeout: opts.WriteTimeout,
+	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("streamable: %w", err)
 	}
-	h := &Handler{router: r, revisions: r.Revisions(), opts: opts, origins: origins}
-	h.opts.Stateless = opts.Stateless || h.revisions[0].Era() == eras.Modern
-	h.opts.MaxBytes = cmp.Or(opts.MaxBytes, codec.DefaultMaxBytes)
-	h.opts.KeepAlive = cmp.Or(opts.KeepAlive, 15*time.Second)
-	h.opts.WriteTimeout = cmp.Or(opts.WriteTimeout, time.Minute)
-	h.sessions = newSessions(cmp.Or(opts.MaxSessions, 10_000), cmp.Or(opts.SessionBytes, 64<<20), cmp.Or(opts.IdleTimeout, 30*time.Minute))
+	h := &Handler{router: r, revisions: r.Revisions(), gate: gate}
+	h.stateless = opts.Stateless || h.revisions[0].Era() == eras.Modern
+	h.sessions = newSessions(gate, cmp.Or(opts.IdleTimeout, 30*time.Minute))
 	h.ctx, h.stop = context.WithCancel(context.Background())
 	return h, nil
 }
@@ -100,36 +103,25 @@ func (h *Handler) Drain() {
 
 // ServeHTTP serves POST, and for legacy sessions GET and DELETE.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	out := h.newResponse(w, r)
-	defer out.close()
-	if refused := h.serve(out, r); refused != nil {
-		refused.write(out)
-	}
+	h.gate.Serve(w, r, sessionMethods, h.serve)
 }
 
-func (h *Handler) serve(out *response, r *http.Request) *refusal {
-	w := out.w
-	if refused := h.origins.check(r); refused != nil {
-		return refused
-	}
-	switch crossOrigin := h.origins.allowCORS(w.Header(), r); {
-	case crossOrigin && r.Method == http.MethodOptions:
-		answerPreflight(w, r)
-		return nil
+func (h *Handler) serve(out *httpserver.Response, r *http.Request) *httpserver.Refusal {
+	switch {
 	case h.ctx.Err() != nil:
-		return refuseDraining()
+		return httpserver.RefuseDraining()
 	case r.Method == http.MethodPost:
 		return h.post(out, r)
 	case h.sessionless(r):
-		w.Header().Set("Allow", http.MethodPost)
+		out.Header().Set("Allow", http.MethodPost)
 	case r.Method == http.MethodGet:
 		return h.get(out, r)
 	case r.Method == http.MethodDelete:
-		return h.delete(w, r)
+		return h.delete(out, r)
 	default:
-		w.Header().Set("Allow", sessionMethods)
+		out.Header().Set("Allow", sessionMethods)
 	}
-	return refuse(http.StatusMethodNotAllowed, "this request's method must be one of: %s", w.Header().Get("Allow"))
+	return httpserver.Refuse(http.StatusMethodNotAllowed, "this request's method must be one of: %s", out.Header().Get("Allow"))
 }
 
 const sessionMethods = "GET, POST, DELETE"
@@ -141,36 +133,29 @@ func versionOf(r *http.Request) eras.Revision {
 // sessionless reports that a request belongs to no session, even if it names one.
 func (h *Handler) sessionless(r *http.Request) bool {
 	version := versionOf(r)
-	return h.opts.Stateless || version.Era() == eras.Modern && (version.Known() || r.Method == http.MethodPost)
-}
-
-func (h *Handler) principal(r *http.Request) string {
-	if h.opts.Principal == nil {
-		return ""
-	}
-	return h.opts.Principal(r.Context())
+	return h.stateless || version.Era() == eras.Modern && (version.Known() || r.Method == http.MethodPost)
 }
 
 // join returns the session that a request names, which the caller must leave.
-func (h *Handler) join(r *http.Request) (*session, *refusal) {
+func (h *Handler) join(r *http.Request) (*session, *httpserver.Refusal) {
 	id, version := r.Header.Get(headers.SessionID), versionOf(r)
 	if id == "" {
-		return nil, refuse(http.StatusBadRequest, "the header %s is missing", headers.SessionID)
+		return nil, httpserver.Refuse(http.StatusBadRequest, "the header %s is missing", headers.SessionID)
 	}
 	// The router checks the version of a frame.
 	if r.Method != http.MethodPost && version != "" && !slices.Contains(h.revisions, version) {
-		return nil, refuse(http.StatusBadRequest, "the revision %.40q is not served", version)
+		return nil, httpserver.Refuse(http.StatusBadRequest, "the revision %.40q is not served", version)
 	}
-	if s := h.sessions.join(id, h.principal(r)); s != nil {
+	if s := h.sessions.join(id, h.gate.Principal(r.Context())); s != nil {
 		return s, nil
 	}
-	return nil, refuse(http.StatusNotFound, "the session is unknown or has ended: initialize anew")
+	return nil, httpserver.Refuse(http.StatusNotFound, "the session is unknown or has ended: initialize anew")
 }
 
 // get holds open the stream for what a session is sent outside any request.
-func (h *Handler) get(out *response, r *http.Request) *refusal {
-	if !accepts(r, eventStreamType) {
-		return refuse(http.StatusNotAcceptable, "the header Accept must admit %s", eventStreamType)
+func (h *Handler) get(out *httpserver.Response, r *http.Request) *httpserver.Refusal {
+	if !media.Accepts(r, media.EventStream) {
+		return httpserver.Refuse(http.StatusNotAcceptable, "the header Accept must admit %s", media.EventStream)
 	}
 	s, refused := h.join(r)
 	if refused != nil {
@@ -184,12 +169,12 @@ func (h *Handler) get(out *response, r *http.Request) *refusal {
 	return nil
 }
 
-func (h *Handler) delete(w http.ResponseWriter, r *http.Request) *refusal {
+func (h *Handler) delete(out *httpserver.Response, r *http.Request) *httpserver.Refusal {
 	s, refused := h.join(r)
 	if refused != nil {
 		return refused
 	}
 	h.sessions.end(s)
-	w.WriteHeader(http.StatusNoContent)
+	out.WriteStatus(http.StatusNoContent)
 	return nil
 }

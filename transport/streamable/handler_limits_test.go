@@ -14,6 +14,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
 )
 
 func initializeWithIcons(n int) string {
@@ -42,7 +43,7 @@ func TestSessionsAreBoundedInBytes(t *testing.T) {
 }
 
 func TestBusySessionsAreNotEvictedForBytes(t *testing.T) {
-	s := newSite(t, dispatch.Config{}, Options{SessionBytes: 16 * decodedSize([]byte(initializeFrame))})
+	s := newSite(t, dispatch.Config{}, Options{SessionBytes: 16 * httpserver.DecodedSize([]byte(initializeFrame))})
 	for range 16 {
 		s.open("GET", "", s.begin()...)
 	}

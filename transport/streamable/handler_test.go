@@ -17,6 +17,8 @@ import (
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
+	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
 
 func TestStatuses(t *testing.T) {
@@ -30,12 +32,12 @@ func TestStatuses(t *testing.T) {
 		header             []string
 	}{
 		{200, `"result":{}`, "POST", pingFrame, session},
-		{200, `"result":{}`, "POST", byteOrderMark + pingFrame + "\r\n", with("Content-Type", "Application/JSON; charset=utf-8")},
+		{200, `"result":{}`, "POST", media.ByteOrderMark + pingFrame + "\r\n", with("Content-Type", "Application/JSON; charset=utf-8")},
 		{200, `"result":{}`, "POST", pingFrame, with("Accept", "")},
 		{200, `"result":{}`, "POST", pingFrame, with("Accept", "application/*;q=0.9")},
 		{200, `"result":{}`, "POST", pingFrame + strings.Repeat(" ", 1000-len(pingFrame)), session},
 		{413, "1000 bytes", "POST", pingFrame + strings.Repeat(" ", 1001-len(pingFrame)), session},
-		{200, "counted", "POST", legacyCall("count"), with("Accept", jsonType)},
+		{200, "counted", "POST", legacyCall("count"), with("Accept", media.JSON)},
 		{200, "-32601", "POST", `{"jsonrpc":"2.0","id":1,"method":"nope"}`, session},
 		{202, "", "POST", `{"jsonrpc":"2.0","id":99,"result":{}}`, session},
 		{400, "-32700", "POST", "{", session},
@@ -53,9 +55,9 @@ func TestStatuses(t *testing.T) {
 		{405, "GET, POST, DELETE", "PUT", pingFrame, session},
 		{405, "POST", "GET", "", with(headers.ProtocolVersion, string(modern))},
 		{405, "POST", "DELETE", "", with(headers.ProtocolVersion, string(modern))},
-		{406, jsonType, "POST", pingFrame, with("Accept", "text/html")},
-		{406, eventStreamType, "GET", "", with("Accept", jsonType)},
-		{415, jsonType, "POST", pingFrame, with("Content-Type", "text/plain")},
+		{406, media.JSON, "POST", pingFrame, with("Accept", "text/html")},
+		{406, media.EventStream, "GET", "", with("Accept", media.JSON)},
+		{415, media.JSON, "POST", pingFrame, with("Content-Type", "text/plain")},
 		{200, "supportedVersions", "POST", discover, modernHeaders("server/discover", headers.SessionID, "ignored")},
 		{400, "-32020", "POST", discover, modernHeaders("tools/list")},
 		{400, "-32020", "POST", discover, nil},
@@ -70,7 +72,7 @@ func TestStatuses(t *testing.T) {
 
 func TestBodyOfUnknownLengthIsBounded(t *testing.T) {
 	s := newSite(t, dispatch.Config{}, Options{MaxBytes: 1000})
-	resp, err := s.http.Client().Post(s.http.URL, jsonType, io.MultiReader(strings.NewReader(strings.Repeat(" ", 1001))))
+	resp, err := s.http.Client().Post(s.http.URL, media.JSON, io.MultiReader(strings.NewReader(strings.Repeat(" ", 1001))))
 	must(t, err)
 	defer resp.Body.Close()
 	if resp.StatusCode != 413 {
@@ -191,12 +193,15 @@ func TestQuietStreamIsKeptAlivePastTheServersTimeouts(t *testing.T) {
 
 func TestSenderCanGiveUpOnAClientThatDoesNotRead(t *testing.T) {
 	failed, frame := make(chan error, 1), make([]byte, 64<<20)
+	gate, err := httpserver.NewGate(httpserver.Options{})
+	must(t, err)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		out := &response{w: w, keepAlive: time.Hour, timeout: time.Minute}
-		defer out.close()
 		ctx, cancel := context.WithTimeout(r.Context(), 200*time.Millisecond)
 		defer cancel()
-		failed <- out.send(ctx, frame)
+		gate.Serve(w, r, "GET", func(out *httpserver.Response, _ *http.Request) *httpserver.Refusal {
+			failed <- out.Send(ctx, frame)
+			return nil
+		})
 	}))
 	defer server.Close()
 	resp, err := server.Client().Get(server.URL)

@@ -13,6 +13,9 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/transport/internal/events"
+	"github.com/mcpwire/mcpwire/transport/internal/httpclient"
+	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
 
 // A remoteSession is what a [Carrier] keeps of one initialize.
@@ -88,10 +91,10 @@ func (c *Carrier) listen(ctx context.Context, s *remoteSession) {
 
 // readGETStream keeps the GET stream open until the session ends or the server refuses it.
 func (c *Carrier) readGETStream(s *remoteSession, answered func()) error {
-	var at resumePoint
+	var at events.ResumePoint
 	var pace pacer
 	for {
-		body, err := c.openStream(s.ctx, s, s.versionHeader(), at.lastID)
+		body, err := c.openStream(s.ctx, s, s.versionHeader(), at.LastID)
 		if permanent(err) {
 			return err
 		}
@@ -100,13 +103,13 @@ func (c *Carrier) readGETStream(s *remoteSession, answered func()) error {
 		pace.failures++
 		if err == nil {
 			pace.failures = 0
-			_, err = readEvents(body, c.limit, &at, func(frame []byte) bool {
+			_, err = events.ReadMessages(body, c.client.MaxBytes, &at, func(frame []byte) bool {
 				c.receive(frame)
 				return false
 			})
 			body.Close()
 		}
-		wait := at.retry
+		wait := at.Retry
 		if status, ok := errors.AsType[*StatusError](err); ok {
 			wait = max(wait, min(status.RetryAfter(), maxReconnectDelay))
 		}
@@ -119,7 +122,7 @@ func (c *Carrier) readGETStream(s *remoteSession, answered func()) error {
 var errNoStream = errors.New("streamable: the server answered GET with no event stream")
 
 func (c *Carrier) openStream(ctx context.Context, s *remoteSession, version http.Header, lastID string) (io.ReadCloser, error) {
-	header := http.Header{"Accept": {eventStreamType}}
+	header := http.Header{"Accept": {media.EventStream}}
 	if lastID != "" {
 		header.Set(headers.LastEventID, lastID)
 	}
@@ -127,11 +130,11 @@ func (c *Carrier) openStream(ctx context.Context, s *remoteSession, version http
 	if err != nil {
 		return nil, err
 	}
-	if succeeded(resp) && mediaType(resp.Header.Get("Content-Type")) == eventStreamType {
+	if httpclient.Succeeded(resp) && media.Type(resp.Header.Get("Content-Type")) == media.EventStream {
 		return resp.Body, nil
 	}
 	defer resp.Body.Close()
-	if succeeded(resp) {
+	if httpclient.Succeeded(resp) {
 		return nil, errNoStream
 	}
 	return nil, statusError(resp)
@@ -141,7 +144,7 @@ func (c *Carrier) openStream(ctx context.Context, s *remoteSession, version http
 func permanent(err error) bool {
 	status, ok := errors.AsType[*StatusError](err)
 	if !ok {
-		return errors.Is(err, errTooLong) || errors.Is(err, errNoStream)
+		return errors.Is(err, events.ErrTooLong) || errors.Is(err, errNoStream)
 	}
 	switch status.StatusCode {
 	case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:

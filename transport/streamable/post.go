@@ -1,28 +1,25 @@
 package streamable
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"net/http"
 	"sync"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
+	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
 
-func (h *Handler) post(out *response, r *http.Request) *refusal {
-	switch {
-	case mediaType(r.Header.Get("Content-Type")) != jsonType:
-		return refuse(http.StatusUnsupportedMediaType, "the header Content-Type must be %s", jsonType)
-	case !accepts(r, jsonType):
-		return refuse(http.StatusNotAcceptable, "the header Accept must admit %s", jsonType)
+func (h *Handler) post(out *httpserver.Response, r *http.Request) *httpserver.Refusal {
+	if !media.Accepts(r, media.JSON) {
+		return httpserver.Refuse(http.StatusNotAcceptable, "the header Accept must admit %s", media.JSON)
 	}
-	frame, refused := h.readBody(out.w, r)
+	frame, refused := h.gate.ReadFrame(out, r)
 	if refused != nil {
 		return refused
 	}
-	in := dispatch.Inbound{Frame: frame, Header: r.Header, Send: out.send}
+	in := dispatch.Inbound{Frame: frame, Header: r.Header, Send: out.Send}
 	switch {
 	case h.sessionless(r):
 		h.serveStateless(r.Context(), in, out)
@@ -33,66 +30,48 @@ func (h *Handler) post(out *response, r *http.Request) *refusal {
 	return h.serveInSession(r, in, out)
 }
 
-func (h *Handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
-	const maxPrealloc = 64 << 10 // how much is allocated on the word of Content-Length
-	limit := int64(h.opts.MaxBytes)
-	if r.ContentLength <= limit {
-		body := bytes.NewBuffer(make([]byte, 0, min(r.ContentLength, maxPrealloc)+bytes.MinRead))
-		_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, limit))
-		if err == nil {
-			return bytes.TrimPrefix(body.Bytes(), []byte(byteOrderMark)), nil
-		}
-		tooLarge, ok := errors.AsType[*http.MaxBytesError](err)
-		if !ok {
-			return nil, refuse(http.StatusBadRequest, "the body cannot be read: %v", err)
-		}
-		limit = tooLarge.Limit // middleware may have set a lower one
-	}
-	return nil, refuse(http.StatusRequestEntityTooLarge, "the body is longer than the limit of %d bytes", limit)
-}
-
 // serveStateless serves a frame that shares nothing with any other. Closing the
 // connection cancels it.
-func (h *Handler) serveStateless(ctx context.Context, in dispatch.Inbound, out *response) {
+func (h *Handler) serveStateless(ctx context.Context, in dispatch.Inbound, out *httpserver.Response) {
 	conn := h.router.NewConn(dispatch.ConnOptions{Stateless: true})
 	defer conn.Close()
 	job := conn.Accept(ctx, in)
 	if job.Listens() {
 		defer context.AfterFunc(h.ctx, conn.Drain)()
 	}
-	out.reply(ctx, job.Run())
+	out.Reply(ctx, job.Run())
 }
 
 // serveInitialize serves a legacy frame that names no session, and keeps one if
 // it was an initialize that succeeded.
-func (h *Handler) serveInitialize(r *http.Request, in dispatch.Inbound, out *response) *refusal {
-	s := newSession(h.router, h.principal(r))
+func (h *Handler) serveInitialize(r *http.Request, in dispatch.Inbound, out *httpserver.Response) *httpserver.Refusal {
+	s := newSession(h.router, h.gate.Principal(r.Context()))
 	in.Send = nil // the session's id is a header, so no stream may start before it is known
 	reply := s.conn.Serve(r.Context(), in)
 	if !reply.Initialized {
 		s.close()
-		out.reply(r.Context(), reply)
+		out.Reply(r.Context(), reply)
 		return nil
 	}
 	if r.Context().Err() != nil {
 		s.close()
 		// A client that has only stopped writing looks like one that has gone, but still reads.
-		return refuse(http.StatusBadRequest, "no session was started, as the connection was closing: keep it open until the response has come")
+		return httpserver.Refuse(http.StatusBadRequest, "no session was started, as the connection was closing: keep it open until the response has come")
 	}
-	if refused := h.sessions.add(s, decodedSize(in.Frame)); refused != nil {
+	if refused := h.sessions.add(s, httpserver.DecodedSize(in.Frame)); refused != nil {
 		s.close()
 		return refused
 	}
 	defer h.sessions.leave(s)
 	s.stream.expectGET()
-	out.w.Header().Set(headers.SessionID, s.id)
-	out.reply(r.Context(), reply)
+	out.Header().Set(headers.SessionID, s.id)
+	out.Reply(r.Context(), reply)
 	return nil
 }
 
 // serveInSession serves a frame whose handler outlives its connection, as the
 // legacy era wants. The session is idle from then on, so its end cancels the handler.
-func (h *Handler) serveInSession(r *http.Request, in dispatch.Inbound, out *response) *refusal {
+func (h *Handler) serveInSession(r *http.Request, in dispatch.Inbound, out *httpserver.Response) *httpserver.Refusal {
 	s, refused := h.join(r)
 	if refused != nil {
 		return refused
@@ -104,9 +83,9 @@ func (h *Handler) serveInSession(r *http.Request, in dispatch.Inbound, out *resp
 	if job.Notifies() {
 		// Its handler may ask something of a client that waits for this reply.
 		go job.Run()
-		out.w.WriteHeader(http.StatusAccepted)
+		out.WriteStatus(http.StatusAccepted)
 		return nil
 	}
-	out.reply(r.Context(), job.Run())
+	out.Reply(r.Context(), job.Run())
 	return nil
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
 
 // A saboteur answers some requests in place of a server, and records them all.
@@ -82,7 +83,7 @@ func sabotaged(t *testing.T, method string, times int, h http.HandlerFunc) (*sit
 }
 
 func rpcError(status int, id string, code int, rest string) http.HandlerFunc {
-	return answer(status, jsonType, fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,%s}}`, id, code, rest))
+	return answer(status, media.JSON, fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,%s}}`, id, code, rest))
 }
 
 func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
@@ -126,7 +127,7 @@ func TestWhatShowsALegacyServer(t *testing.T) {
 		"400":               {answer(400, "text/plain", ""), 1, legacy},
 		"404":               {answer(404, "text/html", "<p>"), 1, legacy},
 		"unknown method":    {rpcError(200, "$ID", -32601, `"message":"no"`), 1, legacy},
-		"empty result":      {answer(200, jsonType, `{"jsonrpc":"2.0","id":$ID,"result":{}}`), 1, legacy},
+		"empty result":      {answer(200, media.JSON, `{"jsonrpc":"2.0","id":$ID,"result":{}}`), 1, legacy},
 		"500 once":          {answer(500, "text/plain", ""), 1, modern},
 		"500 always":        {answer(500, "text/plain", ""), always, legacy},
 		"hang-up once":      {hangUp, 1, modern},
@@ -251,7 +252,7 @@ func TestARefusedGETEndsFeedsButNotTheSession(t *testing.T) {
 				switch {
 				case method == "GET" && n == 1:
 					return func(w http.ResponseWriter, r *http.Request) {
-						answer(200, eventStreamType, ":\n\n")(w, r)
+						answer(200, media.EventStream, ":\n\n")(w, r)
 						http.NewResponseController(w).Flush()
 						<-cut
 					}
@@ -282,10 +283,10 @@ func TestARefusedGETEndsFeedsButNotTheSession(t *testing.T) {
 func TestABrokenStreamIsSentAgainOnlyIfThatIsSafe(t *testing.T) {
 	for name, h := range map[string]http.HandlerFunc{
 		"no headers": hangUp,
-		"no events":  answer(200, eventStreamType, ":\n\n"),
+		"no events":  answer(200, media.EventStream, ":\n\n"),
 		"half a body": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Length", "100")
-			answer(200, jsonType, `{"jsonrpc":`)(w, r)
+			answer(200, media.JSON, `{"jsonrpc":`)(w, r)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -317,7 +318,7 @@ func TestAToolsAnnotationsMakeItSafeToSendAgain(t *testing.T) {
 	seen := &saboteur{instead: func(method string, n int, _ *http.Request) http.HandlerFunc {
 		switch {
 		case method == tables.MethodListTools:
-			return answer(200, jsonType, list)
+			return answer(200, media.JSON, list)
 		case method == tables.MethodCallTool && n%2 == 1:
 			return hangUp
 		}
@@ -343,7 +344,7 @@ func TestALostAnswerDoesNotLeaveItsCallWaiting(t *testing.T) {
 }
 
 func TestAnEventWithoutItsBlankLineIsAnAnswer(t *testing.T) {
-	s, _ := sabotaged(t, tables.MethodCallTool, 1, answer(200, eventStreamType, `data: {"jsonrpc":"2.0","id":$ID,"result":{"content":[{"type":"text","text":"b"}]}}`+"\n"))
+	s, _ := sabotaged(t, tables.MethodCallTool, 1, answer(200, media.EventStream, `data: {"jsonrpc":"2.0","id":$ID,"result":{"content":[{"type":"text","text":"b"}]}}`+"\n"))
 	must(t, wiretest.Call(wiretest.Context(t), s.dial(), "echo", "a", "b"))
 }
 

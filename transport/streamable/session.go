@@ -1,16 +1,15 @@
 package streamable
 
 import (
-	"bytes"
 	"container/list"
 	"crypto/rand"
 	"maps"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
 )
 
 // A session is one legacy client's conversation.
@@ -21,7 +20,7 @@ type session struct {
 
 	// The lock of the table guards these.
 	id        string
-	size      int           // see decodedSize
+	size      int           // see httpserver.DecodedSize
 	users     int           // the requests and streams that are open
 	idle      *list.Element // its place among the idle, while there are none
 	idleSince time.Time
@@ -41,9 +40,8 @@ func (s *session) close() {
 
 // sessions is the table of live sessions. It has no goroutine of its own.
 type sessions struct {
-	limit     int
-	byteLimit int
-	timeout   time.Duration
+	gate    *httpserver.Gate
+	timeout time.Duration
 
 	mu       sync.Mutex
 	bytes    int // the sum of the sessions' sizes
@@ -53,8 +51,8 @@ type sessions struct {
 	draining bool
 }
 
-func newSessions(limit, byteLimit int, timeout time.Duration) *sessions {
-	return &sessions{limit: limit, byteLimit: byteLimit, timeout: timeout, byID: map[string]*session{}}
+func newSessions(gate *httpserver.Gate, timeout time.Duration) *sessions {
+	return &sessions{gate: gate, timeout: timeout, byID: map[string]*session{}}
 }
 
 // change runs f under the lock, and then closes the sessions that it removed.
@@ -84,29 +82,21 @@ func (t *sessions) markBusy(s *session) {
 
 func (t *sessions) longestIdle() *session { return t.idle.Front().Value.(*session) }
 
-// decodedSize estimates the memory that a frame takes once it is decoded. Many
-// small values take several times their text.
-func decodedSize(frame []byte) int {
-	const perValue = 48
-	return len(frame) + perValue*(bytes.Count(frame, []byte(","))+bytes.Count(frame, []byte("{")))
-}
-
 // add names a session and keeps it. The caller must then leave it.
-func (t *sessions) add(s *session, size int) (refused *refusal) {
-	// A few huge sessions must not be enough to push out all the others.
-	if most := t.byteLimit / 16; size > most {
-		return refuse(http.StatusRequestEntityTooLarge, "a session would keep about %d bytes of this initialize: the limit is %d", size, most)
+func (t *sessions) add(s *session, size int) (refused *httpserver.Refusal) {
+	if refused := t.gate.CheckSessionSize(size); refused != nil {
+		return refused
 	}
 	t.change(func(remove func(*session)) {
-		full := func() bool { return len(t.byID) >= t.limit || t.bytes+size > t.byteLimit }
+		full := func() bool { return len(t.byID) >= t.gate.MaxSessions || t.bytes+size > t.gate.SessionBytes }
 		for full() && t.idle.Len() > 0 {
 			remove(t.longestIdle())
 		}
 		switch {
 		case t.draining:
-			refused = refuseDraining()
+			refused = httpserver.RefuseDraining()
 		case full():
-			refused = refuse(http.StatusServiceUnavailable, "the server has too many sessions in use: the limit is %d, or %d bytes", t.limit, t.byteLimit)
+			refused = t.gate.RefuseFull()
 		default:
 			s.id, s.size, s.users = rand.Text(), size, 1
 			t.byID[s.id] = s

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
 )
 
 func awaitLine(t *testing.T, resp *http.Response, part string) {
@@ -52,7 +53,7 @@ func TestLegacyDisconnectionIsNoCancellation(t *testing.T) {
 
 func TestIdleSessionsExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		table, r := newSessions(10, 1<<20, time.Minute), wiretest.NewServer(dispatch.Config{}).Router
+		table, r := newSessions(&httpserver.Gate{Options: httpserver.Options{MaxSessions: 10, SessionBytes: 1 << 20}}, time.Minute), wiretest.NewServer(dispatch.Config{}).Router
 		idle, used, busy := newSession(r, ""), newSession(r, ""), newSession(r, "")
 		closed := make(chan *session, 3)
 		for _, s := range []*session{idle, used, busy} {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
 )
 
 // reconnectWindow is how long frames wait for a GET stream that is likely to
@@ -18,9 +19,9 @@ type standaloneStream struct {
 	closed chan struct{}
 
 	mu         sync.Mutex
-	current    *response // of the open stream, or nil
-	endCurrent func()    // ends that stream
-	expected   time.Time // until when another may be expected
+	current    *httpserver.Response // of the open stream, or nil
+	endCurrent func()               // ends that stream
+	expected   time.Time            // until when another may be expected
 }
 
 // send is a [dispatch.SendFunc].
@@ -55,10 +56,10 @@ func (s *standaloneStream) expectGET() {
 }
 
 // serve writes the frames to out until ctx is done, which end brings about.
-func (s *standaloneStream) serve(ctx context.Context, end func(), out *response) {
+func (s *standaloneStream) serve(ctx context.Context, end func(), out *httpserver.Response) {
 	s.attach(out, end)
 	defer s.detach(out)
-	out.comment()
+	out.Comment()
 	for {
 		select {
 		case <-ctx.Done():
@@ -66,7 +67,7 @@ func (s *standaloneStream) serve(ctx context.Context, end func(), out *response)
 		case <-s.closed:
 			return
 		case frame := <-s.frames:
-			if out.send(ctx, frame) != nil {
+			if out.Send(ctx, frame) != nil {
 				return
 			}
 		}
@@ -74,7 +75,7 @@ func (s *standaloneStream) serve(ctx context.Context, end func(), out *response)
 }
 
 // attach ends any older stream, for a client asks anew when it thinks that one dead.
-func (s *standaloneStream) attach(out *response, end func()) {
+func (s *standaloneStream) attach(out *httpserver.Response, end func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.current != nil {
@@ -83,7 +84,7 @@ func (s *standaloneStream) attach(out *response, end func()) {
 	s.current, s.endCurrent = out, end
 }
 
-func (s *standaloneStream) detach(out *response) {
+func (s *standaloneStream) detach(out *httpserver.Response) {
 	s.expectGET()
 	s.mu.Lock()
 	defer s.mu.Unlock()

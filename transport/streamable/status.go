@@ -3,10 +3,11 @@ package streamable
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/mcpwire/mcpwire/transport/internal/httpclient"
 )
 
 // A StatusError is an HTTP response that is not a success. Find it with
@@ -19,18 +20,13 @@ type StatusError struct {
 	Body       []byte // the first MiB
 }
 
-const maxErrorBody = 1 << 20
-
-func succeeded(resp *http.Response) bool { return resp.StatusCode/100 == 2 }
-
 func statusError(resp *http.Response) *StatusError {
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // the status says enough without it
-	return &StatusError{resp.StatusCode, resp.Header, body}
+	return &StatusError{resp.StatusCode, resp.Header, httpclient.ErrorBody(resp)}
 }
 
 // Error returns the status and the start of the body, made safe to print.
 func (e *StatusError) Error() string {
-	text := fmt.Sprintf("streamable: the server answered %d %s", e.StatusCode, http.StatusText(e.StatusCode))
+	text := fmt.Sprintf("the server answered %d %s", e.StatusCode, http.StatusText(e.StatusCode))
 	if to := e.Header.Get("Location"); to != "" {
 		return fmt.Sprintf("%s, to %.200q", text, to)
 	}

@@ -1,4 +1,4 @@
-package streamable
+package httpserver
 
 import (
 	"context"
@@ -11,14 +11,15 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
 
 // abortTimeout is how long a write may go on once its sender has given up.
 const abortTimeout = 250 * time.Millisecond
 
-// A response is one JSON body, unless something is sent before the reply: then
-// it becomes an event stream. It must be closed before ServeHTTP returns.
-type response struct {
+// A Response is one JSON body, unless something is sent before the reply: then
+// it becomes an event stream. Writes fail once [Gate.Serve] has returned.
+type Response struct {
 	w           http.ResponseWriter
 	keepAlive   time.Duration
 	timeout     time.Duration // of each write
@@ -29,31 +30,32 @@ type response struct {
 	err            error       // why nothing more can be written
 }
 
-func (h *Handler) newResponse(w http.ResponseWriter, r *http.Request) *response {
-	server, _ := r.Context().Value(http.ServerContextKey).(*http.Server)
-	return &response{w: w, keepAlive: h.opts.KeepAlive, timeout: h.opts.WriteTimeout, hasDeadline: server != nil && server.WriteTimeout > 0}
-}
+// Header returns the headers that will be sent.
+func (r *Response) Header() http.Header { return r.w.Header() }
+
+// WriteStatus answers with no body.
+func (r *Response) WriteStatus(status int) { r.w.WriteHeader(status) }
 
 // limitRest bounds the rest of the response, which net/http finishes writing
 // after ServeHTTP has returned. It lifts the deadline itself then.
-func (r *response) limitRest() {
+func (r *Response) limitRest() {
 	if !r.hasDeadline {
 		http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(r.timeout))
 		r.hasDeadline = true
 	}
 }
 
-func (r *response) writeJSON(status int, frame []byte) {
+func (r *Response) writeJSON(status int, frame []byte) {
 	r.limitRest()
 	w := r.w
-	w.Header().Set("Content-Type", jsonType)
+	w.Header().Set("Content-Type", media.JSON)
 	w.Header().Set("Content-Length", strconv.Itoa(len(frame)))
 	w.WriteHeader(status)
 	w.Write(frame) // there is nobody to tell if the client has gone
 }
 
-// reply ends the response.
-func (r *response) reply(ctx context.Context, reply dispatch.Reply) {
+// Reply ends the response.
+func (r *Response) Reply(ctx context.Context, reply dispatch.Reply) {
 	defer reply.Release()
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -76,8 +78,8 @@ const (
 	eventEnd   = "\n\n"
 )
 
-// send is a [dispatch.SendFunc].
-func (r *response) send(ctx context.Context, frame []byte) error {
+// Send is a [dispatch.SendFunc].
+func (r *Response) Send(ctx context.Context, frame []byte) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -86,23 +88,30 @@ func (r *response) send(ctx context.Context, frame []byte) error {
 	return r.write(ctx, eventStart, frame, eventEnd)
 }
 
-// comment sends what clients ignore, but shows them and proxies that the stream lives.
-func (r *response) comment() {
+// Event sends an event of another type than message. The data is one line.
+func (r *Response) Event(ctx context.Context, kind, data string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.write(ctx, "event: "+kind+"\ndata: "+data, nil, eventEnd)
+}
+
+// Comment sends what clients ignore, but shows them and proxies that the stream lives.
+func (r *Response) Comment() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.write(context.Background(), ":", nil, eventEnd)
 }
 
 // write sends part of the stream at once. The caller holds the lock.
-func (r *response) write(ctx context.Context, prefix string, frame []byte, suffix string) error {
+func (r *Response) write(ctx context.Context, prefix string, frame []byte, suffix string) error {
 	if r.err != nil {
 		return r.err
 	}
 	if r.keepAliveTimer == nil {
-		r.w.Header().Set("Content-Type", eventStreamType)
+		r.w.Header().Set("Content-Type", media.EventStream)
 		r.w.Header().Set("Cache-Control", "no-store, no-transform")
 		r.w.Header().Set("X-Accel-Buffering", "no")
-		r.keepAliveTimer = time.AfterFunc(r.keepAlive, r.comment)
+		r.keepAliveTimer = time.AfterFunc(r.keepAlive, r.Comment)
 	}
 	control := http.NewResponseController(r.w)
 	r.hasDeadline = false
@@ -112,7 +121,7 @@ func (r *response) write(ctx context.Context, prefix string, frame []byte, suffi
 	_, errSuffix := io.WriteString(r.w, suffix)
 	switch err := errors.Join(errPrefix, errFrame, errSuffix, control.Flush()); {
 	case errors.Is(err, http.ErrNotSupported):
-		return fmt.Errorf("streamable: middleware hides the ResponseWriter's Flush, so give its wrapper an Unwrap method: %w", err)
+		return fmt.Errorf("middleware hides the ResponseWriter's Flush, so give its wrapper an Unwrap method: %w", err)
 	case err != nil:
 		r.err = fmt.Errorf("%w: its stream has ended", dispatch.ErrUnreachable)
 	default:
@@ -139,7 +148,7 @@ func limitWrite(ctx context.Context, control *http.ResponseController, timeout t
 	}
 }
 
-func (r *response) close() {
+func (r *Response) close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.err = dispatch.ErrUnreachable

@@ -1,4 +1,4 @@
-package streamable
+package httpserver
 
 import (
 	"fmt"
@@ -24,14 +24,14 @@ func newOriginPolicy(hosts, origins []string) (originPolicy, error) {
 	for _, host := range hosts {
 		name := strings.ToLower(strings.Trim(host, "[]"))
 		if _, err := netip.ParseAddr(name); err != nil && (name == "" || strings.ContainsAny(name, ":/*@ ")) {
-			return p, fmt.Errorf("streamable: Hosts has %q, want a name or address alone, such as mcp.example.com", host)
+			return p, fmt.Errorf("Hosts has %q, want a name or address alone, such as mcp.example.com", host)
 		}
 		p.hosts = append(p.hosts, strings.TrimSuffix(name, "."))
 	}
 	for _, origin := range origins {
 		u := parseOrigin(strings.TrimSuffix(origin, "/"))
 		if u == nil {
-			return p, fmt.Errorf("streamable: Origins has %q, want a scheme and a host, such as https://app.example.com", origin)
+			return p, fmt.Errorf("Origins has %q, want a scheme and a host, such as https://app.example.com", origin)
 		}
 		p.origins = append(p.origins, u.String())
 	}
@@ -51,11 +51,11 @@ func parseOrigin(text string) *url.URL {
 	return u
 }
 
-func (p originPolicy) check(r *http.Request) *refusal {
+func (p originPolicy) check(r *http.Request) *Refusal {
 	host := hostname(r.Host)
 	local, listed := isLoopback(host), slices.Contains(p.hosts, host)
 	if !local && !listed && (len(p.hosts) > 0 || arrivedOnLoopback(r)) {
-		return refuse(http.StatusForbidden, "the host %.100q is not among the server's Hosts", r.Host)
+		return Refuse(http.StatusForbidden, "the host %.100q is not among the server's Hosts", r.Host)
 	}
 	for _, origin := range r.Header["Origin"] {
 		switch u := parseOrigin(origin); {
@@ -63,7 +63,7 @@ func (p originPolicy) check(r *http.Request) *refusal {
 		case u != nil && local && isLoopback(u.Hostname()):
 		case u != nil && listed && strings.EqualFold(u.Host, r.Host):
 		default:
-			return refuse(http.StatusForbidden, "the origin %.100q is not among the server's Origins", origin)
+			return Refuse(http.StatusForbidden, "the origin %.100q is not among the server's Origins", origin)
 		}
 	}
 	return nil
@@ -103,8 +103,8 @@ func (p originPolicy) allowCORS(response http.Header, r *http.Request) bool {
 }
 
 // answerPreflight allows whatever headers are asked for, since each tool may have its own.
-func answerPreflight(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Access-Control-Allow-Methods", sessionMethods)
+func answerPreflight(w http.ResponseWriter, r *http.Request, methods string) {
+	w.Header().Set("Access-Control-Allow-Methods", methods)
 	w.Header()["Access-Control-Allow-Headers"] = r.Header["Access-Control-Request-Headers"]
 	w.WriteHeader(http.StatusNoContent)
 }

@@ -1,0 +1,129 @@
+package sse
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync/atomic"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/streamable"
+)
+
+// A FallbackCarrier is the [dispatch.Carrier] to a URL of either HTTP transport.
+// It speaks Streamable HTTP, unless the server refuses initialize with 400, 404
+// or 405 and answers GET with an endpoint event. From then on it is a [Carrier].
+//
+// A refused server/discover is not enough, for that is also how a legacy server
+// of Streamable HTTP answers. So the client must speak a legacy revision.
+type FallbackCarrier struct {
+	streamable *streamable.Carrier
+	sse        *Carrier
+	fellBack   atomic.Bool
+}
+
+var _ dispatch.Carrier = (*FallbackCarrier)(nil)
+
+// NewFallbackCarrier returns a carrier to an http or https URL. It sends nothing yet.
+func NewFallbackCarrier(url string, opts CarrierOptions) (*FallbackCarrier, error) {
+	first, err := streamable.NewCarrier(url, opts)
+	if err != nil {
+		return nil, err
+	}
+	second, err := NewCarrier(url, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &FallbackCarrier{streamable: first, sse: second}, nil
+}
+
+// Start starts both transports.
+func (c *FallbackCarrier) Start(receive func(frame []byte), fail func(error)) {
+	if c.HTTP() {
+		c.streamable.Start(receive, fail)
+	}
+	c.sse.Start(receive, func(err error) {
+		if !c.HTTP() {
+			fail(err)
+		}
+	})
+}
+
+// HTTP reports true until the carrier has fallen back to HTTP+SSE.
+func (c *FallbackCarrier) HTTP() bool { return !c.fellBack.Load() }
+
+// Send sends a frame by the transport in use.
+func (c *FallbackCarrier) Send(ctx context.Context, out dispatch.Outbound) error {
+	switch {
+	case !c.HTTP():
+		return c.sse.Send(ctx, out)
+	case out.Method != tables.MethodInitialize || out.Receive == nil:
+		return c.streamable.Send(ctx, out)
+	}
+	refusal, err := c.tryStreamable(ctx, out)
+	if suggestsSSE(err, refusal) {
+		_, errSSE := c.sse.open(ctx)
+		if errSSE == nil {
+			c.fellBack.Store(true)
+			return c.sse.Send(ctx, out)
+		}
+		c.sse.Restart(ctx) // which only fails to wait for the stream's end
+		if status, ok := errors.AsType[*streamable.StatusError](errSSE); !ok || !isRejection(status) {
+			// The GET was not simply turned down, so its failure is the one to act on.
+			return fmt.Errorf("%w (after POST failed: %v)", errSSE, err)
+		}
+	}
+	if refusal != nil {
+		out.Receive(refusal)
+	}
+	return err
+}
+
+// tryStreamable holds back an error response, which would end the request before the fallback.
+func (c *FallbackCarrier) tryStreamable(ctx context.Context, out dispatch.Outbound) (refusal []byte, err error) {
+	receive := out.Receive
+	out.Receive = func(frame []byte) bool {
+		if m, err := jsonrpc.Parse(frame); err != nil || m.Error == nil {
+			return receive(frame)
+		}
+		refusal = bytes.Clone(frame)
+		return true
+	}
+	err = c.streamable.Send(ctx, out)
+	return refusal, err
+}
+
+func suggestsSSE(err error, refusal []byte) bool {
+	if m, err := jsonrpc.Parse(refusal); err == nil && slices.Contains(spec.ModernCodes, m.Error.Code) {
+		return false
+	}
+	status, ok := errors.AsType[*streamable.StatusError](err)
+	return ok && isRejection(status)
+}
+
+func isRejection(status *streamable.StatusError) bool {
+	return slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, status.StatusCode)
+}
+
+// Restart is [Carrier.Restart]. Streamable HTTP has no need of it.
+func (c *FallbackCarrier) Restart(ctx context.Context) error {
+	if c.HTTP() {
+		return errors.ErrUnsupported
+	}
+	return c.sse.Restart(ctx)
+}
+
+// ReopenStream is [streamable.Carrier.ReopenStream].
+func (c *FallbackCarrier) ReopenStream(ctx context.Context) { c.streamable.ReopenStream(ctx) }
+
+// Close closes both transports.
+func (c *FallbackCarrier) Close() error {
+	c.sse.Close()
+	return c.streamable.Close()
+}
