@@ -13,7 +13,7 @@ import (
 // Rows returns the rows and error codes of this package, for a table to be
 // built from or changed by.
 func Rows() tables.Change {
-	return tables.Changes{
+	return tables.ExtensionChanges{
 		tables.RowSpec{
 			Revisions: []eras.Revision{"2026-07-28"},
 			Row: tables.Row{
