@@ -12,3 +12,5 @@ require (
 	go.yaml.in/yaml/v4 v4.0.0
 	golang.org/x/text v0.41.0
 )
+
+require github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f

@@ -196,6 +196,8 @@ func (c *Conversation) checkResponseStatus(m *message) {
 		}
 	case m.Error.Code == tables.CodeHeaderMismatch, m.Error.Code == tables.CodeUnsupportedProtocolVersion, m.Error.Code == tables.CodeMissingRequiredClientCapability:
 		want = 400
+	case x.mismatch != "" && c.servesModern:
+		c.httpf(x.responseLine, SeverityError, "a request whose header %s does not repeat the body got error %d: refuse it with 400 and code %d", x.mismatch, m.Error.Code, tables.CodeHeaderMismatch)
 	case m.Error.Code == tables.CodeMethodNotFound && c.servesModern:
 		want = 404
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,7 +15,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/cli/findings"
 	"github.com/mcpwire/mcpwire/internal/cli/probe"
@@ -28,19 +26,23 @@ import (
 func probeCommand() command {
 	return command{
 		name:     "probe",
-		synopsis: "[-revision R] [-header H]... [-timeout D] [-contract FILE] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif] (URL | -- COMMAND...)",
+		synopsis: "[-revision R] [-header H]... [-timeout D] [-contract FILE] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif] (URL | -- COMMAND... | -config FILE [NAME...])",
 		summary:  "ask a live server what it answers at each revision",
 		details: `Probe starts the command, or calls the URL, once for each revision. It prints what
 the server negotiated, what it answered beside what the table and its own
 capabilities promise, and what check finds in all that it said. It sends only
 discovery, list and ping requests, and never calls a tool.
 
-Header values and the URL's credentials are kept out of the output and the files.
+With -config it probes the servers of a host's configuration, or those named.
+Header values, the URL's credentials and a configuration's secrets are kept out of
+the output and the files.
+
 It exits with status 1 if there are errors, or with -strict, warnings.`,
 		examples: []string{
 			"mcpwire probe -- ./server -verbose",
 			`mcpwire probe -header "Authorization: Bearer $TOKEN" http://127.0.0.1:8080/mcp`,
 			"mcpwire probe -contract contract.json -transcript probe.jsonl -- ./server",
+			"mcpwire probe -config .vscode/mcp.json",
 		},
 		setup: setupProbe,
 	}
@@ -53,6 +55,7 @@ func setupProbe(flags *flag.FlagSet) action {
 		headers = append(headers, h)
 		return nil
 	})
+	config := flags.String("config", "", "probe the servers that a host's configuration `FILE` lists")
 	timeout := flags.Duration("timeout", 10*time.Second, "wait for each answer for the duration `D`")
 	var files probeFiles
 	flags.StringVar(&files.contract, "contract", "", "save the server's tools, prompts and resources in `FILE`")
@@ -61,30 +64,80 @@ func setupProbe(flags *flag.FlagSet) action {
 	strict := flags.Bool("strict", false, "fail on warnings too")
 	format := findingsFormatFlag(flags)
 	return func(args []string, con console) error {
-		lines, err := headerLines(headers, con)
-		if err != nil {
-			return err
-		}
-		target, err := probe.NewTarget(args, lines)
+		targets, err := probeTargets(args, headers, *config, con)
 		switch {
 		case err != nil:
-			return usageError{err}
+			return err
 		case *timeout <= 0:
 			return usagef("-timeout must be above zero")
-		case !files.distinct():
+		case !files.distinct(*config):
 			return usagef("-contract, -transcript and -tools each need a file of their own")
+		case len(targets) > 1 && files != probeFiles{}:
+			return usagef("-contract, -transcript and -tools are for one server: name it")
 		}
 		opts := probe.Options{Timeout: *timeout, Progress: func(rev eras.Revision) { con.report("probing %s", rev) }}
 		if *revision != "" {
 			opts.Revisions = []eras.Revision{*revision}
 		}
-		report, err := probeUntilSignal(target, opts)
-		if err != nil {
-			return err
+		out := findings.NewPrinter(con.stdout, *format)
+		if *format == findings.JSON { // the reports hold the findings
+			out = findings.NewPrinter(io.Discard, *format)
 		}
-		saved := files.save(report)
-		return errors.Join(printProbe(report, *format, files.transcript, *strict, con), saved)
+		var frames int
+		var saved error
+		for _, target := range targets {
+			if target.Name != "" {
+				con.report("%s: %s", peertext.Printable(target.Name), peertext.Printable(target.Action()))
+			}
+			report, err := probeUntilSignal(target, opts)
+			if err != nil {
+				return err
+			}
+			saved, frames = files.save(report), frames+report.Frames()
+			if err := printReport(report, *format, con); err != nil {
+				return err
+			}
+			for _, f := range report.Findings {
+				out.Print(report.Placed(f, files.transcript))
+			}
+		}
+		return errors.Join(out.Finish(out.Tally()+" in "+english.Count(frames, "frame"), *strict), saved)
 	}
+}
+
+func probeTargets(args, headers []string, configPath string, con console) ([]*probe.Target, error) {
+	if configPath == "" {
+		lines, err := headerLines(headers, con)
+		if err != nil {
+			return nil, err
+		}
+		target, err := probe.NewTarget(args, lines)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		return []*probe.Target{target}, nil
+	}
+	if len(headers) > 0 {
+		return nil, usagef("-header does not go with -config, whose servers have their own")
+	}
+	file, name, err := con.open(configPath)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	config, err := probe.ReadConfig(name, data)
+	if err != nil {
+		return nil, err
+	}
+	targets, err := config.Targets(args)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return targets, nil
 }
 
 func headerLines(headers []string, con console) (lines []string, err error) {
@@ -124,8 +177,8 @@ func probeUntilSignal(target *probe.Target, opts probe.Options) (*probe.Report, 
 // probeFiles are the paths of the files to save, or empty.
 type probeFiles struct{ transcript, tools, contract string }
 
-func (f probeFiles) distinct() bool {
-	seen := map[string]bool{"-": true}
+func (f probeFiles) distinct(input string) bool {
+	seen := map[string]bool{"-": true, filepath.Clean(input): true}
 	for _, path := range []string{f.transcript, f.tools, f.contract} {
 		if path == "" {
 			continue
@@ -156,28 +209,18 @@ func saveIfWhole(path string, content func() ([]byte, error)) error {
 	return probe.Save(path, text)
 }
 
-func printProbe(report *probe.Report, format findings.Format, transcriptPath string, strict bool, con console) (err error) {
-	out := findings.NewPrinter(con.stdout, format)
-	switch format {
-	case findings.Text:
-		err = con.print(matrixText(report))
-	case findings.JSON: // one report, which holds the findings
+// printReport prints what a format has beside the findings.
+func printReport(report *probe.Report, format findings.Format, con console) error {
+	switch {
+	case format == findings.JSON:
 		encoder := json.NewEncoder(con.stdout)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		out, err = findings.NewPrinter(io.Discard, format), encoder.Encode(report)
+		return encoder.Encode(report)
+	case format == findings.Text && len(report.Revisions) > 0:
+		return con.print(matrixText(report))
 	}
-	if err != nil {
-		return err
-	}
-	for _, f := range report.Findings {
-		place := check.Finding{File: cmp.Or(strings.TrimSpace(string(f.Revision)+" "+f.Method), report.Target), Severity: f.Severity, Rule: f.Rule, Pointer: f.Pointer, Message: f.Message}
-		if transcriptPath != "" && f.Line > 0 {
-			place.File, place.Line = transcriptPath, f.Line
-		}
-		out.Print(place)
-	}
-	return out.Finish(out.Tally()+" in "+english.Count(report.Frames(), "frame"), strict)
+	return nil
 }
 
 func matrixText(report *probe.Report) string {

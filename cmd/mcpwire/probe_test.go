@@ -79,7 +79,7 @@ func TestAFailedProbeKeepsTheOldTools(t *testing.T) {
 	}
 	kept, _ := os.ReadFile(path)
 	if got.status != exitInput || string(kept) != "old" || !strings.Contains(got.stderr, "was not written") ||
-		!strings.Contains(got.stdout, `2026-07-28 server/discover: error: the server answered 401 Unauthorized "not [hidden]"`) {
+		!strings.Contains(got.stdout, `2025-11-25 initialize: error: the server answered 401 Unauthorized "not [hidden]"`) {
 		t.Errorf("got %+v, and the file has %q", got, kept)
 	}
 }

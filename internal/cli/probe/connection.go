@@ -2,76 +2,124 @@ package probe
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"net/http"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
 // What one connection may bring before it counts as a flood.
 const (
-	maxFrames = 10_000
-	maxBytes  = 128 << 20
+	maxRecords = 10_000
+	maxBytes   = 128 << 20
 )
 
 var (
-	errFlood      = fmt.Errorf("the server sent more than %d frames or %d MiB", maxFrames, maxBytes>>20)
+	errFlood      = fmt.Errorf("the server sent more than %d frames or %d MiB", maxRecords, maxBytes>>20)
 	errNoResponse = errors.New("the HTTP response held no answer to the request")
 )
 
 // A connection has one request under way at a time. It
 // records whatever passes, and is lenient in what it takes for an answer.
 type connection struct {
-	carrier  dispatch.Carrier
-	revision eras.Revision
-	ctx      context.Context // done, with the cause, once no more can come
-	end      context.CancelCauseFunc
-	replies  sync.WaitGroup
+	carrier   dispatch.Carrier
+	child     *child          // nil over HTTP
+	transport *http.Transport // nil on stdio
+	revision  eras.Revision
+	ctx       context.Context // done, with the cause, once no more can come
+	end       context.CancelCauseFunc
+	replies   sync.WaitGroup
 
 	mu        sync.Mutex
 	method    string // of the last request
 	awaited   []byte // its id, until it is answered
 	answered  chan []byte
+	strayID   []byte // of a response since then that is not its own
+	events    *tail  // of its event stream
+	lastPost  *http.Request
+	stream    int // the exchange of the last GET
+	unchecked bool
 	records   []record
 	bytes     int
 	junk      int
 	firstJunk []byte
 }
 
-// A record is a frame, and the request that was the last before it.
+// A record is a frame or an HTTP head, and the call that it came with or after.
 type record struct {
-	sender tables.Sender
-	method string
-	frame  []byte
+	check.Record
+	method    string
+	unchecked bool // no finding on it counts
 }
 
-func newConnection(carrier dispatch.Carrier, rev eras.Revision) *connection {
-	c := &connection{carrier: carrier, revision: rev}
+func connect(t *Target, rev eras.Revision) (c *connection, err error) {
+	c = &connection{revision: rev, events: new(tail)}
+	switch {
+	case t.unusable != nil:
+		err = t.unusable
+	case t.endpoint != "":
+		c.transport = http.DefaultTransport.(*http.Transport).Clone()
+		c.carrier, err = streamable.NewCarrier(t.endpoint, streamable.CarrierOptions{Header: t.header, Client: &http.Client{Transport: c}})
+	default:
+		c.child, err = startChild(t.command())
+		c.carrier = c.child
+	}
+	if err != nil {
+		return nil, err
+	}
 	c.ctx, c.end = context.WithCancelCause(context.Background())
-	carrier.Start(func(frame []byte) { c.receive(frame) }, func(err error) {
-		if !carrier.HTTP() { // where only the GET stream has failed
+	c.carrier.Start(func(frame []byte) { c.receive(frame, 0) }, func(err error) {
+		if c.child != nil { // over HTTP, only the GET stream has failed
 			c.end(err)
 		}
 	})
-	return c
+	return c, nil
 }
 
-// close leaves the records to the caller.
-func (c *connection) close() {
+// record adds a record and returns its number. The caller holds the lock.
+func (c *connection) record(r check.Record, method string) int {
+	if len(c.records) >= maxRecords {
+		c.end(errFlood)
+	}
+	c.records = append(c.records, record{r, method, c.unchecked})
+	return len(c.records)
+}
+
+// setUnchecked keeps findings on all that follows out of the report.
+func (c *connection) setUnchecked() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.unchecked = true
+}
+
+// close returns the records.
+func (c *connection) close() []record {
 	c.mu.Lock()
 	c.end(dispatch.ErrClosed)
 	c.mu.Unlock()
 	_ = c.carrier.Close() // how the server shuts down is not checked
 	c.replies.Wait()
+	if c.transport != nil {
+		c.transport.CloseIdleConnections()
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.records) // a GET may still be on its way out
 }
 
 // request returns the response's frame if there was one, beside any error of the carrier's.
@@ -82,9 +130,9 @@ func (c *connection) request(ctx context.Context, timeout time.Duration, out dis
 	answered := make(chan []byte, 1)
 	c.mu.Lock()
 	c.method, c.awaited, c.answered = out.Method, rawjson.Find(out.Frame, "id"), answered
+	c.strayID, c.events = nil, new(tail)
 	c.mu.Unlock()
 
-	out.Receive = c.receive
 	err := c.send(ctx, out)
 	if err == nil && !c.carrier.HTTP() {
 		select {
@@ -106,7 +154,9 @@ func (c *connection) request(ctx context.Context, timeout time.Duration, out dis
 	return nil, err
 }
 
+// send sends a frame with the usual headers, as out.Header changes them.
 func (c *connection) send(ctx context.Context, out dispatch.Outbound) error {
+	changes := out.Header
 	out.Revision, out.Header = c.revision, map[string][]string{}
 	modern := c.revision.Era() == eras.Modern
 	if modern || out.Method != tables.MethodInitialize {
@@ -115,14 +165,20 @@ func (c *connection) send(ctx context.Context, out dispatch.Outbound) error {
 	if modern {
 		out.Header[headers.Method] = []string{out.Method}
 	}
+	maps.Copy(out.Header, changes)
+	maps.DeleteFunc(out.Header, func(_ string, values []string) bool { return values == nil })
 	c.mu.Lock()
-	c.records = append(c.records, record{tables.Client, c.method, out.Frame})
+	number := c.record(check.Record{Sender: tables.Client, Data: out.Frame}, cmp.Or(out.Method, c.method))
 	c.mu.Unlock()
-	return c.carrier.Send(ctx, out)
+	if out.Method != "" && !out.ID.IsZero() {
+		out.Receive = func(frame []byte) bool { return c.receive(frame, number) }
+	}
+	return c.carrier.Send(context.WithValue(ctx, exchangeKey{}, number), out)
 }
 
-// receive reports whether there is nothing more to wait for.
-func (c *connection) receive(frame []byte) (done bool) {
+// receive takes a frame of an exchange, or with none of the connection or its
+// GET stream. It reports whether there is nothing more to wait for.
+func (c *connection) receive(frame []byte, exchange int) (done bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch frame = bytes.TrimSpace(frame); {
@@ -134,20 +190,35 @@ func (c *connection) receive(frame []byte) (done bool) {
 			c.firstJunk = bytes.Clone(frame)
 		}
 		return false
-	case len(c.records) >= maxFrames || c.bytes > maxBytes:
+	case c.bytes > maxBytes:
 		c.end(errFlood)
 		return true
 	}
 	frame = bytes.Clone(frame)
 	c.bytes += len(frame)
-	c.records = append(c.records, record{tables.Server, c.method, frame})
+	c.record(check.Record{Sender: tables.Server, Data: frame, Exchange: cmp.Or(exchange, c.stream)}, c.method)
 	if c.answers(frame) {
 		c.awaited = nil
 		c.answered <- frame
 	} else if m, err := jsonrpc.Parse(frame); err == nil && m.Kind == jsonrpc.KindRequest && c.revision.Era() == eras.Legacy {
 		c.replies.Go(func() { c.reply(&m) })
+	} else if id := rawjson.Find(frame, "id"); m.Kind.IsResponse() && c.strayID == nil && !c.hasSent(id) {
+		c.strayID = id
 	}
 	return c.awaited == nil
+}
+
+// hasSent tells a late answer from one with a false id.
+func (c *connection) hasSent(id []byte) bool {
+	return slices.ContainsFunc(c.records, func(r record) bool { return r.Sender == tables.Client && bytes.Equal(rawjson.Find(r.Data, "id"), id) })
+}
+
+// errorOf returns a response's error, or nil. Some servers send null beside a result.
+func errorOf(response []byte) []byte {
+	if value := rawjson.Find(response, "error"); string(value) != "null" {
+		return value
+	}
+	return nil
 }
 
 // isJunk tells a stray print, even of JSON, from a frame with faults.
@@ -167,7 +238,7 @@ func (c *connection) answers(frame []byte) bool {
 		return false
 	}
 	id := rawjson.Find(frame, "id")
-	unnamed := rawjson.Find(frame, "error") != nil && (id == nil || string(id) == "null" || c.carrier.HTTP())
+	unnamed := errorOf(frame) != nil && (id == nil || string(id) == "null" || c.carrier.HTTP())
 	return unnamed || bytes.Equal(id, c.awaited)
 }
 

@@ -17,6 +17,13 @@ const Legend = "A cell has the answer and, in brackets, why none is due. A ! mar
 
 // Server names the server, in its own words if it has any. They are not escaped.
 func (r *Report) Server() string {
+	if r.Name != "" {
+		return r.Name + ": " + r.describeServer()
+	}
+	return r.describeServer()
+}
+
+func (r *Report) describeServer() string {
 	for _, rev := range slices.Backward(r.Revisions) {
 		if name := rawjson.Text(rawjson.Find(rev.ServerInfo, "name")); name != "" {
 			return fmt.Sprintf("%s (%s)", strings.TrimSpace(name+" "+rawjson.Text(rawjson.Find(rev.ServerInfo, "version"))), r.Target)

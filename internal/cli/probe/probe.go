@@ -36,10 +36,10 @@ type prober struct {
 }
 
 // Run probes the target. A server's faults are findings: the error is for a
-// ctx that is done, or a server that could not be started. No process that it
-// started is left when it returns.
+// ctx that is done, or a server that could not be started, unless that is one of
+// a configuration. No process that it started is left when it returns.
 func Run(ctx context.Context, target *Target, opts Options) (*Report, error) {
-	p := &prober{Options: opts, target: target, report: &Report{Version: reportVersion, Target: target.name, Findings: []Finding{}}}
+	p := &prober{Options: opts, target: target, report: &Report{Version: reportVersion, Name: target.Name, Target: target.secrets.hide(target.name), Revisions: []Revision{}, Findings: []Finding{}}}
 	revisions := eras.All()
 	if len(opts.Revisions) > 0 {
 		revisions = slices.DeleteFunc(revisions, func(rev eras.Revision) bool { return !slices.Contains(opts.Revisions, rev) })
@@ -47,15 +47,32 @@ func Run(ctx context.Context, target *Target, opts Options) (*Report, error) {
 	for _, rev := range slices.Backward(revisions) {
 		result := Revision{Revision: rev, Outcome: NotTried, Methods: []Method{}, lists: map[string][][]byte{}}
 		if !p.seemsDead() {
-			if err := p.try(ctx, &result); err != nil {
+			err := p.try(ctx, &result)
+			if failure, ok := errors.AsType[startError](err); ok && target.Name != "" {
+				return p.notStarted(failure), nil
+			} else if err != nil {
 				return nil, err
 			}
 		}
 		p.report.Revisions = append(p.report.Revisions, result)
 	}
 	slices.Reverse(p.report.Revisions)
-	p.conclude()
+	p.report.conclude()
 	return p.report, nil
+}
+
+type startError struct{ error }
+
+func (e startError) Unwrap() error { return e.error }
+
+// notStarted ends the report on a server of a configuration, whose others may yet start.
+func (p *prober) notStarted(err error) *Report {
+	f := Finding{Severity: check.SeverityError, Rule: RuleStart, Message: p.target.secrets.hide("the server was not probed: " + err.Error())}
+	if errors.Is(err, errOldTransport) {
+		f.Severity = check.SeverityWarning
+	}
+	p.report.Findings = append(p.report.Findings, f)
+	return p.report
 }
 
 // seemsDead spares a dead server further timeouts. It gets two tries, for one
@@ -66,22 +83,23 @@ func (p *prober) seemsDead() bool {
 }
 
 func (p *prober) try(ctx context.Context, result *Revision) error {
-	if p.Progress != nil {
-		p.Progress(result.Revision)
-	}
-	carrier, err := p.target.open()
+	conn, err := connect(p.target, result.Revision)
 	if err != nil {
-		return err
+		return startError{err}
 	}
-	v := &visit{prober: p, result: result, conn: newConnection(carrier, result.Revision)}
+	v := &visit{prober: p, result: result, conn: conn}
+	var records []record
 	func() {
-		defer v.conn.close()
+		defer func() { records = conn.close() }()
+		if p.Progress != nil {
+			p.Progress(result.Revision)
+		}
 		v.run(ctx)
 	}()
 	// Compiling a server's schemas can take seconds. The report is dropped with a review that is left behind.
 	reviewed := make(chan error, 1)
 	if ctx.Err() == nil {
-		go func() { reviewed <- v.review() }()
+		go func() { reviewed <- v.review(records) }()
 	}
 	select {
 	case err := <-reviewed:
@@ -89,23 +107,4 @@ func (p *prober) try(ctx context.Context, result *Revision) error {
 	case <-ctx.Done():
 		return errors.New("interrupted")
 	}
-}
-
-// conclude judges what only all revisions together show.
-func (p *prober) conclude() {
-	r := p.report
-	speaks := slices.ContainsFunc(r.Revisions, func(r Revision) bool { return r.Outcome == Spoken })
-	if !speaks {
-		r.Findings = append(r.Findings, Finding{Severity: check.SeverityError, Rule: RuleNoRevision, Message: "the server agreed to none of the revisions tried"})
-	}
-	// Clients of both eras fall back when the modern opening fails in any way.
-	for i, f := range r.Findings {
-		modernFailed := slices.ContainsFunc(r.Revisions, func(r Revision) bool {
-			return r.Revision == f.Revision && r.Outcome == Failed && r.Revision.Era() == eras.Modern
-		})
-		if speaks && modernFailed && slices.Contains([]check.Rule{RuleHang, RuleExit, RuleHTTP}, f.Rule) {
-			r.Findings[i].Severity = check.SeverityWarning
-		}
-	}
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.order() - b.order() })
 }

@@ -58,6 +58,10 @@ type fake map[string]string
 func (f fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	frame, _ := io.ReadAll(r.Body)
 	id, key := rawjson.Find(frame, "id"), rawjson.Text(rawjson.Find(frame, "method"))+rawjson.Text(rawjson.Find(frame, "params", "cursor"))
+	if r.Method != http.MethodPost {
+		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	}
 	if id == nil {
 		w.WriteHeader(http.StatusAccepted)
 		return
@@ -74,7 +78,7 @@ func wantFindings(t *testing.T, r *Report, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range r.Findings {
-		got = append(got, fmt.Sprintf("%s %s %s %s: %s %s", f.Severity, f.Rule, f.Revision, f.Method, f.Pointer, f.Message))
+		got = append(got, fmt.Sprintf("%s %s %s %s: %s %s", f.Severity, f.Rule, f.Revision, f.Method, f.Pointer, r.Placed(f, "").Message))
 	}
 	if !slices.EqualFunc(got, want, func(got, want string) bool {
 		return !slices.ContainsFunc(strings.Split(want, " … "), func(part string) bool { return !strings.Contains(got, part) })
@@ -156,6 +160,7 @@ func TestHTTPFailures(t *testing.T) {
 	answer := func(status int, kind, body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", kind)
+			w.Header().Set("WWW-Authenticate", "Bearer")
 			w.WriteHeader(status)
 			io.WriteString(w, body)
 		}
@@ -177,7 +182,7 @@ func TestHTTPFailures(t *testing.T) {
 		<-r.Context().Done()
 	})
 	r := run(t, Options{Timeout: 20 * time.Millisecond}, hang)
-	wantFindings(t, r, "error hang 2025-11-25 initialize … within 20ms", "error hang 2026-07-28 server/discover", "no-revision")
+	wantFindings(t, r, "error hang 2025-11-25 initialize … within 20ms … also at 2026-07-28; for server/discover", "no-revision")
 	wantRow(t, r, "negotiated", "not-tried | not-tried | not-tried | failed | failed")
 }
 

@@ -16,6 +16,7 @@ const reportVersion = 1
 // A Report is all that a probe found. No part of it holds the target's secrets.
 type Report struct {
 	Version   int        `json:"version"`
+	Name      string     `json:"name,omitempty"` // in a configuration
 	Target    string     `json:"target"`
 	Revisions []Revision `json:"revisions"` // oldest first
 	Findings  []Finding  `json:"findings"`
@@ -99,6 +100,12 @@ type Finding struct {
 	Rule     check.Rule     `json:"rule"`
 	Pointer  string         `json:"pointer"`
 	Message  string         `json:"message"`
+	// AlsoAt and AlsoFor are the other revisions and methods at which the same cause showed.
+	AlsoAt  []eras.Revision `json:"alsoAt,omitempty"`
+	AlsoFor []string        `json:"alsoFor,omitempty"`
+
+	advice        string // ends the message, unless the other revisions call for another
+	failedRequest bool   // the HTTP client gave up on the response
 }
 
 func (f Finding) order() int {
@@ -114,9 +121,10 @@ const (
 	RuleExit       check.Rule = "exit"
 	RuleJunk       check.Rule = "junk"
 	RuleFlood      check.Rule = "flood"
-	RuleHTTP       check.Rule = "http"
+	RuleHTTP                  = check.RuleHTTP
 	RulePromise    check.Rule = "promise"
 	RulePaging     check.Rule = "paging"
+	RuleStart      check.Rule = "start"
 	RuleNoRevision check.Rule = "no-revision"
 )
 

@@ -2,15 +2,12 @@ package probe
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/internal/peertext"
@@ -24,6 +21,7 @@ func (v *visit) reportf(severity check.Severity, rule check.Rule, method, format
 
 func (v *visit) add(f Finding) {
 	f.Revision, f.Pointer, f.Message = v.result.Revision, v.target.secrets.hide(f.Pointer), v.target.secrets.hide(f.Message)
+	f.advice = v.target.secrets.hide(f.advice)
 	v.report.Findings = append(v.report.Findings, f)
 }
 
@@ -67,67 +65,41 @@ func (v *visit) refusal(m Method) string {
 	return m.answerText() + " " + v.excerpt([]byte(m.Message))
 }
 
-// reportNoAnswer says why a request got no answer.
-func (v *visit) reportNoAnswer(method string, err error) {
-	status, isStatus := errors.AsType[*streamable.StatusError](err)
-	child, isChild := v.conn.carrier.(*child)
-	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		err = withURL.Err
-	}
-	switch {
-	case errors.Is(err, errFlood):
-		v.reportf(check.SeverityError, RuleFlood, method, "%v, and was cut off", err)
-	case errors.Is(err, context.DeadlineExceeded):
-		v.reportf(check.SeverityError, RuleHang, method, "the server gave no answer within %v: it hangs, or needs a longer -timeout%s", v.Timeout, child.stderrTail())
-	case isChild:
-		v.reportf(check.SeverityError, RuleExit, method, "%s before it answered%s", exitOf(err), child.stderrTail())
-	case isStatus:
-		v.reportf(check.SeverityError, RuleHTTP, method, "the server answered %s", v.statusText(status))
-	default:
-		v.reportf(check.SeverityError, RuleHTTP, method, "the request failed: %s", strings.TrimPrefix(err.Error(), "streamable: "))
-	}
-}
-
-func (v *visit) statusText(e *streamable.StatusError) string {
-	text := fmt.Sprintf("%d %s", e.StatusCode, http.StatusText(e.StatusCode))
-	if to, err := url.Parse(e.Header.Get("Location")); err == nil && *to != (url.URL{}) {
-		text += " to " + v.excerpt([]byte((&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()))
-	} else if len(bytes.TrimSpace(e.Body)) > 0 {
-		text += " " + v.excerpt(e.Body)
-	}
-	switch e.StatusCode {
-	case http.StatusUnauthorized, http.StatusForbidden:
-		text += ": give valid credentials with -header"
-	case http.StatusNotFound, http.StatusMethodNotAllowed:
-		text += ": check the URL's path, which must not be that of an HTTP+SSE stream"
-	}
-	return text
-}
-
-// review adds a closed connection's frames to the transcript, and check's findings on them to the report.
-func (v *visit) review() error {
+// review adds a closed connection's frames to the transcript, and check's findings on its records to the report.
+func (v *visit) review(records []record) error {
+	v.explainLateOutput()
 	v.reviewJunk()
-	records, first := v.conn.records, len(v.report.transcript)+1
-	conversation, err := check.New(check.Options{Revision: v.result.Revision}, func(f check.Finding) {
+	lines := make([]int, len(records)) // in the transcript, or zero
+	log, err := check.NewLog(check.Options{Revision: v.result.Revision}, func(f check.Finding) {
+		r := records[f.Line-1]
 		// The probe's own requests break the rules on purpose, and checkPromise has spoken of the answers to those.
-		if r := records[f.Line-first]; r.sender == tables.Server && !v.coveredByPromise(r.method, f.Rule) {
-			v.add(Finding{Method: r.method, Line: f.Line, Severity: f.Severity, Rule: f.Rule, Pointer: f.Pointer, Message: f.Message})
+		if r.Sender == tables.Client || r.unchecked || v.coveredByPromise(r.method, f.Rule) || f.Rule == check.RuleHandshake && v.modern() {
+			return
 		}
+		if r.Status/100 == 2 { // check has named the cause of what the probe saw as a failed request
+			v.report.Findings = slices.DeleteFunc(v.report.Findings, func(own Finding) bool {
+				return own.failedRequest && own.Revision == v.result.Revision && own.Method == r.method
+			})
+		}
+		v.add(Finding{Method: r.method, Line: lines[f.Line-1], Severity: f.Severity, Rule: f.Rule, Pointer: f.Pointer, Message: f.Message})
 	})
 	if err != nil {
 		return err
 	}
 	for i, r := range records {
-		var frame bytes.Buffer
-		if err := json.Compact(&frame, r.frame); err != nil {
-			return err
+		if r.Data != nil {
+			var frame bytes.Buffer
+			if err := json.Compact(&frame, r.Data); err != nil {
+				return err
+			}
+			v.report.transcript = append(v.report.transcript, v.target.secrets.hideInJSON(frame.Bytes()))
+			lines[i] = len(v.report.transcript)
 		}
-		v.report.transcript = append(v.report.transcript, v.target.secrets.hideInJSON(frame.Bytes()))
-		if err := conversation.Add(check.Frame{Data: frame.Bytes(), Line: first + i, Sender: r.sender}); err != nil {
+		if err := log.Add(r.Record); err != nil {
 			return err
 		}
 	}
-	return conversation.End()
+	return log.End()
 }
 
 func (v *visit) coveredByPromise(method string, rule check.Rule) bool {
@@ -139,6 +111,10 @@ func (v *visit) coveredByPromise(method string, rule check.Rule) bool {
 func (v *visit) reviewJunk() {
 	switch c := v.conn; {
 	case c.junk == 0:
+	case c.usesLengthFraming():
+		if !slices.ContainsFunc(v.report.Findings, func(f Finding) bool { return f.advice == lengthFraming }) {
+			v.reportf(check.SeverityError, RuleJunk, "", "the server's output is not JSON-RPC: %s", lengthFraming)
+		}
 	case c.carrier.HTTP():
 		v.reportf(check.SeverityError, RuleJunk, "", "the server sent a body or event that is not JSON-RPC (%d in all): %s", c.junk, v.excerpt(c.firstJunk))
 	default:

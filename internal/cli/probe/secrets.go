@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -141,4 +142,52 @@ func (s secrets) hideInJSON(text []byte) []byte {
 		}
 		return scalar
 	})
+}
+
+var (
+	secretName = regexp.MustCompile(`(?i)key|token|secret|pass|auth|cred|cookie|header|(^|[-_])(pat|pin|pw)$|^-[Hp]$`)
+	// plainArgument matches what is surely no secret: a path, a package, a short word or a small number.
+	plainArgument = regexp.MustCompile(`^([.~]*/|[A-Z]:[\\/])[\w./\\ @-]*$|^@?[a-z][a-z._/-]{0,60}([@:](latest|[\d.]+))?$|^[\w./-]+\.(js|mjs|ts|py|jar|json|ya?ml|toml|sh)$|^\d{1,5}$`)
+	flagName      = regexp.MustCompile(`^--?[a-zA-Z][a-zA-Z-]*$`)
+	assignment    = regexp.MustCompile(`(?s)^([\w.-]+)=([^=].*)$`)
+)
+
+// addVariable adds the value of an environment variable, unless it is a short setting or a folder.
+func (s *secrets) addVariable(name, value string) {
+	if secretName.MatchString(name) || len(value) >= short && !filepath.IsAbs(value) {
+		s.addText(value)
+	}
+}
+
+// addText adds a value, and the parts of it that are secret if it is a URL or a header.
+func (s *secrets) addText(value string) {
+	s.addHeader("", value)
+	if u, err := url.Parse(value); err == nil && u.Host != "" {
+		*s = append(*s, secretsOf(u, nil)...)
+	} else if name, content, err := parseHeader(value); err == nil {
+		s.addHeader(name, content)
+	}
+}
+
+// addArguments adds those of a command that may be secrets, and returns all as they may be shown.
+func (s *secrets) addArguments(args []string) (shown []string) {
+	previous := ""
+	for _, arg := range args {
+		name, value, prefix := previous, arg, ""
+		if parts := assignment.FindStringSubmatch(arg); parts != nil {
+			name, value, prefix = parts[1], parts[2], parts[1]+"="
+		}
+		previous = ""
+		switch {
+		case flagName.MatchString(arg):
+			previous = arg
+		case secretName.MatchString(name), !plainArgument.MatchString(value):
+			if secretName.MatchString(name) || len(value) >= short {
+				s.addText(value)
+			}
+			value = hidden
+		}
+		shown = append(shown, prefix+value)
+	}
+	return shown
 }

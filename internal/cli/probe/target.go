@@ -7,17 +7,55 @@ import (
 	"net/url"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
 // A Target is a server to probe.
 type Target struct {
-	name    string
-	open    func() (dispatch.Carrier, error)
-	secrets secrets
+	// Name is what a configuration calls the server, or empty.
+	Name string
+
+	name     string // its URL or program, without secrets
+	secrets  secrets
+	unusable error // why its entry in a configuration cannot be followed
+
+	endpoint string
+	header   http.Header
+
+	args, shownArgs []string
+	env             []string // beside the probe's own
+	dir             string
+}
+
+// Action says what a probe of the target does, without its secrets.
+func (t *Target) Action() string {
+	switch {
+	case t.unusable != nil:
+		return "not starting it"
+	case t.endpoint != "":
+		return "calling " + t.secrets.hide(t.name)
+	}
+	return t.secrets.hide("starting " + strings.Join(append(t.args[:1:1], t.shownArgs...), " "))
+}
+
+// command returns the command that starts the server. As a host does, it looks
+// for the program on the server's own PATH.
+func (t *Target) command() *exec.Cmd {
+	program := t.args[0]
+	for _, variable := range t.env {
+		if path, isPath := strings.CutPrefix(variable, "PATH="); isPath && filepath.Base(program) == program {
+			for _, dir := range slices.Backward(filepath.SplitList(path)) {
+				if found, err := exec.LookPath(filepath.Join(dir, t.args[0])); err == nil {
+					program = found
+				}
+			}
+		}
+	}
+	cmd := exec.Command(program, t.args[1:]...)
+	cmd.Dir = t.dir
+	cmd.Env = append(cmd.Environ(), t.env...)
+	return cmd
 }
 
 // NewTarget returns the server that args name: one URL, or a command and its
@@ -34,12 +72,15 @@ func NewTarget(args, headerLines []string) (*Target, error) {
 	case strings.Contains(args[0], "://"):
 		return nil, errors.New("a URL takes no other argument")
 	}
+	if isConfig(args[0]) {
+		return nil, fmt.Errorf("%s is a host's configuration, and no server: give it with -config", args[0])
+	}
 	if _, err := exec.LookPath(args[0]); err != nil && strings.ContainsAny(args[0][len(filepath.VolumeName(args[0])):], ":?") {
 		return nil, errors.New("the target is no program, and a URL must start with http:// or https://")
 	} else if err != nil {
 		return nil, err
 	}
-	return &Target{name: filepath.Base(args[0]), open: func() (dispatch.Carrier, error) { return startChild(args) }}, nil
+	return &Target{name: filepath.Base(args[0]), args: args}, nil
 }
 
 func urlTarget(endpoint string, headerLines []string) (*Target, error) {
@@ -55,11 +96,8 @@ func urlTarget(endpoint string, headerLines []string) (*Target, error) {
 		}
 		header.Add(name, value)
 	}
-	t := &Target{secrets: secretsOf(u, header)}
+	t := &Target{endpoint: endpoint, header: header, secrets: secretsOf(u, header)}
 	t.name = u.Scheme + "://" + u.Host + t.secrets.hide(u.EscapedPath())
-	t.open = func() (dispatch.Carrier, error) {
-		return streamable.NewCarrier(endpoint, streamable.CarrierOptions{Header: header})
-	}
 	return t, nil
 }
 

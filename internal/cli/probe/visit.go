@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/dispatch"
@@ -17,7 +19,10 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-const maxPages = 1000
+const (
+	maxPages   = 1000
+	clientInfo = `{"name":"mcpwire-probe","version":"1"}`
+)
 
 // methods returns the requests that a probe sends, in the order of the matrix.
 // It has an extension's lists only if wanted says so.
@@ -55,6 +60,9 @@ func (v *visit) run(ctx context.Context) {
 		opening, other = other, opening
 	}
 	if !v.open(ctx, opening) {
+		if v.modern() && v.conn.child != nil && v.result.method(opening).Answer == Refusal {
+			v.checkSurvival(ctx, opening)
+		}
 		return
 	}
 	// The other era's opening comes last, for it may change what the server takes this connection for.
@@ -70,6 +78,13 @@ func (v *visit) run(ctx context.Context) {
 		if v.checkPromise(m); ctx.Err() != nil || m.Answer == None && v.conn.ctx.Err() != nil {
 			return
 		}
+	}
+	switch {
+	case v.conn.child != nil:
+	case v.modern():
+		v.checkModernHeaders(ctx)
+	default:
+		v.checkDeadSession(ctx)
 	}
 }
 
@@ -177,13 +192,24 @@ func (v *visit) list(ctx context.Context, m *Method, member string) {
 	}
 }
 
+// request sends one request with the members of its params, and with changes to the usual headers.
+func (v *visit) request(ctx context.Context, timeout time.Duration, method, params string, header http.Header) (response []byte, err error) {
+	v.lastID++
+	frame := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":{%s}}`, v.lastID, method, params)
+	return v.conn.request(ctx, timeout, dispatch.Outbound{Frame: frame, Method: method, ID: jsonrpc.IntID(v.lastID), Header: header})
+}
+
 // ask sends one request, notes its answer in m, and returns its result or nil.
 func (v *visit) ask(ctx context.Context, m *Method, cursor []byte) []byte {
-	v.lastID++
-	frame := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":{%s}}`, v.lastID, m.Method, v.params(m.Method, cursor))
-	response, err := v.conn.request(ctx, v.Timeout, dispatch.Outbound{Frame: frame, Method: m.Method, ID: jsonrpc.IntID(v.lastID)})
+	response, err := v.request(ctx, v.Timeout, m.Method, v.params(m.Method, cursor), nil)
 	refused := noteStatus(m, err)
-	result, rpc := rawjson.Find(response, "result"), rawjson.Find(response, "error")
+	if response != nil && err != nil && m.HTTPStatus == 0 && v.conn.child == nil {
+		v.reportf(check.SeverityError, RuleHTTP, m.Method, "%s", strings.TrimPrefix(err.Error(), "streamable: "))
+	}
+	result, rpc := rawjson.Find(response, "result"), errorOf(response)
+	if rpc != nil && string(result) == "null" {
+		result = nil
+	}
 	switch {
 	case result != nil:
 		m.Answer, m.Bytes = Result, m.Bytes+len(response)
@@ -201,17 +227,21 @@ func (v *visit) ask(ctx context.Context, m *Method, cursor []byte) []byte {
 
 // params returns the members of a request's params.
 func (v *visit) params(method string, cursor json.RawMessage) string {
-	const info = `{"name":"mcpwire-probe","version":"1"}`
 	var members []string
 	if method == tables.MethodInitialize {
-		members = append(members, fmt.Sprintf(`"protocolVersion":%q,"capabilities":{},"clientInfo":%s`, v.result.Revision, info))
+		members = append(members, fmt.Sprintf(`"protocolVersion":%q,"capabilities":{},"clientInfo":%s`, v.result.Revision, clientInfo))
 	}
 	if cursor != nil {
 		members = append(members, `"cursor":`+string(cursor))
 	}
 	if v.modern() {
-		members = append(members, fmt.Sprintf(`"_meta":{%q:%q,%q:{},%q:%s}`,
-			spec.KeyProtocolVersion, v.result.Revision, spec.KeyClientCapabilities, spec.KeyClientInfo, info))
+		members = append(members, modernMeta(v.result.Revision))
 	}
 	return strings.Join(members, ",")
+}
+
+// modernMeta returns the member _meta of a request at a revision.
+func modernMeta(rev eras.Revision) string {
+	return fmt.Sprintf(`"_meta":{%q:%q,%q:{},%q:%s}`,
+		spec.KeyProtocolVersion, rev, spec.KeyClientCapabilities, spec.KeyClientInfo, clientInfo)
 }
