@@ -161,10 +161,13 @@ func (c *Conversation) checkStream(x *exchange, mediaType string) {
 func (l *Log) checkSessionLife(x *exchange) {
 	c, session := x.conversation, x.header.get(headers.SessionID)
 	ended, isEnded := l.deleted[session]
+	isAfterEnd := isEnded && x.line > ended && x.method == "POST"
 	switch {
 	case session == "":
-	case isEnded && x.line > ended && x.method == "POST" && (x.status < 300 || x.status == 400):
-		c.httpf(x.responseLine, SeverityError, "a request in a session that was deleted got status %d: answer 404, which tells a client to start another", x.status)
+	case isAfterEnd && x.status == 400:
+		c.httpf(x.responseLine, SeverityError, "a request in a session that was deleted got status 400: answer 404, which tells a client to start another")
+	case isAfterEnd && x.status < 300:
+		c.httpf(x.responseLine, SeverityWarning, "a session is still served after its DELETE succeeded: answer 404 from then on, or refuse the DELETE with 405")
 	case x.status >= 300:
 	case x.method == "DELETE":
 		putBounded(l.deleted, session, x.responseLine)

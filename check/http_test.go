@@ -115,7 +115,7 @@ func httpScenarios() []scenario {
 		{"GET in a session that has expired", inOne(exchange{method: "GET", status: 404}), nil},
 		{"401", inOne(exchange{body: call(1, "ping", ""), status: 401, reply: header{"WWW-Authenticate": "Bearer"}}, exchange{body: note, status: 401, answer: `{"error":"who?"}`})[:8],
 			list{"7 error capability /method", "8 error http"}},
-		{"a deleted session", inOne(exchange{method: "DELETE"}, exchange{body: call(1, "ping", ""), status: 400}), list{"8 error http"}},
+		{"a deleted session", inOne(exchange{method: "DELETE"}, exchange{body: call(1, "ping", ""), status: 400}, ping(2, nil)), list{"8 error http", "10 warning http"}},
 		{"a session id with a space", recorded(session("a b")...), list{"2 error http"}},
 		{"sound modern requests", recorded(listed, modern("tools/call", callSum+`,"arguments":{"n":1},`, header{"Mcp-Name": "sum", "Mcp-Param-N": "1"}, 200, summed), modern("prompts/list", "", nil, 404, failure(1, -32601))), nil},
 		{"modern headers", recorded(listed, modern("tools/call", callSum+`,"arguments":{"n":1},`, header{"Mcp-Name": "other"}, 200, summed), modern("tools/list", "", header{"Mcp-Method": ""}, 400, failure(1, -32020))),

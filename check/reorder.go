@@ -91,7 +91,7 @@ func (c *Conversation) isEarly(e *entry, p *parsedFrame) bool {
 		return false
 	case m.Kind.IsResponse():
 		return !m.ID.IsZero() && len(c.open[m.ID]) == 0
-	case !e.logged: // bare frames are taken at their word
+	case !e.logged || !c.seesAll(): // bare frames are taken at their word
 		return false
 	case m.Kind == jsonrpc.KindRequest && c.offered:
 		return slices.ContainsFunc(c.held, func(h *heldFrame) bool {
@@ -101,8 +101,6 @@ func (c *Conversation) isEarly(e *entry, p *parsedFrame) bool {
 		return c.handshake.phase == phaseAnswered && c.onlySender(m.Method) == tables.Server
 	case m.Method == tables.MethodInitialized:
 		return c.offered
-	case c.incomplete:
-		return false
 	case m.Method == tables.MethodProgress:
 		return len(c.tokens[idOf(rawjson.Find(m.Params, keyProgressToken))]) == 0
 	case m.Method == tables.MethodLoggingMessage:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"os"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -14,7 +15,7 @@ import (
 
 var goSDK = implementation{
 	name:       "go-sdk",
-	serveStdio: func() error { return newGoSDKServer().Run(context.Background(), new(mcp.StdioTransport)) },
+	serveStdio: serveGoSDK,
 	handler: func(rev eras.Revision) (http.Handler, error) {
 		server := newGoSDKServer()
 		// It has one mode for each era.
@@ -22,6 +23,17 @@ var goSDK = implementation{
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, opts), nil
 	},
 	connect: connectGoSDK,
+}
+
+// logVariable makes go-sdk's server log its frames on standard error.
+const logVariable = "INTEROP_LOG"
+
+func serveGoSDK() error {
+	var transport mcp.Transport = new(mcp.StdioTransport)
+	if os.Getenv(logVariable) != "" {
+		transport = &mcp.LoggingTransport{Transport: transport, Writer: os.Stderr}
+	}
+	return newGoSDKServer().Run(context.Background(), transport)
 }
 
 func newGoSDKServer() *mcp.Server {
@@ -74,6 +86,9 @@ func connectGoSDK(ctx context.Context, _ *testing.T, to endpoint, rev eras.Revis
 	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: to.url}
 	if to.cmd != nil {
 		transport = &mcp.CommandTransport{Command: to.cmd}
+	}
+	if to.log != nil {
+		transport = &mcp.LoggingTransport{Transport: transport, Writer: to.log}
 	}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "go-sdk", Version: "1"}, &mcp.ClientOptions{
 		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {

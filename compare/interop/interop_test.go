@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -30,6 +32,10 @@ type implementation struct {
 type endpoint struct {
 	cmd *exec.Cmd
 	url string
+
+	// If set, go-sdk's or mcp-go's client logs its frames here.
+	log    io.Writer
+	logger *slog.Logger
 }
 
 // A client is connected, listens for changes of the tools, and declines every elicitation.

@@ -90,6 +90,9 @@ func connectMCPGo(ctx context.Context, _ *testing.T, to endpoint, rev eras.Revis
 	if err != nil {
 		return nil, err
 	}
+	if to.logger != nil {
+		carrier = transport.NewLogging(carrier, to.logger)
+	}
 	c := mcpGoClient{mcpclient.NewClient(carrier, mcpclient.WithElicitationHandler(decliner{})), func() {}}
 	c.client.OnNotification(func(n mcp.JSONRPCNotification) {
 		switch n.Method {

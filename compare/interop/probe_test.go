@@ -12,7 +12,7 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-func probeAt(t *testing.T, to endpoint, rev eras.Revision) *probe.Report {
+func probeAt(t *testing.T, to endpoint, revisions ...eras.Revision) *probe.Report {
 	args := []string{to.url}
 	if to.cmd != nil {
 		args = to.cmd.Args
@@ -21,7 +21,7 @@ func probeAt(t *testing.T, to endpoint, rev eras.Revision) *probe.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := probe.Run(t.Context(), target, probe.Options{Revisions: []eras.Revision{rev}, Timeout: time.Minute})
+	report, err := probe.Run(t.Context(), target, probe.Options{Revisions: revisions, Timeout: time.Minute})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,6 +38,15 @@ func TestProbe(t *testing.T) {
 				})
 			}
 		}
+	}
+}
+
+func TestProbeReportsACauseOnce(t *testing.T) {
+	t.Setenv(serverVariable, goSDK.name)
+	report := probeAt(t, overStdio(t, goSDK, ""), eras.All()...)
+	// It answers three lists that it does not declare, and sends cache hints to legacy clients.
+	if len(report.Findings) != 4 || len(report.Findings[0].AlsoAt) != len(eras.All())-1 {
+		t.Errorf("got %+v", report.Findings)
 	}
 }
 
