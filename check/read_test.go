@@ -187,6 +187,22 @@ func TestDamagedInputGivesPlacedFindings(t *testing.T) {
 	}
 }
 
+func FuzzRead(f *testing.F) {
+	for _, s := range scenarios() {
+		f.Add(strings.Join(s.frames, "\n"))
+	}
+	frame := faultySession()[4]
+	f.Add(`[{"request":{"method":"POST","url":"u","headers":{"a":["b"]}},"response":{"status":200,"text":` + quote("data: "+frame) + `}},` + quote(frame) + "]")
+	f.Add("> POST / HTTP/1.1\n> A: b\n>\n< HTTP/2 200\n<\n" + frame + "\nt=1 l=2 method=ping id=int64:1 result={} " + pythonBytes(frame))
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = check.Read(strings.NewReader(text), check.Options{Revision: june}, func(f check.Finding) {
+			if f.Line < 1 || f.Message == "" {
+				t.Errorf("%v", f)
+			}
+		})
+	})
+}
+
 func TestManualListsTheRules(t *testing.T) {
 	want := "| Rule | Error | Warning |\n|---|---|---|\n"
 	for _, d := range check.Rules() {

@@ -122,12 +122,15 @@ var protocolTraffic = regexp.MustCompile(`(?i)jsonrpc|"mcp-`)
 // searchExchange queues the heads and the frames of an exchange.
 func (r *Reader) searchExchange(record []byte, line, depth int) (found bool) {
 	var request, response field
+	var others []field
 	for f := range fieldsOf(record, line) {
 		switch f.name {
 		case "request":
 			request = f
 		case "response":
 			response = f
+		default:
+			others = append(others, f)
 		}
 	}
 	body := field{quoted, "", []byte(rawjson.Text(rawjson.Find(response.text, "content", "text"))), response.line}
@@ -157,7 +160,8 @@ func (r *Reader) searchExchange(record []byte, line, depth int) (found bool) {
 	if isBase64 {
 		response = body
 	}
-	return r.searchField(response, origin, depth) || found
+	// A browser may keep a stream's events beside the response.
+	return r.searchField(response, origin, depth) || r.searchRecord(others, origin, depth) || found
 }
 
 // foundHead queues the head of a message whose headers are a list of names and values, or an object.

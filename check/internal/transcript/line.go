@@ -13,10 +13,13 @@ import (
 
 // logLine consumes a line of a log, of which it is given a copy, and searches its fields.
 func (r *Reader) logLine(line []byte) {
-	const maxFields = 1 << 12 // the rest of a longer line is read as another
+	const maxFields = 1 << 12 // a longer line is several records
 	var fields []field
-	first, name, i := r.line, "", 0
-	for i < len(line) && len(fields) < maxFields {
+	first, name, i, found := r.line, "", 0, false
+	for i < len(line) {
+		if len(fields) == maxFields {
+			found, fields = r.searchRecord(fields, Origin{}, r.depth) || found, fields[:0]
+		}
 		f, n := r.fieldAt(line, i)
 		if f.kind == unfinishedJSON {
 			r.pos += i
@@ -38,7 +41,7 @@ func (r *Reader) logLine(line []byte) {
 		}
 	}
 	r.pos += i
-	if !r.searchRecord(fields, Origin{}, r.depth) {
+	if !r.searchRecord(fields, Origin{}, r.depth) && !found {
 		r.noFrame(line, first)
 	}
 }
@@ -80,6 +83,9 @@ func quotedAt(text []byte) (content []byte, n int) {
 		start = 2
 	}
 	quote, end := text[start-1], start
+	if quote == '\'' && !isBytes && !startsJSON(text[start:]) {
+		return nil, 0
+	}
 	for ; end < len(text) && text[end] != quote; end++ {
 		if text[end] == '\\' {
 			end++
@@ -91,7 +97,7 @@ func quotedAt(text []byte) (content []byte, n int) {
 	case isBytes:
 	case quote == '"' && (bytes.HasSuffix(bytes.TrimSpace(body), []byte("{")) || end >= len(text)) && !escaped:
 		return nil, 0
-	case quote == '\'' && (!escaped || !startsJSON(body) || json.Valid(body)):
+	case quote == '\'' && (!escaped || json.Valid(body)):
 		return nil, 0
 	}
 	return unescape(body, quote), min(end+1, len(text))

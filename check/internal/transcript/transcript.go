@@ -146,7 +146,7 @@ func (r *Reader) consume() {
 	case (r.bare || r.form == plain || r.form == events) && (c == '{' || c == '[' && (r.bare || r.opensArray())):
 		r.decide(plain)
 		r.queue(r.lineOrValue())
-	case r.opensJSON(0) || c == '{' && (r.inArray || r.form == undecided && r.lineMentions("jsonrpc")):
+	case r.opensJSON(0) || c == '{' && (r.inArray || r.form == undecided && r.soonMentions("jsonrpc")):
 		r.endHead()
 		r.classify(r.value())
 	case r.inArray:
@@ -206,9 +206,10 @@ func (r *Reader) opensJSON(offset int) bool {
 	return c == '"' || c == '}'
 }
 
-func (r *Reader) lineMentions(word string) bool {
-	line, _ := r.lineAt(0)
-	return mentions(line, word)
+func (r *Reader) soonMentions(word string) bool {
+	const reach = 256
+	r.has(reach)
+	return mentions(r.buf[r.pos:min(r.pos+reach, len(r.buf))], word)
 }
 
 // lineOrValue consumes the value at pos, taking its line on trust if that looks whole.
