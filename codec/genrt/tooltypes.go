@@ -2,6 +2,7 @@ package genrt
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
@@ -68,6 +69,19 @@ func (e *Encoder) OneArm(t *Type, set ...bool) bool {
 // maxRereads bounds how many times over TryArm may read the input. Arms that
 // fail late, in a recursive union, would otherwise take exponential time.
 const maxRereads = 64
+
+// HasOnly looks ahead, and reports whether the next object has no members but these.
+func (d *Decoder) HasOnly(names ...string) bool {
+	start, depth, only := d.pos, d.depth, true
+	for o := d.Object(); only && d.Next(&o); d.Skip() {
+		only = slices.Contains(names, string(o.Key))
+	}
+	if d.failed {
+		return false
+	}
+	d.rewind(start, depth)
+	return only
+}
 
 // A Trial is the state of a search for the arm of an object that has no tag.
 type Trial struct {

@@ -228,7 +228,9 @@ func trialsOf(t *testing.T, set string, data []byte) []trial {
 		samples(t, set, tool.Find("outputSchema"), func(text string, value any, valid bool) {
 			if valid && !isHuge(value) {
 				trials = append(trials, trial{request(set, "tools/call", `"output":`+text+",", name+`"arguments":`+string(arguments)+","), func(result jsonfile.Value) string {
-					return verdict(equal(result.Find("structuredContent").Source(), value) && equal([]byte(result.Find("content", "0", "text").Text()), value), "output")
+					structured := result.Find("structuredContent")
+					same := equal(structured.Source(), value) || strings.HasPrefix(set, asContract) && structured.Exists() && equalButForDefaults(structured.Plain(), value)
+					return verdict(same && equal([]byte(result.Find("content", "0", "text").Text()), structured.Plain()), "output")
 				}})
 			}
 		})

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -128,10 +127,12 @@ func decodeArms(t *namedType) jen.Code {
 
 // tryArm reads an object without a tag as the arm, if it has the arm's members and they fit.
 func tryArm(a *arm) jen.Code {
-	has := func(name string) jen.Code { return gocode.Dec("Has", jen.Lit(name)) }
-	lacks := func(name string) jen.Code { return jen.Op("!").Add(has(name)) }
+	tests := each(a.required, func(name string) jen.Code { return gocode.Dec("Has", jen.Lit(name)) })
+	if a.only != nil {
+		tests = append(tests, gocode.Dec("HasOnly", each(a.only, func(name string) jen.Code { return jen.Lit(name) })...))
+	}
 	read := gocode.RT("TryArm").Call(jen.Id("d"), jen.Op("&").Id("trial"), jen.Op("&").Add(gocode.Field(a.goName)), readFunc(a.value, a.holder()))
-	return joined("&&", slices.Concat(each(a.has, has), each(a.lacks, lacks), []jen.Code{read}))
+	return joined("&&", append(tests, read))
 }
 
 func each[T any](list []T, code func(T) jen.Code) (codes []jen.Code) {

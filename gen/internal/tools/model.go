@@ -133,7 +133,8 @@ type arm struct {
 	tags   []string // the values of the union's tag that choose it
 	value  *goType
 
-	// An object may be this arm without saying so, if it has some members and lacks others.
+	// An object may be this arm without saying so, if it has these members.
 	tagIsOptional bool
-	has, lacks    []string
+	required      []string
+	only          []string // nil unless the arm allows no other members
 }

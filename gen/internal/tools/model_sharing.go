@@ -93,7 +93,7 @@ func (t *namedType) signature(docs bool) string {
 		lines = append(lines, fmt.Sprintf("%q", v.value))
 	}
 	for _, a := range t.arms {
-		lines = append(lines, fmt.Sprintf("%s %q %t %q %q %s", a.goName, a.tags, a.tagIsOptional, a.has, a.lacks, a.value.signature(docs)))
+		lines = append(lines, fmt.Sprintf("%s %q %t %q %q %s", a.goName, a.tags, a.tagIsOptional, a.required, a.only, a.value.signature(docs)))
 	}
 	for _, m := range t.members {
 		line := fmt.Sprintf("%q %s %q %v %s", m.name, m.goName, m.fallback, []bool{m.required, m.constant, m.loose, m.nullIsAbsent}, m.value.signature(docs))

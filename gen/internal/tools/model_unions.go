@@ -35,7 +35,7 @@ func (b *builder) unionType(cs choices, at place) *goType {
 		}
 		for i, tags := range tagged {
 			name, pathStep := b.armName(t.tag, tags)
-			add(b.taggedArm(objects, i, t.tag, tags), name, pathStep, objects[i:i+1])
+			add(b.taggedArm(objects[i], t.tag, tags), name, pathStep, objects[i:i+1])
 		}
 	})
 }
@@ -52,20 +52,24 @@ func (b *builder) armName(tag string, values []string) (name, pathStep string) {
 	return exported(strings.Join(names, "Or"), "X"), "|" + step(tag) + "=" + strings.Join(steps, "=")
 }
 
-func (b *builder) taggedArm(objects choices, i int, tag string, values []string) *arm {
-	a, c := &arm{kind: kindObject, tags: values}, objects[i]
+func (b *builder) taggedArm(c choice, tag string, values []string) *arm {
+	a := &arm{kind: kindObject, tags: values}
 	allowed, _ := b.memberChoices(c, tag)
 	a.tagIsOptional = !b.requires(c, tag) || allowed.listed(kindString) == nil
 	if !a.tagIsOptional {
 		return a
 	}
-	for _, p := range b.properties(objects) {
+	isClosed := b.otherMembers(choices{c}).kinds() == 0
+	for _, p := range b.properties(choices{c}) {
 		if b.requires(c, p.name) {
-			a.has = append(a.has, p.name)
-		} else if allowed, _ := b.memberChoices(c, p.name); allowed.kinds() == 0 {
-			a.lacks = append(a.lacks, p.name)
+			a.required = append(a.required, p.name)
+		}
+		if isClosed {
+			a.only = append(a.only, p.name)
 		}
 	}
+	slices.Sort(a.required)
+	slices.Sort(a.only)
 	return a
 }
 

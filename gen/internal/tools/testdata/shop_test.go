@@ -40,7 +40,7 @@ func TestArmsAreToldApartWithoutTheirTag(t *testing.T) {
 		`{"kind":"road","plate":"p"}`: `{"kind":"road","plate":"p"} 0 5`,
 		`{"plate":"p"}`:               `{"kind":"road","plate":"p"} 0 5`,
 		`{"train":"t"}`:               `{"kind":"rail","train":"t"} 3 0`,
-		`{"train":7,"plate":"p"}`:     `{"kind":"road","plate":"p","train":7} 0 5`,
+		`{"train":"t","plate":"p"}`:   `{"kind":"road","plate":"p","train":"t"} 0 5`,
 	} {
 		via := decode[ShipVia](t, text)
 		var rail, road int64
@@ -53,6 +53,9 @@ func TestArmsAreToldApartWithoutTheirTag(t *testing.T) {
 		if got := fmt.Sprintf("%s %d %d", written, rail, road); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
+	}
+	if r := decode[Rule](t, `{"n":"x"}`); r.Tag == nil || r.Min != nil {
+		t.Errorf("got %+v, want the arm whose n is a string", r)
 	}
 	if p := decode[ShipPayer](t, `{"is":"Person","born":1}`); p.Person == nil {
 		t.Errorf("got %+v, want a Person", p)
