@@ -28,19 +28,34 @@ func TestLibrariesCarryTheWorkloads(t *testing.T) {
 	}
 }
 
-// The benchmarks are for profiling. make bench gives the figures.
-func BenchmarkDecode(b *testing.B) { benchmark(b, decoding) }
-func BenchmarkEncode(b *testing.B) { benchmark(b, encoding) }
-
-func BenchmarkServe(b *testing.B) {
-	serve := serveOurs(request(tagsFirst))
-	b.ReportAllocs()
-	for b.Loop() {
-		if err := serve(); err != nil {
-			b.Fatal(err)
+// Starting a server checks its reply, and that it validates.
+func TestServersAnswerAlike(t *testing.T) {
+	programs := t.TempDir()
+	if err := buildServers(programs); err != nil {
+		t.Fatal(err)
+	}
+	for _, l := range loads {
+		for _, s := range toolServers {
+			served, err := s.start(l, programs, "")
+			if err != nil {
+				t.Fatalf("%s, %v: %v", s.name, l, err)
+			}
+			if err := served.call(2 * inFlight); err != nil {
+				t.Errorf("%s, %v: %v", s.name, l, err)
+			}
+			if !s.validates && checkValidates(served.process.exchange) == nil {
+				t.Errorf("%s, %v: passes for a server that validates", s.name, l)
+			}
+			if err := served.stop(); err != nil {
+				t.Errorf("%s, %v: %v", s.name, l, err)
+			}
 		}
 	}
 }
+
+// The benchmarks are for profiling. make bench gives the figures.
+func BenchmarkDecode(b *testing.B) { benchmark(b, decoding) }
+func BenchmarkEncode(b *testing.B) { benchmark(b, encoding) }
 
 func benchmark(b *testing.B, prepare func(library, *workload) (func() error, error)) {
 	for _, w := range workloads() {

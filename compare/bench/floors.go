@@ -6,31 +6,12 @@ import (
 	"github.com/bytedance/sonic"
 
 	"github.com/mcpwire/mcpwire/codec/genrt"
-	"github.com/mcpwire/mcpwire/schema/validate"
-	"github.com/mcpwire/mcpwire/tables"
 )
 
 // syntaxScan is our own scanner doing nothing but check that a frame is JSON.
 var syntaxScan = library{name: "syntax scan", decode: func(w *workload) (any, error) {
 	return nil, genrt.Decode("", w.frame, genrt.Options{}, func(d *genrt.Decoder) { d.Skip() })
 }}
-
-// reference is jsonschema/v6, which checks a frame and yields no value.
-var reference = library{name: "jsonschema", decode: func(w *workload) (any, error) {
-	frame := validate.Frame{Revision: revision, Sender: tables.Client, Data: w.frame}
-	if w.shape != callRequest {
-		frame.Sender, frame.Request = tables.Server, requestFrames[w.shape]
-	}
-	return nil, validator.Frame(frame)
-}}
-
-var (
-	validator     = validate.New(tables.Core())
-	requestFrames = map[shape][]byte{
-		callResult: request(tagsFirst),
-		listResult: []byte(`{"jsonrpc":"2.0","id":41,"method":"tools/list","params":{` + modernMeta + `}}`),
-	}
-)
 
 // plainSonic is the fastest general decoder, with its JIT and SIMD, reading
 // structs that have just these workloads' members and checking no rule.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"slices"
 	"strings"
 	"time"
 )
@@ -15,19 +16,31 @@ import (
 func main() {
 	log.SetFlags(0)
 	rounds := flag.Int("rounds", 7, "how many times to measure everything")
-	sample := flag.Duration("sample", 25*time.Millisecond, "how long one measurement takes")
+	sample := flag.Duration("sample", 25*time.Millisecond, "the CPU time of one measurement of the codec; one of calls takes four times as much")
+	only := flag.String("only", "", "measure only this `part`: calls or codec")
+	profiles := flag.String("profiles", "", "write the servers' CPU profiles in this `folder`")
 	flag.Parse()
 	if *rounds < 1 || *sample <= 0 {
 		log.Fatal("bench: -rounds and -sample must be positive")
 	}
-	if err := run(os.Stdout, *rounds, *sample); err != nil {
+	if !slices.Contains([]string{"", "calls", "codec"}, *only) {
+		log.Fatal("bench: -only must be calls or codec")
+	}
+	var err error
+	if *only != "codec" {
+		err = wholeCalls(os.Stdout, *rounds, 4**sample, *profiles)
+	}
+	if *only != "calls" && err == nil {
+		err = codecs(os.Stdout, *rounds, *sample)
+	}
+	if err != nil {
 		log.Fatal("bench: ", err)
 	}
 }
 
-func run(out io.Writer, rounds int, sample time.Duration) error {
+func codecs(out io.Writer, rounds int, sample time.Duration) error {
 	b := &bench{sample: sample}
-	decode, err := compare(b, "decode", []library{ours, goSDK, mcpGo, reference, plainSonic, syntaxScan, twoPasses}, decoding)
+	decode, err := compare(b, "decode", []library{ours, goSDK, mcpGo, plainSonic, syntaxScan, twoPasses}, decoding)
 	if err != nil {
 		return err
 	}
@@ -35,7 +48,6 @@ func run(out io.Writer, rounds int, sample time.Duration) error {
 	if err != nil {
 		return err
 	}
-	printServing := serving(b)
 	if err := b.run(rounds); err != nil {
 		return err
 	}
@@ -51,7 +63,6 @@ func run(out io.Writer, rounds int, sample time.Duration) error {
 	}
 	decode.print(out)
 	encode.print(out)
-	printServing(out)
 	printGrowth(out)
 	fmt.Fprintf(out, "in two passes and new buffers: %s; %s\n", decode.summary(twoPasses), encode.summary(oursAllocating))
 	fmt.Fprintf(out, "%s; %s\n", decode.summary(ours), encode.summary(ours))

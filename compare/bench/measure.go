@@ -1,16 +1,20 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/mcpwire/mcpwire/compare/bench/measured"
 )
 
-// A trial is one operation, and what each round measured of it.
+// A trial is one operation, and the CPU time that it took in each round.
 type trial struct {
-	name string
-	run  func() error
+	name   string
+	repeat func(n int) error
+	usage  func() (measured.Report, error) // of the process that does the work
 
 	repeats       int
 	nanos         []float64
@@ -27,8 +31,15 @@ type bench struct {
 // Many short samples follow a machine's changes of pace better than a few long ones.
 const samplesPerRound = 2
 
+// add adds an operation of this process.
 func (b *bench) add(name string, run func() error) *trial {
-	t := &trial{name: name, run: run, repeats: 1}
+	t := &trial{name: name, usage: measured.Usage, repeats: 1}
+	t.repeat = func(n int) (err error) {
+		for ; n > 0 && err == nil; n-- {
+			err = run()
+		}
+		return err
+	}
 	b.trials = append(b.trials, t)
 	return t
 }
@@ -49,25 +60,26 @@ func (b *bench) run(rounds int) error {
 	return nil
 }
 
-func (t *trial) time(repeats int) (time.Duration, error) {
-	start := time.Now()
-	for range repeats {
-		if err := t.run(); err != nil {
-			return 0, fmt.Errorf("%s: %w", t.name, err)
-		}
+// spend returns what some repeats cost.
+func (t *trial) spend(repeats int) (spent measured.Report, err error) {
+	before, errBefore := t.usage()
+	err = t.repeat(repeats)
+	after, errAfter := t.usage()
+	if err := errors.Join(errBefore, err, errAfter); err != nil {
+		return spent, fmt.Errorf("%s: %w", t.name, err)
 	}
-	return time.Since(start), nil
+	return measured.Report{CPU: after.CPU - before.CPU, Allocations: after.Allocations - before.Allocations, Bytes: after.Bytes - before.Bytes}, nil
 }
 
 // calibrate also warms up: the first run may compile a schema or a decoder.
 func (t *trial) calibrate(sample time.Duration) error {
 	for warm := false; ; warm = true {
-		took, err := t.time(t.repeats)
+		spent, err := t.spend(t.repeats)
 		switch {
 		case err != nil:
 			return err
-		case warm && took >= sample/8:
-			t.repeats = max(1, int(float64(t.repeats)*float64(sample)/float64(took)))
+		case warm && spent.CPU >= sample/8:
+			t.repeats = max(1, int(float64(t.repeats)*float64(sample)/float64(spent.CPU)))
 			return nil
 		case warm:
 			t.repeats *= 4
@@ -79,16 +91,13 @@ func (t *trial) measure() error {
 	// No trial pays for the garbage of the one before. Nor does it pay to fill its
 	// pools, or to get back the pages that were released while that one ran.
 	runtime.GC()
-	if _, err := t.time(max(1, t.repeats/2)); err != nil {
+	if _, err := t.spend(max(1, t.repeats/2)); err != nil {
 		return err
 	}
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	took, err := t.time(t.repeats)
-	runtime.ReadMemStats(&after)
+	spent, err := t.spend(t.repeats)
 	n := float64(t.repeats)
-	t.nanos = append(t.nanos, float64(took)/n)
-	t.allocs, t.bytes = float64(after.Mallocs-before.Mallocs)/n, float64(after.TotalAlloc-before.TotalAlloc)/n
+	t.nanos = append(t.nanos, float64(spent.CPU)/n)
+	t.allocs, t.bytes = float64(spent.Allocations)/n, float64(spent.Bytes)/n
 	return err
 }
 
