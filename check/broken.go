@@ -18,7 +18,7 @@ import (
 func (c *Conversation) reportUnreadable(fault *codec.Error) {
 	data, line := c.frame.Data, c.frame.Line
 	offset := min(max(fault.Offset, 0), len(data))
-	if c.frame.logged && fault.Cause == codec.CauseSyntax && isCut(data, offset) {
+	if fault.Cause == codec.CauseSyntax && (hasElision(data) || c.frame.logged && isCut(data, offset)) {
 		c.warnCut()
 		return
 	}
@@ -45,11 +45,11 @@ func hasElision(data []byte) bool {
 	return false
 }
 
-// isCut reports whether the logger is to blame for a fault at an offset of a frame.
+// isCut reports whether a logger that leaves no note is to blame for a fault at an offset.
 func isCut(data []byte, offset int) bool {
 	const reach = 100
 	near := data[max(offset-reach, 0):min(offset+len("..."), len(data))]
-	return transcript.IsUnfinished(data) || hasElision(data) || bytes.Contains(near, []byte("...")) || bytes.Contains(near, []byte("…"))
+	return transcript.IsUnfinished(data) || bytes.Contains(near, []byte("...")) || bytes.Contains(near, []byte("…"))
 }
 
 func (c *Conversation) warnCut() {

@@ -104,8 +104,11 @@ func (l *Log) conversationOf(x *exchange, e *entry, p *parsedFrame) *Conversatio
 	c, rev := x.conversation, x.header.revision()
 	x.hasBody = x.hasBody || e.Sender == tables.Client
 	namesNone := x.hidesRequest() || (c.current == "" || c.manyClients) && p.revision() == ""
-	if rev.Known() && namesNone {
+	switch {
+	case rev.Known() && namesNone:
 		e.Revision = rev
+	case c.current == "" && x.status >= 400:
+		e.Revision = nearest("", eras.Legacy) // a refusal names none, and reads the same in all
 	}
 	return c
 }

@@ -43,6 +43,12 @@ func logScenarios() []scenario {
 		{"a cut request's answer is checked", logged(legacy(june, listTools[:50], answer(1, ""))...), list{"3 warning truncated", "4 error invalid /result/tools"}},
 		{"a cut that leaves JSON", logged(legacy(june, listTools, answer(1, twoTools))...), list{"4 warning truncated"}},
 		{"a tool's own word of a cut", logged(legacy(june, call(1, "tools/call", callSum), answer(1, `"content":[{"type":"text","text":"a...[9 chars truncated]"}]`))...), nil},
+		{"a cut initialize without its id", logged(`{"method":"initialize","params":{"protoc`, agree, initialized, listTools, noTools), list{"1 warning truncated"}},
+		{"a logger's note in a bare frame", legacy(june, listTools, `{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"a",...[9 chars truncated]...}]}}`), list{"4 warning truncated"}},
+		{"a response without jsonrpc, and JSON like one", logged(legacy(june, listTools, `{"id":1,"result":{"tools":[]}}`, `{"id":1,"error":{"code":5}}`)...), list{"4 error invalid /jsonrpc"}},
+		{"sessions that their answers name, none unanswered", slices.Concat(prefixed("session=- ", offer, offer), prefixed("session=a ", agree), prefixed("session=b ", agree, initialized, listTools),
+			prefixed("session=a ", initialized, listTools, noTools), prefixed("session=b ", noTools)), nil},
+		{"a refusal that curl prints after its meter", list{"> POST /mcp HTTP/1.1", "> Accept: */*", ">", "< HTTP/1.1 406 Not Acceptable", "<", "100  572 0:00:01" + failure("null", -32000)}, list{"1 error http"}},
 		{"a frame that the server broke", logged(legacy(june, listTools, answer(1, `"tools":NaN`))...), list{"4 error syntax /result/tools"}},
 
 		{"a host's complaint", logged(offer, `[error] Unexpected token 'S', "Starting" is not valid JSON`, agree, `Failed to parse message: "up\n"`), list{"2 warning syntax"}},

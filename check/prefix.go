@@ -24,8 +24,11 @@ func (l *Log) byPrefix(origin *transcript.Origin, m *jsonrpc.Message) *Conversat
 	opens := m.Method == tables.MethodInitialize || m.Method == tables.MethodDiscover
 	c := l.closest(origin.Words, m, isNamed || opens)
 	lacks := func(word string) bool { return !slices.Contains(origin.Words, word) }
-	if c == nil || slices.ContainsFunc(c.label, lacks) && (opens || c.isTakenByClient(m)) {
+	switch {
+	case c == nil, slices.ContainsFunc(c.label, lacks) && (opens || c.isTakenByClient(m)):
 		c = l.startLabelled(origin.Words, opens)
+	case m.Method == tables.MethodInitialize && c.handshake.phase == phaseOffered:
+		c = l.startLabelled(origin.Words, opens) // the answers may yet name two sessions
 	}
 	if isNamed {
 		l.name(c, key)

@@ -1,13 +1,16 @@
 package check
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -141,7 +144,7 @@ func (f *file) addRecord(piece *transcript.Piece) error {
 
 func (f *file) addLogged(piece *transcript.Piece) error {
 	l, origin := f.log, piece.Origin
-	if !f.takes(origin) {
+	if l.isLookalike(piece.Text) || !f.takes(origin) {
 		return nil
 	}
 	e := entry{
@@ -167,6 +170,16 @@ func (f *file) addLogged(piece *transcript.Piece) error {
 	}
 	c.isLog, c.incomplete = true, c.incomplete || origin.Rebuilt
 	return c.addInOrder(&e, &p)
+}
+
+// isLookalike reports whether JSON in a log has a response's members by chance:
+// it lacks "jsonrpc", and no request waits for it.
+func (l *Log) isLookalike(text []byte) bool {
+	if bytes.Contains(text, []byte(`"jsonrpc"`)) || rawjson.Find(text, "method") != nil {
+		return false
+	}
+	id := idOf(rawjson.Find(text, "id"))
+	return !id.IsZero() && !slices.ContainsFunc(l.conversations, func(c *Conversation) bool { return len(c.open[id]) > 0 })
 }
 
 // takes reports whether to check a frame of a log. One that has whole frames

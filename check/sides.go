@@ -54,7 +54,7 @@ func (c *Conversation) responder(m *message) tables.Sender {
 // the result shows what it was.
 func (c *Conversation) inferRequest(m *message) *request {
 	method, caller := guessMethod(m.Result)
-	x := c.frame.exchange
+	x, wasCut := c.frame.exchange, c.unreadable > 0
 	if x.hidesRequest() && x.header.get(headers.Method) != "" {
 		method, caller = x.header.get(headers.Method), tables.Client
 	}
@@ -62,7 +62,7 @@ func (c *Conversation) inferRequest(m *message) *request {
 		c.restart()
 		c.serverOnly = true
 	}
-	if !x.hidesRequest() && c.isNew(RuleUnpaired, "", method) {
+	if !x.hidesRequest() && !wasCut && c.isNew(RuleUnpaired, "", method) {
 		checked := "only what all responses share is checked"
 		if method != "" {
 			checked = "it is checked as the result of " + method

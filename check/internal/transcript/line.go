@@ -13,12 +13,13 @@ import (
 
 // logLine consumes a line of a log, of which it is given a copy, and searches its fields.
 func (r *Reader) logLine(line []byte) {
-	const maxFields = 1 << 12 // a longer line is several records
+	const maxFields = 1 << 12                           // a longer line is several records
+	origin := Origin{Exchange: r.http.current.Exchange} // curl may print a body after its progress meter
 	var fields []field
 	first, name, i, found := r.line, "", 0, false
 	for i < len(line) {
 		if len(fields) == maxFields {
-			found, fields = r.searchRecord(fields, Origin{}, r.depth) || found, fields[:0]
+			found, fields = r.searchRecord(fields, origin, r.depth) || found, fields[:0]
 		}
 		f, n := r.fieldAt(line, i)
 		if f.kind == unfinishedJSON {
@@ -41,7 +42,7 @@ func (r *Reader) logLine(line []byte) {
 		}
 	}
 	r.pos += i
-	if !r.searchRecord(fields, Origin{}, r.depth) && !found {
+	if !r.searchRecord(fields, origin, r.depth) && !found {
 		r.noFrame(line, first)
 	}
 }
