@@ -8,6 +8,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
 )
 
 // Config describes a server. Info is required.
@@ -106,6 +107,10 @@ const (
 type WireConfig struct {
 	// Options apply to every frame read: limits, and [codec.Lenient].
 	Options []codec.Option
+	// Repair is given each frame, other than a batch, for which [tables.Table.Decode]
+	// fails with these arguments, and returns what to read in its place. The
+	// revision is a guess, so the frame may be valid. It must not change or keep it.
+	Repair func(frame []byte, likely eras.Revision, pending tables.Pending) []byte
 	// Downgrade passes what is sent through [mcptypes.Downgrade]. Without it, a
 	// value that the peer's revision cannot carry is an error.
 	Downgrade bool

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"slices"
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
@@ -22,21 +23,26 @@ type endpoint struct {
 	table *tables.Table
 	side  tables.Sender
 
-	decodesEarly bool // a frame may be decoded before its revision is sure
+	earlyOptions []codec.Option // for decoding a frame before its revision is sure
 }
 
 func newEndpoint(config WireConfig, t *tables.Table, side tables.Sender) endpoint {
-	// A wrong guess would report each repair twice.
-	return endpoint{config, cmp.Or(t, tables.Core()), side, genrt.Apply(config.Options).Report == nil}
+	early := config.Options
+	if genrt.Apply(early).Report != nil {
+		// A wrong guess would report each repair twice, so only a faultless frame is decoded early.
+		early = append(slices.Clip(early), func(o *genrt.Options) { o.Lenient, o.Report = false, nil })
+	}
+	return endpoint{config, cmp.Or(t, tables.Core()), side, early}
 }
 
 // read parses a frame of the peer's. Mostly it is valid at the likely revision,
 // and then the same pass decodes its params or result.
 func (e *endpoint) read(frame []byte, likely eras.Revision, pending tables.Pending) (jsonrpc.Message, codec.Value, error) {
-	if e.decodesEarly {
-		if m, body, err := e.table.Decode(likely, e.side.Peer(), frame, pending, e.Options...); err == nil {
-			return m, body, nil
-		}
+	if m, body, err := e.table.Decode(likely, e.side.Peer(), frame, pending, e.earlyOptions...); err == nil {
+		return m, body, nil
+	}
+	if e.Repair != nil {
+		frame = e.Repair(frame, likely, pending)
 	}
 	m, err := jsonrpc.Parse(frame, e.Options...)
 	return m, nil, err
