@@ -55,11 +55,16 @@ func (c *Conversation) findRow(m *message, row *tables.Row) {
 	if m.sender != "" {
 		return
 	}
+	isModernRequest := m.rev.Era() == eras.Modern && m.Kind == jsonrpc.KindRequest
+	if isModernRequest && row.Live() {
+		m.sender = tables.Client
+		return
+	}
 	server, _ := c.table.Lookup(m.Method, m.rev, tables.Server)
 	switch byClient, byServer := senderRank(row), senderRank(&server); {
 	case byServer > byClient:
 		m.sender, *row = tables.Server, server
-	case byClient > byServer || m.rev.Era() == eras.Modern && m.Kind == jsonrpc.KindRequest:
+	case byClient > byServer || isModernRequest:
 		m.sender = tables.Client
 	}
 }

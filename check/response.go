@@ -70,7 +70,7 @@ func (c *Conversation) checkResult(m *message, r *request) {
 	case tables.MethodInitialize, tables.MethodDiscover:
 		c.declared.server = bytes.Clone(rawjson.Find(m.Result, "capabilities"))
 	case tables.MethodListTools:
-		c.checkTools(m.rev, "/result/tools", rawjson.Find(m.Result, "tools"), result)
+		c.checkTools(m.rev, "/result", m.Result, result)
 	}
 	if result != nil {
 		c.checkResultDeclared(r, result)

@@ -38,17 +38,22 @@ func (t *listedTool) bindings() *headers.Bindings {
 
 var hashSeed = maphash.MakeSeed()
 
-// checkTools checks an array of tools at a pointer, and notes their schemas.
-// The decoded result, which may be nil, only saves time.
-func (c *Conversation) checkTools(rev eras.Revision, at string, tools []byte, result codec.Value) {
-	c.noteTools(tools, result)
+// checkTools checks the tools of a list's result at a pointer, and notes their
+// schemas. The decoded result, which may be nil, only saves time.
+func (c *Conversation) checkTools(rev eras.Revision, at string, text []byte, result codec.Value) {
+	c.noteTools(text, result)
 	// Compiling schemas is slow, and a server sends the same list again and again.
-	if !c.isNew(RuleToolSchema, string(rev), strconv.FormatUint(maphash.Bytes(hashSeed, tools), 36)) {
+	isNew := func(text []byte) bool {
+		return c.isNew(RuleToolSchema, string(rev), strconv.FormatUint(maphash.Bytes(hashSeed, text), 36))
+	}
+	if !isNew(text) {
 		return
 	}
-	faults, _ := validate.Tools(rev, tools) // what is no array of tools is already invalid
-	for _, fault := range faults {
-		c.reportTool(at+fault.Pointer, fault)
+	if tools := rawjson.Find(text, "tools"); isNew(tools) {
+		faults, _ := validate.Tools(rev, tools) // what is no array of tools is already invalid
+		for _, fault := range faults {
+			c.reportTool(at+"/tools"+fault.Pointer, fault)
+		}
 	}
 }
 
@@ -72,14 +77,14 @@ func (c *Conversation) reportTool(pointer string, fault validate.ToolFault) {
 	}
 }
 
-func (c *Conversation) noteTools(tools []byte, result codec.Value) {
+func (c *Conversation) noteTools(text []byte, result codec.Value) {
 	if list, ok := result.(*mcptypes.ListToolsResult); ok {
 		for i := range list.Tools {
 			c.noteTool(list.Tools[i].Name, list.Tools[i].InputSchema, list.Tools[i].OutputSchema)
 		}
 		return
 	}
-	for _, tool := range rawjson.Items(tools) {
+	for _, tool := range rawjson.Items(rawjson.Find(text, "tools")) {
 		c.noteTool(rawjson.Text(rawjson.Find(tool, "name")), rawjson.Find(tool, "inputSchema"), rawjson.Find(tool, "outputSchema"))
 	}
 }

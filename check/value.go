@@ -6,7 +6,6 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
-	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )
@@ -49,7 +48,7 @@ func (c *Conversation) checkValue(text []byte) {
 	case *mcptypes.Tool:
 		c.checkTool(m.rev, text)
 	case *mcptypes.ListToolsResult:
-		c.checkTools(m.rev, "/tools", rawjson.Find(text, "tools"), nil)
+		c.checkTools(m.rev, "", text, nil)
 	}
 }
 

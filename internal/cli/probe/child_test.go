@@ -6,12 +6,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
 )
 
@@ -79,7 +77,7 @@ func TestTheCauseOfASilenceIsNamed(t *testing.T) {
 		"no newline":                     `printf %s '` + answer + `'`,
 		"Content-Length":                 `printf 'Content-Length: 36\r\n\r\n%s' '` + answer + `'`,
 		"to standard error":              `echo '` + answer + `' >&2`,
-		`with the id "\"1\""`:            `echo '` + strings.Replace(answer, "1", `"1"`, 1) + `'`,
+		"another id":                     `echo '` + strings.Replace(answer, "1", `"1"`, 1) + `'`,
 		"it hangs":                       `:`,
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -87,7 +85,6 @@ func TestTheCauseOfASilenceIsNamed(t *testing.T) {
 			opts := only(legacy)
 			opts.Timeout = time.Second
 			r := run(t, opts, []string{"sh", "-c", "read -r line; " + commands + "; read -r line"})
-			r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.Rule == check.RuleAnswer })
 			wantFindings(t, r, "error hang … "+want, "no-revision")
 		})
 	}

@@ -45,19 +45,19 @@ type connection struct {
 	end       context.CancelCauseFunc
 	replies   sync.WaitGroup
 
-	mu        sync.Mutex
-	method    string // of the last request
-	awaited   []byte // its id, until it is answered
-	answered  chan []byte
-	strayID   []byte // of a response since then that is not its own
-	events    *tail  // of its event stream
-	lastPost  *http.Request
-	stream    int // the exchange of the last GET
-	unchecked bool
-	records   []record
-	bytes     int
-	junk      int
-	firstJunk []byte
+	mu         sync.Mutex
+	method     string // of the last request
+	awaited    []byte // its id, until it is answered
+	answered   chan []byte
+	sawFalseID bool  // a response since then answers no request
+	events     *tail // of its event stream
+	lastPost   *http.Request
+	stream     int // the exchange of the last GET
+	unchecked  bool
+	records    []record
+	bytes      int
+	junk       int
+	firstJunk  []byte
 }
 
 // A record is a frame or an HTTP head, and the call that it came with or after.
@@ -130,7 +130,7 @@ func (c *connection) request(ctx context.Context, timeout time.Duration, out dis
 	answered := make(chan []byte, 1)
 	c.mu.Lock()
 	c.method, c.awaited, c.answered = out.Method, rawjson.Find(out.Frame, "id"), answered
-	c.strayID, c.events = nil, new(tail)
+	c.sawFalseID, c.events = false, new(tail)
 	c.mu.Unlock()
 
 	err := c.send(ctx, out)
@@ -202,8 +202,8 @@ func (c *connection) receive(frame []byte, exchange int) (done bool) {
 		c.answered <- frame
 	} else if m, err := jsonrpc.Parse(frame); err == nil && m.Kind == jsonrpc.KindRequest && c.revision.Era() == eras.Legacy {
 		c.replies.Go(func() { c.reply(&m) })
-	} else if id := rawjson.Find(frame, "id"); m.Kind.IsResponse() && c.strayID == nil && !c.hasSent(id) {
-		c.strayID = id
+	} else if m.Kind.IsResponse() && !c.sawFalseID {
+		c.sawFalseID = !c.hasSent(rawjson.Find(frame, "id"))
 	}
 	return c.awaited == nil
 }

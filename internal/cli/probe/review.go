@@ -76,6 +76,9 @@ func (v *visit) review(records []record) error {
 		if r.Sender == tables.Client || r.unchecked || v.coveredByPromise(r.method, f.Rule) || f.Rule == check.RuleHandshake && v.modern() {
 			return
 		}
+		if f.Rule == check.RuleAnswer && v.hasAdvised(falseID) {
+			return
+		}
 		if r.Status/100 == 2 { // check has named the cause of what the probe saw as a failed request
 			v.report.Findings = slices.DeleteFunc(v.report.Findings, func(own Finding) bool {
 				return own.failedRequest && own.Revision == v.result.Revision && own.Method == r.method
@@ -108,11 +111,16 @@ func (v *visit) coveredByPromise(method string, rule check.Rule) bool {
 	})
 }
 
+// hasAdvised reports whether a silence has already been put down to a cause.
+func (v *visit) hasAdvised(advice string) bool {
+	return slices.ContainsFunc(v.report.Findings, func(f Finding) bool { return f.advice == advice })
+}
+
 func (v *visit) reviewJunk() {
 	switch c := v.conn; {
 	case c.junk == 0:
 	case c.usesLengthFraming():
-		if !slices.ContainsFunc(v.report.Findings, func(f Finding) bool { return f.advice == lengthFraming }) {
+		if !v.hasAdvised(lengthFraming) {
 			v.reportf(check.SeverityError, RuleJunk, "", "the server's output is not JSON-RPC: %s", lengthFraming)
 		}
 	case c.carrier.HTTP():

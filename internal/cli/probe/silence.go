@@ -42,6 +42,7 @@ func (v *visit) reportNoAnswer(method string, err error) {
 
 const (
 	unknownSilence = "it hangs, or needs a longer -timeout"
+	falseID        = "its response has another id: repeat the request's, unchanged in type and value"
 	lengthFraming  = "it puts a Content-Length header before each frame, as LSP does: write each frame alone, as one line"
 )
 
@@ -56,8 +57,8 @@ func (v *visit) causeOfSilence() string {
 	c := v.conn
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.strayID != nil {
-		return fmt.Sprintf("it answered with the id %s: repeat the request's id, unchanged in type and value", v.excerpt(c.strayID))
+	if c.sawFalseID {
+		return falseID
 	}
 	if c.child == nil {
 		events := c.events.bytes()

@@ -49,12 +49,13 @@ func HasParamsNeeds(method string) bool {
 
 // NeedOfParams returns what params need beyond their row, given what the receiver declared.
 func NeedOfParams(method string, params, declared []byte) (ParamsNeed, bool) {
-	for _, n := range ParamsNeeds {
+	for i := range ParamsNeeds {
+		n := &ParamsNeeds[i] // which is large
 		if n.Method != method || n.ifDeclared.Path != "" && !n.ifDeclared.In(declared) {
 			continue
 		}
 		if value := rawjson.Find(params, n.Member); value == nil && n.isDefault || value != nil && (n.is == "" || rawjson.Text(value) == n.is) {
-			return n, true
+			return *n, true
 		}
 	}
 	return ParamsNeed{}, false
