@@ -235,3 +235,10 @@ func TestAToolListKeepsItsTypesButNotAnotherArmsDefault(t *testing.T) {
 	wantCode(t, p, "Kind *ShipViaKind `", "Note toolset.Nullable[string] `", "Floor *int64 `", "To *ShipAddress `",
 		"*v.Kind == ShipViaKindRoad) && v.Plate != nil: return 5")
 }
+
+func TestADiscriminatorNamesArmsThatListNoValues(t *testing.T) {
+	const arm = `{"type":"object","properties":{"is":{"type":"string"}}}`
+	p := must(contract("["+toolJSON("t", `"pet":{"anyOf":[{"$ref":"#/$defs/Cat"},{"$ref":"#/$defs/Dog"}],`+
+		`"discriminator":{"propertyName":"is","mapping":{"kitten":"#/$defs/Cat","cat":"Cat"}}}`, `"Cat":`+arm+`,"Dog":`+arm)+"]", Settings{}))
+	wantCode(t, p, "type TPet struct { CatOrKitten *Cat Dog *Dog }", `case "kitten", "cat":`, `case "Dog":`)
+}

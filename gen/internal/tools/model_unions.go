@@ -134,23 +134,21 @@ func (b *builder) discriminator(c choice) jsonfile.Value {
 }
 
 // mappedValues returns the values that a discriminator gives to a choice whose
-// schema does not list them: those of its mapping, or else its definition's key.
+// schema does not list them: those of its mapping, or else its definition's name.
 func (b *builder) mappedValues(c choice, tag string) (values []string) {
 	discriminator := b.discriminator(c)
-	if named := discriminator.Find("propertyName"); named.Kind() != jsonfile.String || named.Text() != tag {
+	definitions := b.definitionsOf(choices{c})
+	if named := discriminator.Find("propertyName"); named.Kind() != jsonfile.String || named.Text() != tag || definitions == nil {
 		return nil
 	}
-	for _, s := range b.definitionsOf(choices{c}) {
-		key, _ := definitionKey(s)
-		for _, mapping := range discriminator.Find("mapping").Children() {
-			if target := mapping.Text(); target == key || fragment(target) == fragment(s.Location) {
-				values = append(values, mapping.Name())
-			}
+	name, location := b.definitionName(definitions[0]), fragment(definitions[0].Location)
+	for _, mapping := range discriminator.Find("mapping").Children() {
+		if target := mapping.Text(); target == name || fragment(target) == location {
+			values = append(values, mapping.Name())
 		}
-		if values == nil {
-			values = []string{b.definitionName(s)}
-		}
-		return values
 	}
-	return nil
+	if values == nil {
+		return []string{name}
+	}
+	return values
 }

@@ -35,6 +35,7 @@ func TestSnippetsComeFromExamples(t *testing.T) {
 		"docs/custom-transport.md": "dispatch/example_serving_test.go",
 		"docs/observability.md":    "dispatch/requestlog/requestlog_test.go contrib/otel/example_test.go dispatch/example_serving_test.go",
 		"docs/serving.md":          "dispatch/example_serving_test.go dispatch/example_proxy_test.go",
+		"docs/generate-tools.md":   "examples/tools/main.go examples/tools/main_test.go",
 		"docs/go-sdk.md":           "compare/beside/example_test.go",
 		"docs/skills.md":           "ext/skills/skillset/example_test.go",
 		"docs/validate.md":         "schema/validate/example_test.go",
