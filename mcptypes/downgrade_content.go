@@ -48,13 +48,14 @@ func (d *downgrader) promptMessage(pointer string, m PromptMessage) PromptMessag
 
 func (d *downgrader) toolOutput(pointer string, content []ContentBlock, structured json.RawMessage) ([]ContentBlock, json.RawMessage) {
 	content = each(pointer+"/content", content, d.contentBlock)
-	if !json.Valid(structured) {
-		return content, structured // absent, or broken and for the encoder to report
-	}
-	text := compact(structured)
-	if !d.losesStructured(text, len(content) == 0) {
+	value := bytes.TrimSpace(structured)
+	if len(value) == 0 || !d.losesStructured(value[0] == '{', len(content) == 0) {
 		return content, structured
 	}
+	if !json.Valid(structured) {
+		return content, structured // for the encoder to report
+	}
+	text := compact(structured)
 	repeats := func(b ContentBlock) bool {
 		t, _ := b.(*TextContent)
 		return t != nil && compact([]byte(t.Text)) == text
@@ -68,8 +69,8 @@ func (d *downgrader) toolOutput(pointer string, content []ContentBlock, structur
 }
 
 // losesStructured asks the codec what the revision does with structured content.
-func (d *downgrader) losesStructured(text string, contentIsEmpty bool) bool {
-	isObject, sample := text[0] == '{', "[]"
+func (d *downgrader) losesStructured(isObject, contentIsEmpty bool) bool {
+	sample := "[]"
 	if isObject {
 		sample = "{}"
 	}

@@ -82,11 +82,7 @@ func (s served) serve(ctx context.Context, c *dispatch.Call, arguments []byte) (
 	if err != nil {
 		return s.fail(ctx, c, err)
 	}
-	result, err := s.tool.result(out)
-	if err != nil {
-		return nil, err
-	}
-	return s.tool.checkAndDowngrade(c.Revision(), result)
+	return s.tool.result(c.Revision(), out)
 }
 
 // fail answers with an error from the handler, or from a check before it.
@@ -98,11 +94,11 @@ func (s served) fail(ctx context.Context, c *dispatch.Call, cause error) (*mcpty
 	return s.tool.checkAndDowngrade(c.Revision(), result)
 }
 
-// result returns the result for the output that out points to.
-func (c *compiled) result(out any) (*mcptypes.CallToolResult, error) {
+// result returns a valid result, which rev can carry, for the output that out points to.
+func (c *compiled) result(rev eras.Revision, out any) (*mcptypes.CallToolResult, error) {
 	switch out := out.(type) {
 	case **mcptypes.CallToolResult:
-		return *out, nil
+		return c.checkAndDowngrade(rev, *out)
 	case *string:
 		if c.output == nil {
 			return Text(*out), nil
@@ -112,7 +108,15 @@ func (c *compiled) result(out any) (*mcptypes.CallToolResult, error) {
 	if err != nil {
 		return nil, c.badOutput(err)
 	}
-	return &mcptypes.CallToolResult{StructuredContent: structured}, nil
+	if err := c.checkOutput(structured); err != nil {
+		return nil, err
+	}
+	result := Text(string(structured)) // which is compact
+	result.StructuredContent = structured
+	if structured[0] != '{' { // every revision takes an object beside its text, or leaves it out
+		result, _ = mcptypes.Downgrade(rev, result)
+	}
+	return result, nil
 }
 
 // rejectArguments reports bad arguments. Since 2025-11-25 they are a tool error,
@@ -150,7 +154,7 @@ func (c *compiled) checkAndDowngrade(rev eras.Revision, given *mcptypes.CallTool
 		}
 	}
 	var text bytes.Buffer
-	if json.Compact(&text, result.StructuredContent) == nil && !slices.ContainsFunc(result.Content, holdsJSON(text.String())) {
+	if len(result.StructuredContent) > 0 && json.Compact(&text, result.StructuredContent) == nil && !slices.ContainsFunc(result.Content, holdsJSON(text.String())) {
 		result.Content = append(slices.Clip(result.Content), &mcptypes.TextContent{Text: text.String()})
 	}
 	downgraded, _ := mcptypes.Downgrade(rev, &result)
