@@ -18,6 +18,10 @@ type toolBindings struct {
 	bindings *headers.Bindings
 }
 
+// maxPlainTools is how many tools without annotations a router remembers, since
+// FindTool may know countless ones. The schemas of the rest are read for each call.
+const maxPlainTools = 1024
+
 func (r *Router) checkParamHeaders(ctx context.Context, c *Call, params codec.Value) error {
 	p, ok := params.(*mcptypes.CallToolRequestParams)
 	if !ok || c.header == nil || r.config.FindTool == nil || c.Revision().Era() == eras.Legacy {
@@ -34,7 +38,7 @@ func (r *Router) checkParamHeaders(ctx context.Context, c *Call, params codec.Va
 		if known.bindings, err = headers.Compile(tool.InputSchema); err != nil {
 			return fmt.Errorf("the tool %s: %w", peertext.Quote(tool.Name), err)
 		}
-		if known.bindings != nil { // the others cost nothing, and may be countless
+		if known.bindings != nil || cached != nil || r.plainTools.Add(1) <= maxPlainTools {
 			r.bindings.Store(tool.Name, known)
 		}
 	}

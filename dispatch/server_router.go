@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
@@ -31,11 +32,12 @@ type Router struct {
 	fallback   Handler
 	completers map[reflect.Type]completionHandler // by the type of the reference
 
-	info     []byte                     // Config.Info, for modern results; nil if it has no name
-	infoMeta *mcptypes.ResultMetaObject // a _meta with only that
-	sealer   sealer
-	hub      hub
-	bindings sync.Map // a tool's name to its *toolBindings
+	info       []byte                     // Config.Info, for modern results; nil if it has no name
+	infoMeta   *mcptypes.ResultMetaObject // a _meta with only that
+	sealer     sealer
+	hub        hub
+	bindings   sync.Map     // a tool's name to its *toolBindings
+	plainTools atomic.Int64 // how often it has lacked a tool without annotations
 }
 
 // A route is how one row is served.
