@@ -52,7 +52,8 @@ func Serve(ctx context.Context, r *dispatch.Router, opts Options) error {
 	defer s.out.close()
 	s.conn = r.NewConn(dispatch.ConnOptions{Send: s.out.send})
 	defer s.conn.Close()
-	s.workers.slots = make(chan struct{}, cmp.Or(max(opts.Workers, 0), 256))
+	s.workers = newWorkers(cmp.Or(max(opts.Workers, 0), 256))
+	defer s.workers.close()
 
 	ended := make(chan error, 1)
 	go func() { ended <- s.read(ctx, newReader(cmp.Or[io.Reader](opts.In, os.Stdin), opts.MaxBytes)) }()
@@ -68,7 +69,7 @@ func Serve(ctx context.Context, r *dispatch.Router, opts Options) error {
 type server struct {
 	conn          *dispatch.Conn
 	out           *writer
-	workers       workers
+	workers       *workers
 	listenReplies chan struct{} // a semaphore
 }
 
@@ -116,8 +117,8 @@ func (s *server) listen(job *dispatch.Job) {
 }
 
 func (s *server) reply(reply dispatch.Reply) {
-	// After a failure, which Serve returns, the writer may still hold the frame.
-	if reply.Frame != nil && s.out.send(context.Background(), reply.Frame) == nil {
+	if reply.Frame != nil {
+		s.out.write(reply.Frame) // Serve returns any failure
 		reply.Release()
 	}
 }

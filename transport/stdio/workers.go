@@ -19,9 +19,22 @@ type workers struct {
 	slots   chan struct{}
 	stalled atomic.Bool
 
+	// A goroutine that has done its work waits for more, since a new one would
+	// spend longer on growing its stack than most calls take.
+	more   chan func()
+	spares atomic.Int32 // the goroutines that wait
+
 	mu      sync.Mutex
-	closed  bool // idle has been called
+	closed  bool
 	running sync.WaitGroup
+}
+
+// maxSpares is how many goroutines stay after a burst.
+const maxSpares = 16
+
+// newWorkers returns workers that the caller must close.
+func newWorkers(limit int) *workers {
+	return &workers{slots: make(chan struct{}, limit), more: make(chan func())}
 }
 
 // spawn runs work outside the bound.
@@ -30,16 +43,43 @@ func (w *workers) spawn(work func()) {
 	defer w.mu.Unlock()
 	if w.closed {
 		go work() // a WaitGroup must not start anew while it is waited for
-	} else {
-		w.running.Go(work)
+		return
+	}
+	select {
+	case w.more <- work:
+	default:
+		w.running.Go(func() { w.runFrom(work) })
 	}
 }
 
-// idle returns a channel that is closed once the work started so far is over.
-func (w *workers) idle() <-chan struct{} {
+func (w *workers) runFrom(first func()) {
+	for work := first; work != nil; work = w.awaitMore() {
+		work()
+	}
+}
+
+// awaitMore returns nil if the goroutine is not needed.
+func (w *workers) awaitMore() func() {
+	defer w.spares.Add(-1)
+	if w.spares.Add(1) > maxSpares {
+		return nil
+	}
+	return <-w.more
+}
+
+// close ends the goroutines as they finish their work.
+func (w *workers) close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.closed = true
+	if !w.closed {
+		w.closed = true
+		close(w.more)
+	}
+}
+
+// idle closes w, and returns a channel that is closed once the work started so far is over.
+func (w *workers) idle() <-chan struct{} {
+	w.close()
 	idle := make(chan struct{})
 	go func() {
 		w.running.Wait()

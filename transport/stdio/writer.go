@@ -9,65 +9,79 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 )
 
-// A writer puts whole frames on a stream. It writes on a goroutine of its own,
-// so that a sender can give up on a peer that does not read, and yet never
-// leave half a line behind.
+// A writer puts whole frames on a stream, one at a time.
 type writer struct {
-	writes chan write
+	out  *bufio.Writer
+	turn chan struct{} // a lock for which a sender can stop waiting
 	// ctx is done once the writer has been stopped or has failed. Its cause says which.
 	ctx  context.Context
 	stop context.CancelCauseFunc
 }
 
-type write struct {
-	frame []byte
-	done  chan struct{}
-}
-
 // newWriter returns a writer that the caller must close.
 func newWriter(out io.Writer) *writer {
-	w := &writer{writes: make(chan write)}
+	w := &writer{out: bufio.NewWriterSize(out, bufferSize), turn: make(chan struct{}, 1)}
 	w.ctx, w.stop = context.WithCancelCause(context.Background())
-	go func() {
-		defer catchSIGPIPE(out)()
-		w.run(bufio.NewWriterSize(out, bufferSize))
-	}()
+	restore := catchSIGPIPE(out)
+	context.AfterFunc(w.ctx, func() {
+		w.turn <- struct{}{} // after the last write
+		restore()
+	})
 	return w
 }
 
-func (w *writer) run(out *bufio.Writer) {
-	for w.ctx.Err() == nil {
-		select {
-		case <-w.ctx.Done():
-		case next := <-w.writes:
-			out.Write(next.frame) // Flush reports the errors
-			out.WriteByte('\n')
-			if err := out.Flush(); err != nil {
-				w.stop(fmt.Errorf("stdio: writing: %w", err))
-				return
-			}
-			close(next.done)
-		}
+// send is a [dispatch.SendFunc]. It writes on another goroutine, so that the caller
+// can give up on a peer that does not read, and yet never leave half a line behind.
+func (w *writer) send(ctx context.Context, frame []byte) error {
+	if err := w.takeTurn(ctx); err != nil {
+		return err
+	}
+	written := make(chan error, 1)
+	go func() { written <- w.writeAndEndTurn(frame) }()
+	select {
+	case err := <-written:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-w.ctx.Done():
+		return context.Cause(w.ctx)
 	}
 }
 
-// send is a [dispatch.SendFunc].
-func (w *writer) send(ctx context.Context, frame []byte) error {
+// write is send for a caller that never gives up, which spares it the other goroutine.
+func (w *writer) write(frame []byte) error {
+	if err := w.takeTurn(context.Background()); err != nil {
+		return err
+	}
+	return w.writeAndEndTurn(frame)
+}
+
+func (w *writer) takeTurn(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	next := write{frame, make(chan struct{})}
-	for writes := w.writes; ; writes = nil {
-		select {
-		case writes <- next:
-		case <-next.done:
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-w.ctx.Done():
-			return context.Cause(w.ctx)
-		}
+	select {
+	case w.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-w.ctx.Done():
+		return context.Cause(w.ctx)
 	}
+}
+
+func (w *writer) writeAndEndTurn(frame []byte) error {
+	defer func() { <-w.turn }()
+	if w.ctx.Err() == nil {
+		w.out.Write(frame) // Flush reports the errors
+		w.out.WriteByte('\n')
+		err := w.out.Flush()
+		if err == nil {
+			return nil
+		}
+		w.stop(fmt.Errorf("stdio: writing: %w", err))
+	}
+	return context.Cause(w.ctx)
 }
 
 func (w *writer) close() { w.stop(dispatch.ErrClosed) }
