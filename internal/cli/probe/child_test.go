@@ -106,7 +106,7 @@ func TestAServerOfAConfiguration(t *testing.T) {
 	}
 	config, err := ReadConfig(dir+"/.vscode/mcp.json", []byte(`{"servers": {"pantry": {
 		"command": "pantry", "cwd": "${workspaceFolder}", "envFile": ".env",
-		"args": ["-y", "@acme/pantry@1.2", "--api-key", "plain", "--port=80", "postgres://me:pw0rd@db/x", "Zq81x7Kp0"],
+		"args": ["-y", "@acme/pantry@1.2", "--api-key", "plain", "--port=80", "postgres://me:pw0rd@db/x", "Zq81x7Kp0", "sk-live-abc"],
 		"env": {"PATH": "${workspaceFolder}", "TOKEN": "${env:PANTRY_TOKEN}", "SHELF": 1}}}}`))
 	if err != nil {
 		t.Fatal(err)
@@ -115,7 +115,7 @@ func TestAServerOfAConfiguration(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const args = "-y @acme/pantry@1.2 --api-key [hidden] --port=80 [hidden] [hidden]"
+	const args = "-y @acme/pantry@1.2 --api-key [hidden] --port=80 [hidden] [hidden] [hidden]"
 	if got := targets[0].Action(); got != "starting pantry "+args {
 		t.Error(got)
 	}

@@ -148,8 +148,10 @@ var (
 	secretName = regexp.MustCompile(`(?i)key|token|secret|pass|auth|cred|cookie|header|(^|[-_])(pat|pin|pw)$|^-[Hp]$`)
 	// plainArgument matches what is surely no secret: a path, a package, a short word or a small number.
 	plainArgument = regexp.MustCompile(`^([.~]*/|[A-Z]:[\\/])[\w./\\ @-]*$|^@?[a-z][a-z._/-]{0,60}([@:](latest|[\d.]+))?$|^[\w./-]+\.(js|mjs|ts|py|jar|json|ya?ml|toml|sh)$|^\d{1,5}$`)
-	flagName      = regexp.MustCompile(`^--?[a-zA-Z][a-zA-Z-]*$`)
-	assignment    = regexp.MustCompile(`(?s)^([\w.-]+)=([^=].*)$`)
+	// wordyToken matches the tokens that are made of such words all the same.
+	wordyToken = regexp.MustCompile(`^(sk|pk|gh.|xox.|glpat)[-_]|^[^/]*(secret|token|passw)|^[a-z]{20,}$`)
+	flagName   = regexp.MustCompile(`^--?[a-zA-Z][a-zA-Z-]*$`)
+	assignment = regexp.MustCompile(`(?s)^([\w.-]+)=([^=].*)$`)
 )
 
 // addVariable adds the value of an environment variable, unless it is a short setting or a folder.
@@ -181,7 +183,7 @@ func (s *secrets) addArguments(args []string) (shown []string) {
 		switch {
 		case flagName.MatchString(arg):
 			previous = arg
-		case secretName.MatchString(name), !plainArgument.MatchString(value):
+		case secretName.MatchString(name), !plainArgument.MatchString(value), wordyToken.MatchString(value):
 			if secretName.MatchString(name) || len(value) >= short {
 				s.addText(value)
 			}

@@ -102,8 +102,8 @@ func (v *visit) explainLateOutput() {
 // is still there for the handshake to which clients fall back.
 func (v *visit) checkSurvival(ctx context.Context, opening string) {
 	v.conn.setUnchecked()
-	_, _ = v.request(ctx, min(v.Timeout, lag), "ping", "", nil) // which it need not answer before the handshake
-	if ctx.Err() == nil && v.conn.ctx.Err() != nil && !errors.Is(context.Cause(v.conn.ctx), errFlood) {
+	_, err := v.request(ctx, min(v.Timeout, lag), "ping", "", nil) // which it need not answer before the handshake
+	if err != nil && ctx.Err() == nil && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, errFlood) {
 		v.reportf(check.SeverityError, RuleExit, opening, "%s after it refused%s", v.conn.child.exitText(), v.stderrTail())
 	}
 }
