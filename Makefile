@@ -72,7 +72,7 @@ SERVER_EVERYTHING := @modelcontextprotocol/server-everything@2026.8.31
 
 # With MCPWIRE_NPM set, a test that lacks the server fails instead of being skipped.
 everything:
-	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./examples/gateway ./internal/cli/probe
+	@MCPWIRE_NPM=1 scripts/with-node -p $(SERVER_EVERYTHING) go test -count=1 -v -run ServerEverything ./proxy ./internal/cli/probe
 
 .PHONY: drill
 
@@ -93,7 +93,7 @@ contrib-test:
 
 # -short cuts the tests of 10,000 connections to 1,000. "make test" runs them whole.
 race:
-	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./examples/... ./internal/tests/soak)
+	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./proxy ./internal/cli/tap ./examples/... ./internal/tests/soak)
 
 SOAK ?= 10m
 

@@ -25,6 +25,8 @@ func commands() []command {
 		schemaCommand(),
 		checkCommand(),
 		probeCommand(),
+		proxyCommand(),
+		tapCommand(),
 		lintCommand(),
 		breakingCommand(),
 		versionCommand(),
@@ -58,6 +60,9 @@ func run(args []string, con console) int {
 	}
 	if err == nil {
 		return exitOK
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
 	}
 	con.report("mcpwire %s: %v", cmd.name, err)
 	if is[usageError](err) {

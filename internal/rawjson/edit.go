@@ -1,8 +1,10 @@
 package rawjson
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
+	"strconv"
 )
 
 // With returns a copy of an object with the value at a path of member names,
@@ -49,4 +51,27 @@ func WithDefault(object, value []byte, path ...string) []byte {
 		return object
 	}
 	return With(object, value, path...)
+}
+
+// Replace returns an object or array with each of its values as f returns it,
+// given the value's name or index. Any other text is returned as it is.
+func Replace(text []byte, f func(step string, value []byte) []byte) []byte {
+	var out []byte
+	copied := 0
+	replace := func(step string, old []byte) {
+		if changed := f(step, old); !bytes.Equal(changed, old) {
+			start := offsetOf(old, text)
+			out, copied = append(append(out, text[copied:start]...), changed...), start+len(old)
+		}
+	}
+	for name, value := range Members(text) {
+		replace(string(name), value)
+	}
+	for i, item := range Items(text) {
+		replace(strconv.Itoa(i), item)
+	}
+	if out == nil {
+		return text
+	}
+	return append(out, text[copied:]...)
 }

@@ -28,6 +28,12 @@ type Target struct {
 	dir             string
 }
 
+// Endpoint returns the target's URL, or "" if it is a command.
+func (t *Target) Endpoint() string { return t.endpoint }
+
+// Header returns the headers to send to its URL.
+func (t *Target) Header() http.Header { return t.header }
+
 // Action says what a probe of the target does, without its secrets.
 func (t *Target) Action() string {
 	switch {

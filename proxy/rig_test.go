@@ -1,4 +1,4 @@
-package main
+package proxy
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
@@ -32,25 +33,32 @@ const (
 
 type dialFunc = func() (dispatch.Carrier, error)
 
-func endpoint(t *testing.T, r *dispatch.Router) *httptest.Server {
+func handlerOf(t *testing.T, r *dispatch.Router) http.Handler {
 	handler, err := streamable.NewHandler(r, streamable.Options{})
 	must(t, err)
+	t.Cleanup(handler.Drain)
+	return handler
+}
+
+func endpoint(t *testing.T, handler http.Handler) *httptest.Server {
 	server := httptest.NewServer(handler)
 	t.Cleanup(func() {
-		handler.Drain()
 		server.CloseClientConnections()
 		server.Close()
 	})
 	return server
 }
 
+func dialHTTP(server *httptest.Server, header http.Header) dialFunc {
+	return func() (dispatch.Carrier, error) {
+		return streamable.NewCarrier(server.URL, streamable.CarrierOptions{Client: server.Client(), Header: header})
+	}
+}
+
 // serve serves a router until the test ends.
 func (over transport) serve(t *testing.T, r *dispatch.Router) dialFunc {
 	if over == overHTTP {
-		server := endpoint(t, r)
-		return func() (dispatch.Carrier, error) {
-			return streamable.NewCarrier(server.URL, streamable.CarrierOptions{Client: server.Client()})
-		}
+		return dialHTTP(endpoint(t, handlerOf(t, r)), nil)
 	}
 	return func() (dispatch.Carrier, error) {
 		serverIn, clientOut := io.Pipe()
@@ -62,45 +70,61 @@ func (over transport) serve(t *testing.T, r *dispatch.Router) dialFunc {
 	}
 }
 
-// A rig is a gateway before a server.
+// A rig is a proxy before a server.
 type rig struct {
 	t        *testing.T
-	gateway  *gateway
+	proxy    *Proxy
+	site     func() *httptest.Server // where it serves HTTP
 	log      syncBuffer
 	dials    atomic.Int32
 	origin   *origin
 	upstream eras.Revision
 }
 
-func newRig(t *testing.T, upstream eras.Revision, over transport) *rig {
+// A setting changes a rig's Config.
+type setting = func(*Config)
+
+func newRig(t *testing.T, upstream eras.Revision, over transport, settings ...setting) *rig {
 	o := newOrigin(t, upstream)
-	r := newRigBefore(t, over.serve(t, o.Router))
+	r := newRigBefore(t, over.serve(t, o.Router), settings...)
 	r.origin, r.upstream = o, upstream
 	return r
 }
 
-func newRigBefore(t *testing.T, dial dialFunc) *rig {
-	r := &rig{t: t}
-	var err error
-	r.gateway, err = newGateway(options{connections: 8, answerTimeout: time.Minute, log: slog.New(slog.NewTextHandler(&r.log, nil)),
-		dial: func() (dispatch.Carrier, error) {
+func newRigBefore(t *testing.T, dial dialFunc, settings ...setting) *rig {
+	return newRigOn(t, func(r *rig) Upstream {
+		upstream := Dial(func(context.Context) (dispatch.Carrier, error) {
 			r.dials.Add(1)
 			carrier, err := dial()
 			if err != nil {
 				return nil, err
 			}
-			return newTap(t, carrier, tables.Client), nil
-		}})
+			return newStrictCarrier(t, carrier, tables.Client), nil
+		})
+		upstream.processes = true
+		return upstream
+	}, settings...)
+}
+
+func newRigOn(t *testing.T, upstream func(*rig) Upstream, settings ...setting) *rig {
+	r := &rig{t: t}
+	config := Config{Logger: slog.New(slog.NewTextHandler(&r.log, nil))}
+	for _, set := range settings {
+		set(&config)
+	}
+	var err error
+	r.proxy, err = New(upstream(r), config)
 	must(t, err)
+	r.site = sync.OnceValue(func() *httptest.Server { return endpoint(t, r.proxy) })
 	t.Cleanup(func() {
-		if r.gateway.pool.close(); t.Failed() {
-			t.Logf("the gateway's log:\n%s", &r.log)
+		if r.proxy.Close(); t.Failed() {
+			t.Logf("the proxy's log:\n%s", &r.log)
 		}
 	})
 	return r
 }
 
-// A user is a client of the gateway's.
+// A user is a client of the proxy's.
 type user struct {
 	*dispatch.Client
 	revision eras.Revision
@@ -114,14 +138,18 @@ func (r *rig) newUser(rev eras.Revision, over transport) *user {
 }
 
 func (r *rig) newUserWith(rev eras.Revision, over transport, capabilities string) *user {
-	carrier, err := over.serve(r.t, r.gateway.router)()
+	dial := overStdio.serve(r.t, r.proxy.router)
+	if over == overHTTP {
+		dial = dialHTTP(r.site(), nil)
+	}
+	carrier, err := dial()
 	must(r.t, err)
 	return newUser(r.t, carrier, rev, capabilities)
 }
 
 func newUser(t *testing.T, carrier dispatch.Carrier, rev eras.Revision, capabilities string) *user {
 	u := &user{revision: rev, heard: make(chan string, 100), asked: make(chan string, 100)}
-	u.Client = dispatch.NewClient(check.Table(), newTap(t, carrier, tables.Server), dispatch.ClientConfig{
+	u.Client = dispatch.NewClient(check.Table(), newStrictCarrier(t, carrier, tables.Server), dispatch.ClientConfig{
 		Info:         mcptypes.Implementation{Name: "user", Version: "1"},
 		Revisions:    []eras.Revision{rev},
 		Capabilities: *value[mcptypes.ClientCapabilities](t, capabilities),

@@ -1,4 +1,4 @@
-package main
+package proxy
 
 import (
 	"context"
@@ -16,7 +16,7 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// An origin is the server behind the gateway. It speaks one revision.
+// An origin is the server behind the proxy. It speaks one revision.
 type origin struct {
 	*dispatch.Router
 	// events tells of what has no response: "waiting", "cancelled", "acme/hint"

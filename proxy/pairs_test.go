@@ -1,4 +1,4 @@
-package main
+package proxy
 
 import (
 	"context"
@@ -16,7 +16,7 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// A pair is a client of one revision, the gateway, and a server of another.
+// A pair is a client of one revision, the proxy, and a server of another.
 type pair struct {
 	*rig
 	*user

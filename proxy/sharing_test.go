@@ -1,21 +1,26 @@
-package main
+package proxy
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/stdio"
+	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
 const (
@@ -36,7 +41,6 @@ func TestClientsGetOnlyTheirOwnQuestions(t *testing.T) {
 			})
 		}
 		users.Wait()
-		equal(t, r.dials.Load(), 1)
 	}
 }
 
@@ -62,7 +66,7 @@ func TestOneClientsCallsDoNotWaitForEachOther(t *testing.T) {
 }
 
 func TestALogThatMayBeAnothersIsDropped(t *testing.T) {
-	r := newRig(t, legacy, overStdio)
+	r := newRig(t, modern, overStdio)
 	waiter, logger := r.newUserWith(modern, overStdio, `{}`), r.newUserWith(modern, overStdio, `{}`)
 	debug := dispatch.WithLogLevel(mcptypes.LoggingLevelDebug)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -90,8 +94,7 @@ func askWithoutAnswering(t *testing.T, u *user) *mcptypes.CallToolRequestParams 
 }
 
 func TestAnAbandonedQuestionGivesUpItsTurn(t *testing.T) {
-	r := newRig(t, legacy, overStdio)
-	r.gateway.answerTimeout = 30 * time.Millisecond
+	r := newRig(t, legacy, overStdio, func(c *Config) { c.AnswerTimeout, c.MaxConnections = 30*time.Millisecond, 1 })
 	slow := r.newUser(modern, overHTTP)
 	retry := askWithoutAnswering(t, slow)
 	got, err := r.newUser(modern, overHTTP).call(t.Context(), "count", "")
@@ -133,34 +136,45 @@ func TestChangedRootsAreForwardedOrLogged(t *testing.T) {
 	})
 }
 
-func TestConnectionsAreBoundedAndReused(t *testing.T) {
-	r := newRig(t, legacy, overStdio)
-	r.gateway.pool.limit = 2
-	connect := func(rev eras.Revision, capabilities string) (*user, error) {
-		u := r.newUserWith(rev, overStdio, capabilities)
-		_, err := u.Connect(t.Context())
-		return u, err
-	}
-	for _, capabilities := range []string{`{}`, `{}`, `{"roots":{}}`} {
-		_, err := connect(modern, capabilities)
+func TestAnIdleConnectionGivesWay(t *testing.T) {
+	r := newRig(t, legacy, overStdio, func(c *Config) { c.MaxConnections = 2 })
+	for i, capabilities := range []string{`{}`, `{}`, `{"roots":{}}`, `{"sampling":{}}`, `{"roots":{}}`, `{}`} {
+		_, err := r.newUserWith(modern, overHTTP, capabilities).call(t.Context(), "count", "")
 		must(t, err)
+		equal(t, r.dials.Load(), []int32{1, 1, 2, 3, 3, 4}[i])
 	}
-	equal(t, r.dials.Load(), 2)
+}
 
-	first, err := connect(legacy, `{}`) // idle shared connections make room
+func TestAbandonedSessionsLockNobodyOut(t *testing.T) {
+	r := newRig(t, legacy, overStdio, func(c *Config) { c.MaxConnections = 2 })
+	var sessions []string
+	for range 10 {
+		got := r.post(initialize, nil)
+		contains(t, got.body, `"origin"`)
+		sessions = append(sessions, got.header.Get(headers.SessionID))
+	}
+	_, err := r.newUser(modern, overHTTP).call(t.Context(), "count", "")
 	must(t, err)
-	_, err = connect(legacy, `{}`)
-	must(t, err)
-	_, err = connect(legacy, `{}`)
-	contains(t, rpcError(t, err).Message, "all 2 connections")
+	equal(t, r.post(listTools, http.Header{headers.SessionID: sessions[:1]}).status, http.StatusNotFound)
+	contains(t, r.post(listTools, http.Header{headers.SessionID: sessions[9:]}).body, `"echo"`)
+}
 
-	must(t, first.Close())
-	admitted := make(chan string, 1)
-	repeatUntil(t, admitted, "admitted", func() {
-		if _, err := connect(legacy, `{}`); err == nil {
-			admitted <- "admitted"
-		}
+func TestAHostThatLooksFirstRunsOneServerAtATime(t *testing.T) {
+	var running, most atomic.Int32
+	o := newOrigin(t, legacy)
+	r := newRigOn(t, func(*rig) Upstream {
+		return Streams(func(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
+			most.Store(max(most.Load(), running.Add(1)))
+			defer running.Add(-1)
+			return stdio.Serve(ctx, o.Router, stdio.Options{In: in, Out: out})
+		})
 	})
+	conn := r.proxy.router.NewConn(dispatch.ConnOptions{})
+	defer conn.Close()
+	for _, frame := range []string{modernRequest("server/discover", ""), initialize, listTools} {
+		contains(t, string(conn.Serve(t.Context(), dispatch.Inbound{Frame: []byte(frame)}).Frame), `"result"`)
+	}
+	equal(t, most.Load(), 1)
 }
 
 func TestAModernServerNeedsOneConnection(t *testing.T) {
@@ -185,12 +199,14 @@ func TestAFailedServerIsStartedAgain(t *testing.T) {
 	})
 	u := r.newUser(modern, overStdio)
 	_, err := u.call(t.Context(), "count", "")
-	contains(t, rpcError(t, err).Message, "no such program")
+	equal(t, rpcError(t, err).Message, "the upstream server could not be reached, or broke off")
+	contains(t, r.log.String(), "no such program")
 
-	feed, err := u.Listen(t.Context(), mcptypes.SubscriptionFilter{ToolsListChanged: new(true)}, nil)
+	changes := make(chan string, 10)
+	_, err = u.Listen(t.Context(), mcptypes.SubscriptionFilter{ToolsListChanged: new(true)}, func(_ context.Context, method string, _ codec.Value) { changes <- method })
 	must(t, err)
 	must(t, (<-carriers).Close())
-	must(t, feed.Wait())
+	await(t, changes, tables.MethodToolListChanged) // the subscription has moved to the next process
 	results := make(chan string, 1)
 	repeatUntil(t, results, "counted", func() {
 		if got, err := u.call(t.Context(), "count", ""); err == nil {
@@ -203,11 +219,14 @@ func TestAFailedServerIsStartedAgain(t *testing.T) {
 func TestErrorsKeepTheUpstreamURLFromClients(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer server.Close()
-	dial, err := dialer([]string{server.URL + "/?key=secret"})
-	must(t, err)
-	_, err = newRigBefore(t, dial).newUser(legacy, overStdio).Connect(t.Context())
-	contains(t, rpcError(t, err).Message, "the upstream server")
-	equal(t, strings.Contains(err.Error(), "secret"), false)
+	r := newRigOn(t, func(*rig) Upstream { return URL(server.URL+"/?key=secret", streamable.CarrierOptions{}) })
+	for _, rev := range []eras.Revision{legacy, modern} {
+		_, err := r.newUser(rev, overStdio).Connect(t.Context())
+		equal(t, rpcError(t, err).Message, "the upstream server could not be reached, or broke off")
+		server.Close() // the next error names the port
+	}
+	contains(t, r.log.String(), "127.0.0.1")
+	equal(t, strings.Contains(r.log.String(), "secret"), false)
 }
 
 func TestMirroredHeadersAreChecked(t *testing.T) {
@@ -222,10 +241,10 @@ func TestMirroredHeadersAreChecked(t *testing.T) {
 
 func TestNoServerIsStartedForASessionThatIsOver(t *testing.T) {
 	r := newRig(t, legacy, overStdio)
-	conn := r.gateway.router.NewConn(dispatch.ConnOptions{Session: &dispatch.Session{Revision: legacy}})
+	conn := r.proxy.router.NewConn(dispatch.ConnOptions{Session: &dispatch.Session{Revision: legacy}})
 	late := conn.Accept(t.Context(), dispatch.Inbound{Frame: []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)})
 	conn.Close()
 	late.Run()
-	r.gateway.pool.close()
+	r.proxy.Close()
 	equal(t, r.dials.Load(), 0)
 }

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"io"
+	"log/slog"
+	"net/http"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/mcpwire/mcpwire/internal/cli/probe"
+	"github.com/mcpwire/mcpwire/internal/cli/tap"
+	"github.com/mcpwire/mcpwire/proxy"
+	"github.com/mcpwire/mcpwire/schema/validate"
+	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/stdio"
+	"github.com/mcpwire/mcpwire/transport/streamable"
+)
+
+func proxyCommand() command {
+	return command{
+		name:     "proxy",
+		synopsis: "[-http ADDRESS] [-keep-ping] [-header H]... [-forward NAME]... [-strict] [-check-schemas] [-record FILE] (URL | -- COMMAND...)",
+		summary:  "serve every revision, exactly, in front of any server",
+		details: `Proxy stands in a server's place. It speaks each client's revision, downgrades what
+that revision lacks, mends common faults, and logs each kind of change once on
+standard error.
+
+It serves standard input and output, or with -http the path /mcp, and /healthz for
+a health check. An address with no host is on loopback.`,
+		examples: []string{
+			"mcpwire proxy -keep-ping -- ./server -verbose",
+			"mcpwire proxy -http :8080 -- python3 server.py",
+			"mcpwire proxy -http :8080 -forward Authorization http://127.0.0.1:3000/mcp",
+		},
+		setup: setupProxy,
+	}
+}
+
+// proxyFlags are those that are no field of the proxy's Config.
+type proxyFlags struct {
+	address, record string
+	headers         []string
+	checkSchemas    bool
+	grace           time.Duration
+	logFormat       *string
+}
+
+func setupProxy(flags *flag.FlagSet) action {
+	var config proxy.Config
+	var f proxyFlags
+	flags.StringVar(&f.address, "http", "", "serve HTTP at `ADDRESS`, such as :8080, instead of stdio")
+	flags.BoolVar(&config.KeepPing, "keep-ping", false, "answer ping at 2026-07-28 too, which removed it")
+	repeatedFlag(flags, &f.headers, "header", "send the server the header `H`, as \"Name: value\", or with @FILE each line of the file")
+	repeatedFlag(flags, &config.ForwardHeaders, "forward", "pass each client's header `NAME` to the server")
+	repeatedFlag(flags, &config.HTTP.Hosts, "allow-host", "let clients reach the proxy as `NAME`, and else only as localhost")
+	repeatedFlag(flags, &config.HTTP.Origins, "allow-origin", "let pages of `ORIGIN` call the proxy from a browser")
+	flags.BoolVar(&config.Strict, "strict", false, "refuse faulty messages instead of mending them")
+	flags.BoolVar(&f.checkSchemas, "check-schemas", false, "hold tools' arguments and output to their listed schemas")
+	flags.StringVar(&f.record, "record", "", "append the clients' traffic to `FILE`, for check")
+	flags.IntVar(&config.MaxConnections, "connections", 0, "keep at most `N` legacy sessions, and N shared connections (default 64 for a command, 10000 for a URL)")
+	flags.DurationVar(&config.Timeout, "timeout", 10*time.Minute, "give up a request after the duration `D` without a response or progress")
+	flags.DurationVar(&config.AnswerTimeout, "answer-timeout", 5*time.Minute, "keep a legacy server's question for a modern client for the duration `D`")
+	flags.DurationVar(&f.grace, "grace", 5*time.Second, "at shutdown, give requests the duration `D` to finish")
+	f.logFormat = choiceFlag(flags, "log-format", "log in the `FORMAT`", "text", "json")
+	return func(args []string, con console) error {
+		target, err := newTarget(args, f.headers, con)
+		switch {
+		case err != nil:
+			return err
+		case min(config.Timeout, config.AnswerTimeout, f.grace) <= 0 || config.MaxConnections < 0:
+			return usagef("-connections, -timeout, -answer-timeout and -grace must be above zero")
+		case len(config.ForwardHeaders) > 0 && (f.address == "" || target.Endpoint() == ""):
+			return usagef("-forward needs HTTP on both sides: give -http and a URL")
+		}
+		config.Logger = slog.New(slog.NewTextHandler(con.stderr, nil))
+		if *f.logFormat == "json" {
+			config.Logger = slog.New(slog.NewJSONHandler(con.stderr, nil))
+		}
+		if f.checkSchemas {
+			config.CheckSchemas = proxy.SchemasWith(validate.Compile)
+		}
+		p, err := proxy.New(upstreamOf(target, args), config)
+		if err != nil {
+			return usageError{err}
+		}
+		return f.serve(p, config.Logger, con)
+	}
+}
+
+func repeatedFlag(flags *flag.FlagSet, list *[]string, name, usage string) {
+	flags.Func(name, usage+"; may be repeated", func(value string) error {
+		*list = append(*list, value)
+		return nil
+	})
+}
+
+// newTarget reads a server's URL or command, and the values of -header.
+func newTarget(args, headers []string, con console) (*probe.Target, error) {
+	lines, err := headerLines(headers, con)
+	if err != nil {
+		return nil, err
+	}
+	target, err := probe.NewTarget(args, lines)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return target, nil
+}
+
+func upstreamOf(target *probe.Target, args []string) proxy.Upstream {
+	if target.Endpoint() != "" {
+		return proxy.URL(target.Endpoint(), streamable.CarrierOptions{Header: target.Header()})
+	}
+	return proxy.Command(func() *exec.Cmd { return exec.Command(args[0], args[1:]...) })
+}
+
+// stopSignals are those that ask a program to end.
+func stopSignals() []os.Signal { return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} }
+
+// ignoreBrokenPipe makes a reader that has gone a write error, and not the end of
+// the process. Unlike signal.Ignore it is not inherited by the server.
+func ignoreBrokenPipe() (restore func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGPIPE)
+	return func() { signal.Stop(signals) }
+}
+
+// serve serves until the input ends or a signal comes, and closes the proxy.
+func (f *proxyFlags) serve(p *proxy.Proxy, log *slog.Logger, con console) error {
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
+	defer stop()
+	defer ignoreBrokenPipe()()
+	var recorder *tap.Recorder
+	if f.record != "" {
+		r, err := startRecording(f.record, false, con)
+		if err != nil {
+			return err
+		}
+		defer r.finish()
+		recorder = r.Recorder
+	}
+	defer p.Close()
+	if f.address == "" {
+		return f.serveStdio(ctx, p, recorder, con)
+	}
+	listener, err := listen(f.address)
+	if err != nil {
+		return err
+	}
+	var endpoint http.Handler = p
+	if recorder != nil {
+		endpoint = recorder.Handler(p)
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", endpoint)
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "ok\n") })
+	return httpService{handler: mux, drain: p.Drain, grace: f.grace, log: log}.serve(ctx, listener, con)
+}
+
+func (f *proxyFlags) serveStdio(ctx context.Context, p *proxy.Proxy, recorder *tap.Recorder, con console) error {
+	opts := stdio.Options{In: con.stdin, Out: con.stdout, Grace: f.grace}
+	if recorder != nil {
+		fromClient, fromProxy := recorder.Lines(tables.Client), recorder.Lines(tables.Server)
+		defer fromProxy.Close()
+		defer fromClient.Close()
+		opts.In, opts.Out = io.TeeReader(con.stdin, fromClient), io.MultiWriter(fromProxy, con.stdout)
+	}
+	return p.ServeStdio(ctx, opts)
+}

@@ -1,0 +1,182 @@
+package tap
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// Handler records the exchanges of an MCP endpoint.
+func (r *Recorder) Handler(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		x := &exchange{ResponseWriter: w, recorder: r, number: int(r.exchanges.Add(1))}
+		req = x.recordRequest(req)
+		defer x.end(req)
+		next.ServeHTTP(x, req)
+	})
+}
+
+// An exchange records one request, and the response that is written through it.
+type exchange struct {
+	http.ResponseWriter
+	recorder *Recorder
+	number   int
+
+	started  bool
+	encoding string
+	events   *events // nil unless the response is a stream that can be read as it comes
+	body     buffer
+}
+
+func (x *exchange) record(sender tables.Sender) check.Record {
+	return check.Record{Sender: sender, Exchange: x.number}
+}
+
+// recordRequest returns a request whose body is still to be read.
+func (x *exchange) recordRequest(req *http.Request) *http.Request {
+	start, _ := io.ReadAll(io.LimitReader(req.Body, maxFrame+1)) // the next reader meets any error again
+	record := x.record(tables.Client)
+	record.Method, record.Header = req.Method, req.Header.Clone()
+	data, whole := decompress(start, req.Header.Get("Content-Encoding"))
+	if whole {
+		record.Data = data
+	} else {
+		x.recorder.skip()
+	}
+	x.recorder.add(record)
+	rest := req.Body
+	req = req.WithContext(req.Context())
+	req.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(start), rest), rest}
+	return req
+}
+
+// decompress reports false for data that is too long, or that it cannot read.
+func decompress(data []byte, encoding string) (_ []byte, ok bool) {
+	switch strings.ToLower(encoding) {
+	case "", "identity":
+	case "gzip":
+		unzipped, err := gzip.NewReader(bytes.NewReader(data))
+		if err == nil {
+			data, err = io.ReadAll(io.LimitReader(unzipped, maxFrame+1))
+		}
+		if err != nil {
+			return nil, false
+		}
+	default:
+		return nil, false
+	}
+	return data, len(data) <= maxFrame
+}
+
+func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }
+
+func (x *exchange) WriteHeader(status int) {
+	x.start(status)
+	x.ResponseWriter.WriteHeader(status)
+}
+
+func (x *exchange) start(status int) {
+	if x.started || status < http.StatusOK {
+		return
+	}
+	record := x.record(tables.Server)
+	record.Status, record.Header = status, x.Header().Clone()
+	x.recorder.add(record)
+	x.started, x.encoding = true, x.Header().Get("Content-Encoding")
+	if x.isStream() && x.encoding == "" {
+		x.events = &events{exchange: x}
+	}
+}
+
+func (x *exchange) isStream() bool {
+	return strings.HasPrefix(strings.ToLower(x.Header().Get("Content-Type")), "text/event-stream")
+}
+
+func (x *exchange) Write(p []byte) (int, error) {
+	x.start(http.StatusOK)
+	if x.events != nil {
+		x.events.write(p)
+	} else {
+		x.body.Write(p)
+	}
+	return x.ResponseWriter.Write(p)
+}
+
+// end records the rest. If the request's context is done, it was the client who hung up.
+func (x *exchange) end(req *http.Request) {
+	if len(x.body.data) > 0 {
+		data, whole := decompress(x.body.data, x.encoding)
+		// A compressed stream's events would be recorded after the answers to them.
+		x.body = buffer{data: data, tooLong: !whole || x.isStream()}
+	}
+	x.body.flush(x.recorder, x.record(tables.Server))
+	record := x.record(tables.Server)
+	if req.Context().Err() != nil {
+		record.Sender = tables.Client
+	}
+	record.End = true
+	x.recorder.add(record)
+}
+
+// events finds the data of a stream's message events in the pieces that pass. As
+// for a client, an event counts only once its blank line has come.
+type events struct {
+	exchange   *exchange
+	line, data buffer
+	kind       string
+	afterCR    bool
+}
+
+func (e *events) write(p []byte) {
+	for len(p) > 0 {
+		if e.afterCR {
+			p, e.afterCR = bytes.TrimPrefix(p, []byte("\n")), false
+		}
+		end := bytes.IndexAny(p, "\r\n")
+		if end < 0 {
+			e.line.Write(p)
+			return
+		}
+		e.line.Write(p[:end])
+		e.endLine()
+		e.afterCR, p = p[end] == '\r', p[end+1:]
+	}
+}
+
+func (e *events) endLine() {
+	line := bytes.TrimPrefix(e.line.data, []byte("\ufeff"))
+	name, value, _ := bytes.Cut(line, []byte(":"))
+	value = bytes.TrimPrefix(value, []byte(" "))
+	switch {
+	case e.line.tooLong:
+		e.data.tooLong = true
+	case len(line) == 0:
+		e.endEvent()
+	case string(name) == "event":
+		e.kind = string(value)
+	case string(name) == "data":
+		if len(e.data.data) > 0 {
+			e.data.Write([]byte("\n"))
+		}
+		e.data.Write(value)
+	}
+	e.line = buffer{}
+}
+
+func (e *events) endEvent() {
+	switch x := e.exchange; e.kind {
+	case "", "message":
+		e.data.flush(x.recorder, x.record(tables.Server))
+	case "endpoint": // HTTP+SSE, whose client posts elsewhere, unrecorded
+		x.recorder.skip()
+	}
+	e.data, e.kind = buffer{}, ""
+}

@@ -1,0 +1,173 @@
+package proxy
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+)
+
+// A question is a legacy server's request on its way to a modern client. The
+// server keeps its call open until it has the answer, whereas the client's call
+// ends with the question and is made again with the answer. The operation is
+// parked in between.
+type question struct {
+	key    string // of the input request, and the requestState too
+	method string
+	params codec.Value
+
+	answered chan struct{} // closed once result and err are set
+	result   codec.Value
+	err      error
+}
+
+func (q *question) settle(result codec.Value, err error) {
+	q.result, q.err = result, err
+	close(q.answered)
+}
+
+// A parkedOperation waits for the answer to its question.
+type parkedOperation struct {
+	*operation
+	question *question
+	expiry   *time.Timer
+}
+
+// parkingPrefix starts the state of a parked operation. Its random part keeps it apart from a modern server's.
+var parkingPrefix = rand.Text()[:8]
+
+func isParkingKey(state string) bool { return strings.HasPrefix(state, parkingPrefix) }
+
+func mayNeedInput(params codec.Value) bool {
+	responses, _ := inputOf(params)
+	return responses != nil
+}
+
+// inputOf returns the members that a retry adds, or nil if the request is not of a kind that has them.
+func inputOf(params codec.Value) (*mcptypes.InputResponses, **string) {
+	switch p := params.(type) {
+	case *mcptypes.CallToolRequestParams:
+		return &p.InputResponses, &p.RequestState
+	case *mcptypes.GetPromptRequestParams:
+		return &p.InputResponses, &p.RequestState
+	case *mcptypes.ReadResourceRequestParams:
+		return &p.InputResponses, &p.RequestState
+	}
+	return nil, nil
+}
+
+// askModern is the server's half of a question.
+func (conn *connection) askModern(ctx context.Context, method string, params codec.Value) (codec.Value, error) {
+	q := &question{key: parkingPrefix + rand.Text(), method: method, params: params, answered: make(chan struct{})}
+	for op := conn.operationToAsk(ctx); op != nil && ctx.Err() == nil; op = conn.operationToAsk(ctx) {
+		select {
+		case op.questions <- q:
+			select {
+			case <-q.answered:
+				return q.result, q.err
+			case <-ctx.Done():
+			}
+		case <-op.done:
+		case <-ctx.Done():
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	conn.proxy.log.dropped(method, errNoRecipient)
+	return nil, dispatch.Errorf(tables.CodeMethodNotFound, "the proxy cannot pass on %s: %v", method, errNoRecipient)
+}
+
+// bridge is the client's half. It starts an operation that may outlast the call.
+func (p *Proxy) bridge(ctx context.Context, c *dispatch.Call, op *operation, params codec.Value) (codec.Value, error) {
+	responses, state := inputOf(params)
+	*responses, *state = nil, nil // a legacy server has no place for them
+	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	op.cancel = cancel
+	go func() {
+		defer close(op.done)
+		defer cancel()
+		op.result, op.err = op.run(detached, c, params)
+	}()
+	return p.follow(ctx, c, op, nil)
+}
+
+// resume goes on with the operation that a retry names. The router has checked that its user is the same.
+func (p *Proxy) resume(ctx context.Context, c *dispatch.Call) (codec.Value, error) {
+	found, ok := p.parked.LoadAndDelete(c.State())
+	if !ok {
+		return nil, dispatch.Errorf(tables.CodeInvalidParams, "the upstream server no longer waits for this answer: make the call again without requestState")
+	}
+	parked := found.(*parkedOperation)
+	parked.expiry.Stop()
+	parked.call.Store(c)
+	c.SetState("")
+	p.pool.change(func() { parked.conn.users++ })
+	defer parked.outbox.flush(ctx)
+	defer p.pool.release(parked.conn)
+	return p.follow(ctx, c, parked.operation, parked.question)
+}
+
+// follow waits for an operation's result, or for a question that the call has no answer to.
+func (p *Proxy) follow(ctx context.Context, c *dispatch.Call, op *operation, q *question) (codec.Value, error) {
+	for {
+		if q != nil {
+			answer, err := c.Ask(q.key, q.method, q.params)
+			if is[*tables.Interim](err) {
+				p.park(op, q)
+				c.SetState(q.key)
+				return nil, err
+			}
+			q.settle(answer, err)
+		}
+		select {
+		case q = <-op.questions:
+		case <-op.done:
+			return op.result, askURLElicitations(c, op.err)
+		case <-ctx.Done():
+			op.cancel()
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (p *Proxy) park(op *operation, q *question) {
+	op.call.Store(nil)
+	parked := &parkedOperation{operation: op, question: q}
+	stored := make(chan struct{})
+	defer close(stored)
+	parked.expiry = time.AfterFunc(p.config.AnswerTimeout, func() {
+		if <-stored; p.parked.CompareAndDelete(q.key, parked) {
+			err := fmt.Errorf("the client did not answer within %v", p.config.AnswerTimeout)
+			p.log.dropped(q.method, err)
+			op.cancel()
+			q.settle(nil, err)
+		}
+	})
+	p.parked.Store(q.key, parked)
+}
+
+// askURLElicitations turns the error with which 2025-11-25 sends a user to web pages
+// into input requests. The error stands if the client cannot be asked, or has been.
+func askURLElicitations(c *dispatch.Call, err error) error {
+	var data mcptypes.URLElicitationRequiredErrorData
+	rpc, ok := errors.AsType[*jsonrpc.Error](err)
+	if !ok || rpc.Code != tables.CodeURLElicitationRequired || data.UnmarshalJSON(rpc.Data) != nil {
+		return err
+	}
+	for i := range data.Elicitations {
+		_, asked := c.Ask(fmt.Sprint("visit-", i), tables.MethodElicit, &data.Elicitations[i])
+		if need, ok := errors.AsType[*tables.Interim](asked); ok {
+			err = need
+		}
+	}
+	return err
+}

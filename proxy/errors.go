@@ -1,0 +1,84 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpwire/mcpwire/codec"
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/jsonrpc"
+	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/streamable"
+)
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+// isForClient reports whether a status says that the client must sign in, or wait.
+func isForClient(status *streamable.StatusError) bool {
+	return slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusServiceUnavailable}, status.StatusCode)
+}
+
+// refusalOf returns the status in err if that is for the client, or nil.
+func refusalOf(err error) *streamable.StatusError {
+	if status, ok := errors.AsType[*streamable.StatusError](err); ok && isForClient(status) {
+		return status
+	}
+	return nil
+}
+
+// errorFor returns what a client is told of err. The server's own responses pass.
+// Any other error may name the server's address or files, so only the log has its text.
+func (p *Proxy) errorFor(ctx context.Context, c *dispatch.Call, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	}
+	status, overHTTP := errors.AsType[*streamable.StatusError](err)
+	if !overHTTP {
+		forwarded := dispatch.Forward(err)
+		if is[*tables.Interim](forwarded) {
+			return forwarded
+		}
+		if rpc, ok := errors.AsType[*jsonrpc.Error](forwarded); ok && !rpc.Received() {
+			if code := p.table.TranslateError(rpc, c.Revision()).Code; code != rpc.Code {
+				p.log.once("changed an error code", "from", strconv.FormatInt(rpc.Code, 10), "to", strconv.FormatInt(code, 10), "revision", string(c.Revision()))
+			}
+			return rpc
+		}
+	}
+	p.log.Error("request failed", "method", c.Method(), "error", errorText(err))
+	if r := httpRequestOf(ctx); r != nil {
+		r.refusal.Store(refusalOf(err))
+	}
+	cause := "could not be reached, or broke off"
+	switch invalid, isInvalid := errors.AsType[*codec.Error](err); {
+	case overHTTP:
+		cause = fmt.Sprint("answered ", status.StatusCode, " ", http.StatusText(status.StatusCode))
+	case err == errTimeout, errors.Is(err, context.DeadlineExceeded):
+		cause = "did not answer in time"
+	case isInvalid:
+		cause = "sent an invalid response: " + invalid.Error()
+	case is[*jsonrpc.Error](err):
+		cause = "refused the proxy's headers or revision"
+	}
+	return dispatch.Errorf(tables.CodeInternalError, "the upstream server %s", cause)
+}
+
+// errorText is an error's text without the URL in it, which may hold credentials.
+func errorText(err error) string {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		return strings.ReplaceAll(err.Error(), withURL.Error(), withURL.Err.Error())
+	}
+	return err.Error()
+}

@@ -1,0 +1,137 @@
+package proxy
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/transport/streamable"
+)
+
+// An httpRequest is a client's request to [Proxy.ServeHTTP]. It is also the
+// response's writer, so that the server's refusal can replace the status.
+type httpRequest struct {
+	http.ResponseWriter
+	request *http.Request
+	user    string
+	refusal atomic.Pointer[streamable.StatusError]
+}
+
+type httpRequestKey struct{}
+
+// httpRequestOf returns nil for a client on stdio.
+func httpRequestOf(ctx context.Context) *httpRequest {
+	r, _ := ctx.Value(httpRequestKey{}).(*httpRequest)
+	return r
+}
+
+func userOf(ctx context.Context) string {
+	if r := httpRequestOf(ctx); r != nil {
+		return r.user
+	}
+	return ""
+}
+
+// ServeHTTP serves Streamable HTTP, on whatever path the proxy is mounted. If the
+// server refuses a request with 401, 403, 429 or 503, the client gets that
+// status, with its WWW-Authenticate and Retry-After.
+func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	wrapped := &httpRequest{ResponseWriter: w, request: r, user: p.identify(r)}
+	p.handler.ServeHTTP(wrapped, r.WithContext(context.WithValue(r.Context(), httpRequestKey{}, wrapped)))
+}
+
+func (r *httpRequest) Unwrap() http.ResponseWriter { return r.ResponseWriter }
+
+func (r *httpRequest) WriteHeader(status int) {
+	if refusal := r.refusal.Load(); refusal != nil {
+		status = refusal.StatusCode
+		for _, name := range []string{"Www-Authenticate", "Retry-After"} {
+			if values := refusal.Header[name]; values != nil {
+				r.Header()[name] = slices.Clone(values)
+			}
+		}
+	}
+	r.ResponseWriter.WriteHeader(status)
+}
+
+// identify returns text that two requests have in common only if the server
+// cannot tell their users apart. It is never that of a client on stdio.
+func (p *Proxy) identify(r *http.Request) string {
+	var parts []string
+	if p.config.HTTP.Principal != nil {
+		parts = append(parts, p.config.HTTP.Principal(r.Context()))
+	}
+	if len(parts) == 0 || parts[0] == "" {
+		parts = append(parts, r.Header["Authorization"]...)
+		for _, name := range p.config.ForwardHeaders {
+			parts = append(parts, name+": "+strings.Join(r.Header.Values(name), "\n"))
+		}
+	}
+	if p.upstream.handler { // which may choose its server by the URL
+		parts = append(parts, r.Host+r.URL.RequestURI())
+	}
+	if len(parts) == 0 {
+		return "anonymous"
+	}
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return string(digest[:])
+}
+
+// checkForwardable refuses the headers that describe one hop's own message.
+func checkForwardable(names []string) error {
+	own := []string{"", "Accept", "Accept-Encoding", "Connection", "Content-Encoding", "Content-Length", "Content-Type", "Host", "Transfer-Encoding",
+		headers.LastEventID, headers.SessionID, headers.ProtocolVersion, headers.Method, headers.Name}
+	for i, name := range names {
+		switch name = http.CanonicalHeaderKey(name); {
+		case strings.ContainsAny(name, ": ,"):
+			return fmt.Errorf("proxy: forwarded header %d must be one name, with no value", i+1)
+		case slices.Contains(own, name), strings.HasPrefix(name, headers.ParamPrefix):
+			return fmt.Errorf("proxy: the header %q cannot be forwarded: the proxy writes its own", name)
+		}
+	}
+	return nil
+}
+
+// A forwardingTransport gives a connection's requests what crosses from a client's.
+type forwardingTransport struct {
+	conn *connection
+	next http.RoundTripper
+}
+
+func (t forwardingTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	ctx := req.Context()
+	from := httpRequestOf(ctx)
+	if from != nil {
+		t.conn.lastRequest.Store(from)
+	} else { // a session's GET or DELETE, or an answer
+		from, ctx = t.conn.lastRequest.Load(), withValues{ctx, t.conn.opener}
+	}
+	req = req.WithContext(ctx)
+	if names := t.conn.proxy.config.ForwardHeaders; from != nil && len(names) > 0 {
+		req.Header = req.Header.Clone()
+		for _, name := range names {
+			if values := from.request.Header.Values(name); values != nil {
+				req.Header[http.CanonicalHeaderKey(name)] = slices.Clone(values)
+			}
+		}
+	}
+	return t.next.RoundTrip(req)
+}
+
+// withValues adds to a context the values of another, which is never cancelled.
+type withValues struct {
+	context.Context
+	values context.Context
+}
+
+func (c withValues) Value(key any) any {
+	if value := c.Context.Value(key); value != nil {
+		return value
+	}
+	return c.values.Value(key)
+}
