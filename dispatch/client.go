@@ -96,7 +96,7 @@ func NewClient(t *tables.Table, carrier Carrier, config ClientConfig) *Client {
 	c.cache.config = config.Cache
 	c.revisions, c.setupErr = chooseRevisions(c.table, config.Revisions)
 	if len(config.Revisions) == 0 {
-		c.revisions = withoutOutdated(c.table, c.revisions)
+		c.revisions = c.withoutUnfit(withoutOutdated(c.table, c.revisions), &config.Info)
 	}
 	return c
 }

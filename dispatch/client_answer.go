@@ -112,7 +112,7 @@ func (c *Client) sendResponse(l *link, id jsonrpc.ID, frame []byte) (err error) 
 	ctx, cancel := context.WithTimeout(l.ctx, answerTimeout)
 	defer cancel()
 	for failures := range maxSends {
-		err = c.sender(l.Revision, "", id)(ctx, frame)
+		err = c.sender(l, "", id)(ctx, frame)
 		if !errors.Is(err, ErrStreamBroken) || c.sleep(ctx, backOff(failures)) != nil {
 			break
 		}
@@ -131,7 +131,7 @@ func (c *Client) admit(ctx context.Context, m *incoming) (task, error) {
 		}
 		return task{}, err
 	}
-	t, err := m.link.running.start(ctx, m.ID, defaultCalls)
+	t, err := m.link.running.start(ctx, m.ID, 0, taskLimit{count: defaultCalls})
 	if err != nil {
 		c.answers.release(m.size)
 		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s: %w", peertext.Quote(m.Method), err))

@@ -143,8 +143,13 @@ func newCacheEntry(key cacheKey, row *tables.Row, result codec.Value) *cacheEntr
 		key:     key,
 		uri:     URIKey(rawjson.Text(rawjson.Find([]byte(key.params), "uri"))),
 		text:    bytes.Clone(text),
-		expires: time.Now().Add(time.Duration(min(**ttl, maxCacheTTL.Milliseconds())) * time.Millisecond),
+		expires: expiry(**ttl),
 	}
+}
+
+// expiry returns when a result that has just come with that ttlMs is stale.
+func expiry(ttlMs int64) time.Time {
+	return time.Now().Add(time.Duration(min(ttlMs, maxCacheTTL.Milliseconds())) * time.Millisecond)
 }
 
 // find returns the fresh entry for a private key, or nil.

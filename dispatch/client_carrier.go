@@ -50,4 +50,8 @@ type Outbound struct {
 	// keep, and reports whether the request has its response. It is nil unless
 	// the frame is a request.
 	Receive func(frame []byte) (answered bool)
+	// AfterGap comes with notifications/initialized, and may be nil. A carrier that
+	// reconnects the session's own stream calls it whenever that is open again and
+	// frames may have been lost meanwhile. It does not block.
+	AfterGap func()
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/peertext"
@@ -26,8 +27,14 @@ type Server struct {
 // server/discover, and falls back to initialize if the answer is a legacy
 // server's. A failure that says nothing of the era, such as a 401 or a 503, is
 // returned, and the next call tries again. Requests call it as they need.
+//
+// A modern HTTP server may be redeployed unnoticed, so Connect asks it again if
+// its description has been past its ttlMs for a minute. If that fails, the old one stands.
 func (c *Client) Connect(ctx context.Context) (Server, error) {
 	l, err := c.connect(ctx)
+	if err == nil && c.ctx.Err() == nil && c.carrier.HTTP() && l.expiredFor(time.Minute) && c.dropIfStale(ctx, l) {
+		l, err = c.connect(ctx)
+	}
 	if err != nil {
 		return Server{}, err
 	}
@@ -152,7 +159,7 @@ func (c *Client) initialize(ctx context.Context, rev eras.Revision, probeAgain f
 	}
 	l := c.newLink(agreed, declared, true)
 	l.Description = Description{result.ServerInfo, result.Capabilities, result.GetInstructions()}
-	if err := c.notify(ctx, agreed, tables.MethodInitialized, nil); err != nil {
+	if err := c.notify(ctx, l, tables.MethodInitialized, nil); err != nil {
 		return nil, err
 	}
 	return l, nil

@@ -24,6 +24,8 @@ const (
 	httpBadRequest       = 400
 	httpNotFound         = 404
 	httpMethodNotAllowed = 405
+	httpGone             = 410
+	httpUnprocessable    = 422
 	httpServerError      = 500
 	httpNotImplemented   = 501
 )

@@ -90,7 +90,7 @@ func TestClientAcceptsWhatTheSpecificationTellsItTo(t *testing.T) {
 }
 
 func TestAResponseToNoRequestIsReported(t *testing.T) {
-	for id, reports := range map[string]int{`99`: 1, `"ID"`: 1, `0`: 1, `1`: 0} { // 1 was the handshake's
+	for id, reports := range map[string]int{`99`: 1, `"ID"`: 1, `0`: 1, `1`: 1} { // 1 was the handshake's, and has had its response
 		config := speaking(legacy)
 		var reported chan error
 		config.Wire, reported = collecting()
@@ -100,6 +100,28 @@ func TestAResponseToNoRequestIsReported(t *testing.T) {
 		if reports > 0 {
 			wantError(t, next(t, reported), "which no request has")
 		}
+	}
+}
+
+func TestALateResponseIsNoFault(t *testing.T) {
+	for _, givenUp := range []int{1, 200} {
+		synctest.Test(t, func(t *testing.T) {
+			var late []string
+			server := &puppet{reply: func(out dispatch.Outbound) []string {
+				late = append(late, strings.ReplaceAll(resulting(okContent)[0], "ID", out.ID.String()))
+				return nil
+			}}
+			c := newClient(t, server, speaking(legacy)) // whose OnError fails the test
+			for range givenUp {
+				ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+				_, err := callTool(ctx, c, "t")
+				cancel()
+				wantEqual(t, err, context.DeadlineExceeded)
+			}
+			for _, frame := range late {
+				server.receive([]byte(frame))
+			}
+		})
 	}
 }
 

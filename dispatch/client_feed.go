@@ -37,7 +37,8 @@ type feedOptions struct {
 // subscription ends or is lost. Each attempt that fails goes to OnError.
 //
 // Changes may have been missed meanwhile, so resubscribed is then called, unless
-// it is nil. It may call the server, to fetch afresh what the feed is about.
+// it is nil. It may call the server, to fetch afresh what the feed is about. It is
+// also called when a legacy session's stream is back after a gap that it cannot replay.
 func WithResubscribe(resubscribed func(ctx context.Context, granted mcptypes.SubscriptionFilter)) RequestOption {
 	return func(r *request) { r.feed.resubscribe, r.feed.resubscribed = true, resubscribed }
 }
@@ -80,7 +81,7 @@ func (c *Client) runFeed(f *Feed, current *listener, opts feedOptions) {
 	var err error
 	for quickEnds := 0; current != nil; {
 		began := time.Now()
-		<-current.done
+		c.awaitEnd(current, opts)
 		err = forCaller(current.err)
 		if !opts.resubscribe {
 			break
@@ -90,7 +91,7 @@ func (c *Client) runFeed(f *Feed, current *listener, opts feedOptions) {
 			quickEnds = 0
 		}
 		current, err = c.resubscribe(f, quickEnds)
-		if current != nil && opts.resubscribed != nil {
+		if current != nil {
 			c.tellResubscribed(f.ctx, opts, current.granted)
 		}
 	}
@@ -102,7 +103,22 @@ func (c *Client) runFeed(f *Feed, current *listener, opts feedOptions) {
 	}
 }
 
+// awaitEnd waits for a subscription to end, and meanwhile passes on its gaps.
+func (c *Client) awaitEnd(s *listener, opts feedOptions) {
+	for {
+		select {
+		case <-s.done:
+			return
+		case <-s.gaps:
+			c.tellResubscribed(s.feed.ctx, opts, s.granted)
+		}
+	}
+}
+
 func (c *Client) tellResubscribed(ctx context.Context, opts feedOptions, granted mcptypes.SubscriptionFilter) {
+	if opts.resubscribed == nil {
+		return
+	}
 	var reported error
 	defer c.recoverPanic(ctx, tables.MethodSubscriptionsListen, &reported)
 	opts.resubscribed(ctx, granted)

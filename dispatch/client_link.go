@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -14,8 +15,9 @@ import (
 type link struct {
 	Server
 	declared *mcptypes.ClientCapabilities
-	session  bool        // the server has answered initialize
-	ready    atomic.Bool // the handshake is over, so requests may use it
+	session  bool                      // the server has answered initialize
+	ready    atomic.Bool               // the handshake is over, so requests may use it
+	expires  atomic.Pointer[time.Time] // of the description; nil for a legacy server, whose session fixes it
 
 	ctx     context.Context // done once it is dropped, with the reason as its cause
 	stop    context.CancelCauseFunc

@@ -23,6 +23,7 @@ type listener struct {
 
 	acknowledge  sync.Once
 	acknowledged chan struct{}
+	gaps         chan struct{} // holds a value if changes may have been lost, though the subscription lives
 	done         chan struct{}
 	err          error // why it ended, once done is closed
 }
@@ -37,7 +38,7 @@ func (c *Client) subscribe(ctx context.Context, f *Feed) (s *listener, err error
 }
 
 func (c *Client) startListener(l *link, f *Feed) *listener {
-	s := &listener{feed: f, acknowledged: make(chan struct{}), done: make(chan struct{})}
+	s := &listener{feed: f, acknowledged: make(chan struct{}), gaps: make(chan struct{}, 1), done: make(chan struct{})}
 	s.ctx, s.stop = context.WithCancelCause(f.ctx)
 	run := c.listenLegacy
 	if l.modern() {

@@ -133,6 +133,17 @@ func (l *link) loseStream(cause error) {
 	}
 }
 
+// afterGap tells the feeds that the session's stream is back, and may have lost changes.
+func (l *link) afterGap() {
+	l.idempotentTools.Clear()
+	for _, s := range l.legacyListeners() {
+		select {
+		case s.gaps <- struct{}{}:
+		default: // the feed has yet to hear of the last
+		}
+	}
+}
+
 // forgetStreamError reports whether there was one.
 func (l *link) forgetStreamError() bool {
 	l.mu.Lock()

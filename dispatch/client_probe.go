@@ -30,10 +30,8 @@ func (c *Client) probe(ctx context.Context, rev eras.Revision) (*link, error) {
 	if !slices.Contains(result.SupportedVersions, string(rev)) {
 		return nil, &unlistedVersion{result.SupportedVersions}
 	}
-	l.Capabilities, l.Instructions = result.Capabilities, result.GetInstructions()
-	if info := result.Meta.GetServerInfo(); info != nil {
-		l.Info = *info
-	}
+	l.Description = descriptionOf(result)
+	l.renew(result)
 	return l, nil
 }
 
@@ -48,19 +46,26 @@ const (
 
 func (c *Client) judgeProbe(err error) probeVerdict {
 	_, unlisted := errors.AsType[*unlistedVersion](err)
-	_, undecodable := errors.AsType[*codec.Error](err)
+	fault, undecodable := errors.AsType[*codec.Error](err)
 	status, code := httpStatus(err), errorCode(err)
 	switch {
 	case unlisted, isModernCode(code):
 		return notLegacy
-	case !c.carrier.HTTP(), status == httpNotImplemented:
+	case !c.carrier.HTTP(), isRejection(status), status == httpNotImplemented:
 		return surelyLegacy
-	case status == httpServerError, status == 0 && code == tables.CodeInternalError, errors.Is(err, ErrStreamBroken):
+	case status == 0 && (isAboutRequest(code) || undecodable && fault.Cause != codec.CauseSyntax):
+		return surelyLegacy
+	case status == 0 && (code != 0 || undecodable), errors.Is(err, ErrStreamBroken):
 		return maybeLegacy
-	case status == 0 && (code != 0 || undecodable), status/100 == 4 && !isAboutAccess(status):
-		return surelyLegacy
+	case status == httpServerError, status/100 == 4 && !isAboutAccess(status):
+		return maybeLegacy
 	}
 	return notLegacy
+}
+
+// isAboutRequest reports that an error code blames the request, and not the server's state.
+func isAboutRequest(code int64) bool {
+	return code == tables.CodeInvalidRequest || code == tables.CodeMethodNotFound || code == tables.CodeInvalidParams
 }
 
 // isAboutAccess reports that a 4xx status asks for credentials, payment or a later try.

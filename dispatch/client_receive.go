@@ -61,8 +61,7 @@ func (c *Client) receiveMessage(ctx context.Context, from *source, text []byte, 
 	case m.Kind == jsonrpc.KindError && m.ID.IsZero():
 		c.report(ctx, fmt.Errorf("dispatch: the server refused a frame: %w", m.Error))
 	case m.Kind.IsResponse():
-		c.pending.resolve(&m.Message, m.body)
-		if !c.pending.issued(m.ID) { // a late response to a request that was given up is no fault
+		if !c.pending.resolve(&m.Message, m.body) && !c.pending.takeLate(m.ID) {
 			c.report(ctx, fmt.Errorf("dispatch: the server sent a response with the id %.80s, which no request has", m.ID))
 		}
 	default:

@@ -103,7 +103,7 @@ func (c *Client) exchange(ctx context.Context, l *link, req *request) (codec.Val
 	}
 	c.pending.expect(w, &row, req.sent)
 	if c.await(ctx, l, out, w) && cancellable(req.method) && !(l.modern() && c.carrier.HTTP()) && l.ctx.Err() == nil {
-		c.cancelRequest(ctx, c.sender(l.Revision, tables.MethodCancelled, jsonrpc.ID{}), l.Revision, w)
+		c.cancelRequest(ctx, c.sender(l, tables.MethodCancelled, jsonrpc.ID{}), l.Revision, w)
 	}
 	result, err := c.resultOf(w, &row)
 	observed.finish(result, err)

@@ -3,14 +3,12 @@ package dispatch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -54,6 +52,11 @@ func (c *Client) withRetries(ctx context.Context, req *request, send func(*link)
 	for sends := 1; ; sends++ {
 		l, err := c.connect(ctx)
 		switch {
+		case errors.Is(err, ErrStreamBroken) && c.carrier.HTTP() && sends < maxSends: // a handshake is safe to repeat
+			if err := c.sleep(ctx, backOff(sends-1)); err != nil {
+				return err
+			}
+			continue
 		case err != nil:
 			return err
 		case c.ctx.Err() != nil:
@@ -99,64 +102,4 @@ func (l *link) learnIdempotentTools(params codec.Value, page *mcptypes.ListTools
 			l.idempotentTools.Store(strings.Clone(tool.Name), nil) // the name would keep the page's memory
 		}
 	}
-}
-
-// refresh mends the stale knowledge that err reveals, if any, and reports whether to send again.
-func (c *Client) refresh(ctx context.Context, l *link, req *request, err error) bool {
-	switch code := errorCode(err); {
-	case errors.Is(err, ErrSessionLost), code == tables.CodeUnsupportedProtocolVersion:
-		c.drop(l, err)
-		return true
-	case code == tables.CodeHeaderMismatch && req.method == tables.MethodCallTool && l.modern():
-		return c.relistTools(ctx)
-	case c.carrier.HTTP() && suggestsStaleLink(l, err) && c.dropIfStale(ctx, l):
-		// With a status of success, the error may have come from a handler that ran.
-		return httpStatus(err) != 0 || c.isIdempotent(l, req)
-	}
-	return false
-}
-
-// suggestsStaleLink reports that err may be how a server of the other era, or one
-// that has forgotten the session, turns a request away. Servers differ too much to be sure.
-func suggestsStaleLink(l *link, err error) bool {
-	status, code := httpStatus(err), errorCode(err)
-	if rpc, ok := errors.AsType[*jsonrpc.Error](err); ok && rpc.Received() {
-		text := strings.ToLower(rpc.Message)
-		if strings.Contains(text, "protocol version") || strings.Contains(text, "session") || strings.Contains(text, "initializ") {
-			return status == 0 || isRejection(status)
-		}
-		if l.modern() && status == 0 {
-			return code == tables.CodeMethodNotFound // which a modern server sends with 404
-		}
-	}
-	if refusal, ok := err.(*httpRefusal); ok && refusal.hasID && l.modern() {
-		// These are a modern server's everyday refusals.
-		if code == tables.CodeInvalidParams || code == tables.CodeMethodNotFound && status == httpNotFound || isModernCode(code) {
-			return false
-		}
-	}
-	return isRejection(status)
-}
-
-func isRejection(status int) bool {
-	return status == httpBadRequest || status == httpNotFound || status == httpMethodNotAllowed
-}
-
-// dropIfStale sends a request that the server cannot refuse while it honours the
-// link. If it does refuse, the link is dropped.
-func (c *Client) dropIfStale(ctx context.Context, l *link) bool {
-	var err error
-	var stale bool
-	if l.modern() {
-		_, err = exchangeAs(ctx, c, l, tables.Discover, nil)
-		stale = err != nil && c.judgeProbe(err) == surelyLegacy
-	} else {
-		_, err = exchangeAs(ctx, c, l, tables.Ping, nil)
-		stale = isRejection(httpStatus(err)) && !errors.Is(err, ErrStreamBroken)
-		err = fmt.Errorf("%w: %w", ErrSessionLost, err)
-	}
-	if stale || errorCode(err) == tables.CodeUnsupportedProtocolVersion {
-		c.drop(l, err)
-	}
-	return l.ctx.Err() != nil
 }

@@ -79,6 +79,9 @@ type Limits struct {
 	Backlog  int // the notifications that wait for one stream or Conn; 256
 	URIs     int // the URIs that one stream or Conn watches; 1,024
 	URIBytes int // the length of each; 8 KiB
+	// CallBytes bounds the params of the messages that one Conn handles at once; 256 MiB.
+	// Those of up to 4 KiB do not count, and a larger one always has room by itself.
+	CallBytes int
 	// SubscriptionBytes is about how much memory all of a Router's subscriptions may hold; 128 MiB.
 	SubscriptionBytes int
 
@@ -93,6 +96,7 @@ func (l Limits) orDefaults() Limits {
 		URIs:     cmp.Or(l.URIs, 1024),
 		URIBytes: cmp.Or(l.URIBytes, 8<<10),
 
+		CallBytes:         cmp.Or(l.CallBytes, 256<<20),
 		SubscriptionBytes: cmp.Or(l.SubscriptionBytes, 128<<20),
 	}
 }

@@ -19,6 +19,10 @@ type pending struct {
 	last    int64
 	waiters map[jsonrpc.ID]*waiter // by id, and by progress token
 	err     error                  // why no response can come
+
+	// A response may still come for the ids in unanswered, or up to forgotten.
+	unanswered map[jsonrpc.ID]struct{}
+	forgotten  int64
 }
 
 // A waiter is one request that has been sent.
@@ -32,11 +36,13 @@ type waiter struct {
 	outcome
 }
 
-// An outcome is how a request ended. One of its fields is set.
+// An outcome is how a request ended. One of value, text and err is set.
 type outcome struct {
 	value codec.Value // the result, if it was decoded with its envelope
 	text  []byte      // the result otherwise
 	err   error
+
+	answered bool // it is the peer's response
 }
 
 // result returns the outcome as the request's sender wants it.
@@ -89,12 +95,26 @@ func (p *pending) find(key jsonrpc.ID) *waiter {
 	return p.waiters[key]
 }
 
-// issued reports whether a request has ever had the id.
-func (p *pending) issued(id jsonrpc.ID) bool {
+// takeLate reports whether a response that nobody waits for may be that of a request which ended without it.
+func (p *pending) takeLate(id jsonrpc.ID) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	_, late := p.unanswered[id]
+	delete(p.unanswered, id)
 	n, ok := id.Int()
-	return ok && n >= 1 && n <= p.last
+	return late || ok && n >= 1 && n <= p.forgotten
+}
+
+// noteUnanswered needs the lock.
+func (p *pending) noteUnanswered(id jsonrpc.ID) {
+	const maxUnanswered = 64
+	if len(p.unanswered) == maxUnanswered {
+		p.unanswered, p.forgotten = nil, p.last
+	}
+	if p.unanswered == nil {
+		p.unanswered = map[jsonrpc.ID]struct{}{}
+	}
+	p.unanswered[id] = struct{}{}
 }
 
 // listeners returns those of the listen requests under way.
@@ -119,23 +139,29 @@ func (p *pending) settle(id jsonrpc.ID, end outcome) bool {
 	}
 	delete(p.waiters, w.id)
 	delete(p.waiters, w.token)
+	if !end.answered {
+		p.noteUnanswered(id)
+	}
 	w.outcome = end
 	close(w.done)
 	return true
 }
 
-// resolve settles the request that a response answers. A late one answers none.
+// resolve settles the request that a response answers, and reports whether one was waiting.
 // decoded is the result as the waiter's row read it, or nil.
-func (p *pending) resolve(m *jsonrpc.Message, decoded codec.Value) {
+func (p *pending) resolve(m *jsonrpc.Message, decoded codec.Value) bool {
+	end := outcome{answered: true}
 	switch w := p.find(m.ID); {
 	case w == nil:
+		return false
 	case m.Kind == jsonrpc.KindError:
-		p.settle(m.ID, outcome{err: m.Error})
+		end.err = m.Error
 	case decoded != nil && w.request.reader.accepts(*w.row, decoded):
-		p.settle(m.ID, outcome{value: decoded})
+		end.value = decoded
 	default:
-		p.settle(m.ID, outcome{text: bytes.Clone(m.Result)})
+		end.text = bytes.Clone(m.Result)
 	}
+	return p.settle(m.ID, end)
 }
 
 // wait waits for the response, and reports whether ctx made it give up instead.
@@ -170,7 +196,7 @@ func (p *pending) fail(err error) {
 			close(w.done)
 		}
 	}
-	p.waiters = nil
+	p.waiters, p.forgotten = nil, p.last
 }
 
 // reopen takes requests again after fail. Their ids go on from the earlier ones.

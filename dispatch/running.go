@@ -17,6 +17,7 @@ type running struct {
 	firstCancel context.CancelCauseFunc
 	others      map[taskKey]context.CancelCauseFunc
 	serial      uint64
+	bytes       int // the sum of the tasks' sizes
 }
 
 // A taskKey is a request's id, or a notification's serial number.
@@ -30,9 +31,21 @@ type task struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	key    taskKey
+	size   int
 }
 
-func (r *running) start(ctx context.Context, id jsonrpc.ID, limit int) (task, error) {
+// A taskLimit bounds the tasks in number and in bytes.
+type taskLimit struct{ count, bytes int }
+
+// smallMessage is the size up to which the bound on the number of tasks is enough.
+// A ping or a cancellation thus finds room among large requests.
+const smallMessage = 4 << 10
+
+// start starts the task for a message of that size. One large message always has room.
+func (r *running) start(ctx context.Context, id jsonrpc.ID, size int, limit taskLimit) (task, error) {
+	if size <= smallMessage {
+		size = 0
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	key := taskKey{id: id}
@@ -45,9 +58,12 @@ func (r *running) start(ctx context.Context, id jsonrpc.ID, limit int) (task, er
 		return task{}, ErrClosed
 	case r.find(key) != nil:
 		return task{}, Errorf(jsonrpc.CodeInvalidRequest, "a request with this id is still running")
-	case r.count() >= limit:
-		return task{}, Errorf(jsonrpc.CodeInternalError, "too many requests at once: the limit is %d", limit)
+	case r.count() >= limit.count:
+		return task{}, Errorf(jsonrpc.CodeInternalError, "too many requests at once: the limit is %d", limit.count)
+	case size > 0 && r.bytes > 0 && r.bytes+size > limit.bytes:
+		return task{}, Errorf(jsonrpc.CodeInternalError, "too many large requests at once: the limit is %d bytes", limit.bytes)
 	}
+	r.bytes += size
 	ctx, cancel := context.WithCancelCause(ctx)
 	switch {
 	case r.firstCancel == nil:
@@ -57,7 +73,7 @@ func (r *running) start(ctx context.Context, id jsonrpc.ID, limit int) (task, er
 	default:
 		r.others[key] = cancel
 	}
-	return task{ctx, cancel, key}, nil
+	return task{ctx, cancel, key, size}, nil
 }
 
 func (r *running) count() int {
@@ -82,6 +98,7 @@ func (r *running) finish(t task) bool {
 	} else {
 		delete(r.others, t.key)
 	}
+	r.bytes -= t.size
 	closed := r.closed
 	r.mu.Unlock()
 	wanted := !closed && (t.ctx.Err() == nil || context.Cause(t.ctx) != ErrCancelled)

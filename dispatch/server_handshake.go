@@ -103,7 +103,7 @@ func (r *Router) onInitialized(ctx context.Context, c *Call, _ codec.Value) {
 	if c.session == nil || !conn.reachable() || conn.legacyStream().lists.Swap(true) {
 		return
 	}
-	t, err := conn.running.start(ctx, jsonrpc.ID{}, math.MaxInt)
+	t, err := conn.running.start(ctx, jsonrpc.ID{}, 0, taskLimit{count: math.MaxInt})
 	if err != nil {
 		return // the Conn has closed
 	}

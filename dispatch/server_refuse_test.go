@@ -109,3 +109,25 @@ func TestSubscriptionsAreBoundedInBytesAcrossPeers(t *testing.T) {
 		wantEqual(t, fourth, success(""))
 	})
 }
+
+func TestRequestsInFlightAreBoundedInBytes(t *testing.T) {
+	r := newRouter(t, dispatch.Config{Limits: dispatch.Limits{CallBytes: 25_000}}, returning[*toolParams](says("served"), nil))
+	conn, id := newScript(t, r, sessionAt(legacy)).conn, 1
+	accept := func(size int, want bool) *dispatch.Job {
+		t.Helper()
+		id++
+		frame := fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"%s"}}`, id, strings.Repeat("t", size))
+		job := conn.Accept(t.Context(), dispatch.Inbound{Frame: []byte(frame)})
+		if refused := job.Done() && strings.Contains(string(job.Run().Frame), "the limit is 25000 bytes"); refused == want {
+			t.Errorf("request %d, of %d bytes: refused is %v", id, size, refused)
+		}
+		return job
+	}
+	accept(30_000, true).Run()
+	first, second := accept(10_000, true), accept(10_000, true)
+	accept(10_000, false)
+	accept(4_000, true).Run()
+	first.Run()
+	accept(10_000, true).Run()
+	second.Run()
+}

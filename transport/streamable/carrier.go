@@ -93,6 +93,9 @@ func (c *Carrier) Send(ctx context.Context, out dispatch.Outbound) error {
 	}
 	if out.Method == tables.MethodInitialized && x.session != nil && c.receive != nil {
 		x.session.revision.CompareAndSwap(nil, &out.Revision)
+		if afterGap := out.AfterGap; afterGap != nil {
+			x.session.afterGap.Store(&afterGap)
+		}
 		c.listen(ctx, x.session)
 	}
 	return nil

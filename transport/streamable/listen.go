@@ -24,6 +24,7 @@ type remoteSession struct {
 	revision atomic.Pointer[eras.Revision] // nil until the client has said that it is initialized
 	ctx      context.Context               // done once another has taken its place
 	stop     context.CancelFunc
+	afterGap atomic.Pointer[func()] // see [dispatch.Outbound]; may be nil
 
 	listening atomic.Bool // the GET stream is open, or being opened
 	// expectsStream makes a refused GET a failure. A server that refuses the very first just offers no stream.
@@ -93,7 +94,7 @@ func (c *Carrier) listen(ctx context.Context, s *remoteSession) {
 func (c *Carrier) readGETStream(s *remoteSession, answered func()) error {
 	var at events.ResumePoint
 	var pace pacer
-	for {
+	for first := true; ; first = false {
 		body, err := c.openStream(s.ctx, s, s.versionHeader(), at.LastID)
 		if permanent(err) {
 			return err
@@ -103,6 +104,9 @@ func (c *Carrier) readGETStream(s *remoteSession, answered func()) error {
 		pace.failures++
 		if err == nil {
 			pace.failures = 0
+			if afterGap := s.afterGap.Load(); afterGap != nil && !first && at.LastID == "" {
+				(*afterGap)()
+			}
 			_, err = events.ReadMessages(body, c.client.MaxBytes, &at, func(frame []byte) bool {
 				c.receive(frame)
 				return false

@@ -128,6 +128,13 @@ func TestWhatShowsALegacyServer(t *testing.T) {
 		"404":               {answer(404, "text/html", "<p>"), 1, legacy},
 		"unknown method":    {rpcError(200, "$ID", -32601, `"message":"no"`), 1, legacy},
 		"empty result":      {answer(200, media.JSON, `{"jsonrpc":"2.0","id":$ID,"result":{}}`), 1, legacy},
+		"busy once":         {rpcError(200, "$ID", -32000, `"message":"overloaded"`), 1, modern},
+		"own code always":   {rpcError(200, "$ID", -32000, `"message":"no"`), always, legacy},
+		"cut off once":      {answer(200, media.JSON, `{"jsonrpc":"2.0","id":$ID,"result":{"supp`), 1, modern},
+		"409 once":          {answer(409, "text/plain", ""), 1, modern},
+		"499 once":          {answer(499, "text/plain", ""), 1, modern},
+		"406 always":        {answer(406, "text/plain", ""), always, legacy},
+		"422":               {answer(422, "text/plain", ""), 1, legacy},
 		"500 once":          {answer(500, "text/plain", ""), 1, modern},
 		"500 always":        {answer(500, "text/plain", ""), always, legacy},
 		"hang-up once":      {hangUp, 1, modern},
@@ -164,6 +171,7 @@ func TestRedeployInTheOtherEra(t *testing.T) {
 		"upgrade, -32020":    {legacy, modern, rpcError(400, "$ID", -32020, `"message":"a header is missing"`)},
 		"rollback":           {modern, legacy, nil},
 		"rollback, text":     {modern, legacy, answer(400, "text/plain", "Bad Request")},
+		"rollback, 422":      {modern, legacy, answer(422, "text/plain", "")},
 		"rollback, 404":      {modern, legacy, answer(404, "text/plain", "")},
 		"rollback, no id":    {modern, legacy, rpcError(400, "null", -32000, `"message":"Bad Request"`)},
 		"rollback, other id": {modern, legacy, rpcError(400, `"server-error"`, -32600, `"message":"Bad Request"`)},
@@ -203,6 +211,7 @@ func TestAForgottenSessionIsReplacedForAnyMessage(t *testing.T) {
 	}
 	for kind, refusal := range map[string]http.HandlerFunc{
 		"404": answer(404, "text/plain", ""), "400": answer(400, "text/plain", ""), "400 with an error": rpcError(400, "null", -32000, `"message":"no"`),
+		"410": answer(410, "text/plain", ""),
 	} {
 		for name, use := range uses {
 			t.Run(kind+"/"+name, func(t *testing.T) {

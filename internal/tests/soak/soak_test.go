@@ -25,8 +25,8 @@ var duration = flag.Duration("soak", 0, "after one round of every fault, go on w
 const (
 	clients          = 50
 	callersPerClient = 2
-	// heapAllowance covers what the runtime keeps for goroutines that have ended, which grows with the load but not with time.
-	heapAllowance = 2 << 20
+	// heapAllowance covers the runtime's arrays of timers and threads, which grow with the load but not with time.
+	heapAllowance = 192 << 10
 )
 
 var (
@@ -65,7 +65,9 @@ var (
 )
 
 func TestSoak(t *testing.T) {
-	goroutines, heap := runtime.NumGoroutine(), liveHeap()
+	goroutines := runtime.NumGoroutine()
+	warmUp()
+	heap := liveHeap()
 	soak(t)
 	for deadline := time.Now().Add(wiretest.Patience); runtime.NumGoroutine() > goroutines; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -78,6 +80,19 @@ func TestSoak(t *testing.T) {
 	if after > heap+heapAllowance {
 		t.Error("the heap has not shrunk back")
 	}
+}
+
+// warmUp allocates what a process never frees: the core table, and the runtime's
+// record of each goroutine, for more of them than the soak has at once.
+func warmUp() {
+	tables.Core()
+	var all sync.WaitGroup
+	started := make(chan struct{})
+	for range 100 * clients {
+		all.Go(func() { <-started })
+	}
+	close(started)
+	all.Wait()
 }
 
 func liveHeap() uint64 {
