@@ -56,7 +56,7 @@ func (b *answerBudget) release(size int) {
 }
 
 // receiveRequest answers on another goroutine, so that reading goes on meanwhile.
-func (c *Client) receiveRequest(ctx context.Context, owner *waiter, m *incoming, malformed error) {
+func (c *Client) receiveRequest(ctx context.Context, from *source, m *incoming, malformed error) {
 	l, id, size := m.link, m.ID, m.size
 	if l.modern() { // where a client sends no response
 		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s, for at %s a server sends none", peertext.Quote(m.Method), l.Revision))
@@ -101,7 +101,9 @@ func (c *Client) receiveRequest(ctx context.Context, owner *waiter, m *incoming,
 		}
 		err = fmt.Errorf("dispatch: answering %s: %w", peertext.Quote(row.Method), err)
 		// Unless the server has seen the response and refused it, the request that led here would wait for ever.
-		if owner == nil || httpStatus(err) != 0 || !c.pending.settle(owner.id, outcome{err: fmt.Errorf("%w: %w", ErrStreamBroken, err)}) {
+		if from.owner != nil && httpStatus(err) == 0 && c.pending.settle(from.owner.id, outcome{err: fmt.Errorf("%w: %w", ErrStreamBroken, err)}) {
+			from.abort()
+		} else {
 			c.report(ctx, err)
 		}
 	}()

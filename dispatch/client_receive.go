@@ -15,6 +15,7 @@ import (
 type source struct {
 	link  *link
 	owner *waiter // the request whose own stream it is, or nil
+	abort func()  // stops reading that stream
 	// refusedWithoutID is set if the owner was answered by an error that did not name it.
 	refusedWithoutID bool
 }
@@ -55,7 +56,7 @@ func (c *Client) receiveMessage(ctx context.Context, from *source, text []byte, 
 	}
 	switch {
 	case m.Kind == jsonrpc.KindRequest && !m.ID.IsZero():
-		c.receiveRequest(ctx, from.owner, m, malformed)
+		c.receiveRequest(ctx, from, m, malformed)
 	case malformed != nil:
 		c.receiveMalformed(ctx, text, &m.Message, malformed)
 	case m.Kind == jsonrpc.KindError && m.ID.IsZero():

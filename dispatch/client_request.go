@@ -127,7 +127,7 @@ func (c *Client) await(ctx context.Context, l *link, out Outbound, w *waiter) (a
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.ctx, cancel)()
-	from := &source{link: l, owner: w}
+	from := &source{link: l, owner: w, abort: cancel}
 	out.Receive = func(frame []byte) bool {
 		c.receive(ctx, from, frame)
 		return w.settled()

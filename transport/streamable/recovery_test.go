@@ -347,8 +347,8 @@ func TestALostAnswerDoesNotLeaveItsCallWaiting(t *testing.T) {
 	s, _ := sabotaged(t, "POST", 1, hangUp)
 	must(t, wiretest.Call(ctx, s.dial(legacy), "ask", "", "decline"))
 	s, _ = sabotaged(t, "POST", 100, hangUp)
-	if err := wiretest.Call(ctx, s.dial(legacy), "ask", "", "decline"); !errors.Is(err, dispatch.ErrStreamBroken) {
-		t.Errorf("got %v", err)
+	if err := wiretest.Call(ctx, s.dial(legacy), "ask", "", "decline"); !errors.Is(err, dispatch.ErrStreamBroken) || ctx.Err() != nil {
+		t.Errorf("got %v; the context: %v", err, ctx.Err())
 	}
 }
 
