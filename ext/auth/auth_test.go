@@ -143,3 +143,31 @@ func TestCheckResourceScopes(t *testing.T) {
 		verdict(t, list, auth.CheckResourceScopes(strings.Split(list, ",")...), ok, auth.ErrScope)
 	}
 }
+
+func TestCheckResource(t *testing.T) {
+	for resource, ok := range map[string]bool{
+		"https://a.example/mcp": true, "HTTPS://A.example:443/mcp/": true, "https://a.example/mcp?key=k": true,
+		"https://a.example": false, "https://a.example/MCP": false, "http://a.example/mcp": false, "https://a.example:8443/mcp": false,
+		"https://a.example/mcp?key=j": false, "https://a.example/mcp#f": false, "https://u@a.example/mcp": false, "": false,
+	} {
+		err := (&ProtectedResourceMetadata{Resource: resource}).CheckResource("https://a.example/mcp?key=k")
+		if ok && err != nil || !ok && !errors.Is(err, ErrResource) {
+			t.Errorf("%q: got %v", resource, err)
+		}
+	}
+}
+
+func TestAbsentMembersOfAServer(t *testing.T) {
+	var server AuthorizationServerMetadata
+	if err := json.Unmarshal([]byte(`{"issuer":"i","response_types_supported":[],"response_modes_supported":[]}`), &server); err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprint(server.GetGrantTypesSupported(), server.GetTokenEndpointAuthMethodsSupported(), server.GetRevocationEndpointAuthMethodsSupported(),
+		server.GetResponseModesSupported(), new(AuthorizationServerMetadata).GetResponseModesSupported())
+	if want := "[authorization_code implicit] [client_secret_basic] [client_secret_basic] [] [query fragment]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if err := server.CheckPKCE(); !errors.Is(err, ErrPKCE) {
+		t.Errorf("got %v", err)
+	}
+}

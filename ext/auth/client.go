@@ -1,10 +1,11 @@
 package auth
 
 import (
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
 )
 
 // ApplicationTypeFor returns the application_type that a registration must
@@ -41,7 +42,7 @@ func applicationTypeOf(uri string) (ApplicationType, error) {
 		return "", ErrRedirectURI.because("the scheme of %.200q leads to no application", uri)
 	case lacksScheme(u):
 		return "", ErrRedirectURI.because("%.200q is a host and port with no scheme", uri)
-	case u.Scheme != "http" && u.Scheme != "https" || isLoopback(u.Hostname()):
+	case u.Scheme != "http" && u.Scheme != "https" || resourceurl.IsLoopback(u.Hostname()):
 		return ApplicationTypeNative, nil
 	case u.Scheme == "http" || u.Hostname() == "":
 		return "", ErrRedirectURI.because("%.200q must have a loopback host, or be HTTPS to a remote one", uri)
@@ -53,11 +54,6 @@ func applicationTypeOf(uri string) (ApplicationType, error) {
 func lacksScheme(u *url.URL) bool {
 	port, _, _ := strings.Cut(u.Opaque, "/")
 	return port != "" && strings.Trim(port, "0123456789") == ""
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
 // CheckClientID refuses a URL that may not be the address of a metadata

@@ -7,8 +7,8 @@
 // as absent, and members that are not known stay in Extra.
 //
 // The checks are pure functions, and each failure wraps one of this package's
-// errors. There are no flows, tokens or HTTP client here: golang.org/x/oauth2
-// has those.
+// errors. Package oauth has a client's flows, and package bearer a server's
+// middleware.
 package auth
 
 import "fmt"
@@ -26,6 +26,10 @@ const (
 	ErrRedirectURI constantError = "auth: bad redirect URI"
 	// ErrScope is a scope that a resource should not ask for.
 	ErrScope constantError = "auth: bad scope"
+	// ErrResource is the metadata of another MCP server.
+	ErrResource constantError = "auth: wrong resource"
+	// ErrPKCE is an authorization server that does not protect its codes with PKCE.
+	ErrPKCE constantError = "auth: no PKCE"
 )
 
 // because wraps e. Give a peer's text the verb %.200q, to keep it short and inert.
