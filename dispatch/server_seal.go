@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 )
@@ -89,7 +90,7 @@ func (s *sealer) open(ctx context.Context, c *Call, state string) (roundState, e
 // memory. The params are in one order, which a client need not keep, and without
 // what changes in a retry.
 func (s *sealer) macs(ctx context.Context, c *Call, payload string, keys [][]byte) (macs []string) {
-	var principal []byte
+	principal := []byte(authctx.Principal(ctx))
 	if s.Principal != nil {
 		principal = []byte(s.Principal(ctx))
 	}

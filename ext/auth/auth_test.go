@@ -3,6 +3,7 @@ package auth_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -150,24 +151,24 @@ func TestCheckResource(t *testing.T) {
 		"https://a.example": false, "https://a.example/MCP": false, "http://a.example/mcp": false, "https://a.example:8443/mcp": false,
 		"https://a.example/mcp?key=j": false, "https://a.example/mcp#f": false, "https://u@a.example/mcp": false, "": false,
 	} {
-		err := (&ProtectedResourceMetadata{Resource: resource}).CheckResource("https://a.example/mcp?key=k")
-		if ok && err != nil || !ok && !errors.Is(err, ErrResource) {
+		err := (&auth.ProtectedResourceMetadata{Resource: resource}).CheckResource("https://a.example/mcp?key=k")
+		if ok && err != nil || !ok && !errors.Is(err, auth.ErrResource) {
 			t.Errorf("%q: got %v", resource, err)
 		}
 	}
 }
 
 func TestAbsentMembersOfAServer(t *testing.T) {
-	var server AuthorizationServerMetadata
+	var server auth.AuthorizationServerMetadata
 	if err := json.Unmarshal([]byte(`{"issuer":"i","response_types_supported":[],"response_modes_supported":[]}`), &server); err != nil {
 		t.Fatal(err)
 	}
 	got := fmt.Sprint(server.GetGrantTypesSupported(), server.GetTokenEndpointAuthMethodsSupported(), server.GetRevocationEndpointAuthMethodsSupported(),
-		server.GetResponseModesSupported(), new(AuthorizationServerMetadata).GetResponseModesSupported())
+		server.GetResponseModesSupported(), new(auth.AuthorizationServerMetadata).GetResponseModesSupported())
 	if want := "[authorization_code implicit] [client_secret_basic] [client_secret_basic] [] [query fragment]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if err := server.CheckPKCE(); !errors.Is(err, ErrPKCE) {
+	if err := server.CheckPKCE(); !errors.Is(err, auth.ErrPKCE) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -59,10 +59,11 @@ func (v *AuthorizationServerMetadata) GetDPoPSigningAlgValuesSupported() []strin
 	return v.DPoPSigningAlgValuesSupported
 }
 
-// GetGrantTypesSupported returns GrantTypesSupported, or nil if v is nil.
+// GetGrantTypesSupported returns GrantTypesSupported, or the protocol's
+// default, ["authorization_code","implicit"], if it or v is nil.
 func (v *AuthorizationServerMetadata) GetGrantTypesSupported() []string {
-	if v == nil {
-		return nil
+	if v == nil || v.GrantTypesSupported == nil {
+		return []string{"authorization_code", "implicit"}
 	}
 	return v.GrantTypesSupported
 }
@@ -135,11 +136,11 @@ func (v *AuthorizationServerMetadata) GetRegistrationEndpoint() string {
 	return *v.RegistrationEndpoint
 }
 
-// GetResponseModesSupported returns ResponseModesSupported, or nil if v is
-// nil.
+// GetResponseModesSupported returns ResponseModesSupported, or the
+// protocol's default, ["query","fragment"], if it or v is nil.
 func (v *AuthorizationServerMetadata) GetResponseModesSupported() []string {
-	if v == nil {
-		return nil
+	if v == nil || v.ResponseModesSupported == nil {
+		return []string{"query", "fragment"}
 	}
 	return v.ResponseModesSupported
 }
@@ -154,10 +155,11 @@ func (v *AuthorizationServerMetadata) GetRevocationEndpoint() string {
 }
 
 // GetRevocationEndpointAuthMethodsSupported returns
-// RevocationEndpointAuthMethodsSupported, or nil if v is nil.
+// RevocationEndpointAuthMethodsSupported, or the protocol's default,
+// ["client_secret_basic"], if it or v is nil.
 func (v *AuthorizationServerMetadata) GetRevocationEndpointAuthMethodsSupported() []string {
-	if v == nil {
-		return nil
+	if v == nil || v.RevocationEndpointAuthMethodsSupported == nil {
+		return []string{"client_secret_basic"}
 	}
 	return v.RevocationEndpointAuthMethodsSupported
 }
@@ -217,10 +219,11 @@ func (v *AuthorizationServerMetadata) GetTokenEndpoint() string {
 }
 
 // GetTokenEndpointAuthMethodsSupported returns
-// TokenEndpointAuthMethodsSupported, or nil if v is nil.
+// TokenEndpointAuthMethodsSupported, or the protocol's default,
+// ["client_secret_basic"], if it or v is nil.
 func (v *AuthorizationServerMetadata) GetTokenEndpointAuthMethodsSupported() []string {
-	if v == nil {
-		return nil
+	if v == nil || v.TokenEndpointAuthMethodsSupported == nil {
+		return []string{"client_secret_basic"}
 	}
 	return v.TokenEndpointAuthMethodsSupported
 }

@@ -1,5 +1,27 @@
 package bearer_test
 
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/ext/auth/bearer"
+	"github.com/mcpwire/mcpwire/ext/auth/oauth"
+	"github.com/mcpwire/mcpwire/internal/testutil/authtest"
+	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/sse"
+	"github.com/mcpwire/mcpwire/transport/streamable"
+)
+
 const resource, issuer = "https://mcp.example/mcp", "https://login.example"
 
 func must(t *testing.T, err error) {

@@ -1,6 +1,22 @@
 package bearer_test
 
-func verify(context.Context, string) (*bearer.Token, error) { return nil, errors.New("no token is known") }
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/ext/auth/bearer"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/transport/streamable"
+)
+
+func verify(context.Context, string) (*bearer.Token, error) {
+	return nil, errors.New("no token is known")
+}
 
 func Example() {
 	router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "notes", Version: "1"}})

@@ -1,6 +1,25 @@
 package oauth
 
-import "crypto/tls"
+import (
+	"context"
+	"crypto/tls"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
+	"github.com/mcpwire/mcpwire/internal/testutil/authtest"
+)
 
 // An internet is names and addresses that exist only in the test. Its dialer
 // records each address, and connects to nothing but the test's own server.

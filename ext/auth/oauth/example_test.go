@@ -1,5 +1,17 @@
 package oauth_test
 
+import (
+	"fmt"
+	"log"
+	"net/http"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/ext/auth"
+	"github.com/mcpwire/mcpwire/ext/auth/oauth"
+	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/transport/streamable"
+)
+
 // A desktop program acts for its user, who signs in when the server first asks.
 func Example() {
 	const url = "https://mcp.example.com/mcp"

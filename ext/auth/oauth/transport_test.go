@@ -1,9 +1,30 @@
 package oauth
 
 import (
+	"bytes"
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
 	"math/big"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/mcpwire/mcpwire/ext/auth"
+	"github.com/mcpwire/mcpwire/ext/auth/bearer"
+	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
+	"github.com/mcpwire/mcpwire/internal/testutil/authtest"
 )
 
 const redirectURL = "http://127.0.0.1:1/callback"

@@ -138,6 +138,9 @@ func (b *builder) allows(e *Expr, text string) bool {
 	case Float:
 		_, err := strconv.ParseFloat(text, 64)
 		return err == nil
+	case Slice:
+		var list []string
+		return e.Elem.Kind == String && json.Unmarshal([]byte(text), &list) == nil && len(list) > 0
 	case Named:
 		t := b.model.Type(e.Name)
 		return isString && t.Kind == Enum && slices.ContainsFunc(t.Values, func(v EnumValue) bool { return v.Value == s })

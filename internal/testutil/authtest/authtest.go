@@ -1,6 +1,25 @@
 // Package authtest is an authorization server on loopback, and MCP servers that take its tokens.
 package authtest
 
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mcpwire/mcpwire/ext/auth"
+	"github.com/mcpwire/mcpwire/ext/auth/bearer"
+)
+
 // Secret begins every token, code and client secret, so that a test can look for leaks.
 const Secret = "s3cr3t"
 

@@ -106,8 +106,12 @@ func (g *emitter) getter(f *jen.File, t *model.Type, m *model.Member) {
 	name := "Get" + m.GoName
 	result, value, fallback := g.fieldType(m), field(m), jen.Nil()
 	unset, doc := is(gocode.IsNil()), name+" returns "+m.GoName+", or nil if v is nil."
-	if g.isPointer(m) && !g.isKind(m.Expr, model.Struct) && !g.isKind(m.Expr, model.ListOrConst) {
-		result, value, fallback = g.goType(m.Expr), jen.Op("*").Add(field(m)), g.defaultValue(m)
+	byValue := g.isPointer(m) && !g.isKind(m.Expr, model.Struct) && !g.isKind(m.Expr, model.ListOrConst)
+	if byValue {
+		result, value = g.goType(m.Expr), jen.Op("*").Add(field(m))
+	}
+	if byValue || m.Default != "" {
+		fallback = g.defaultValue(m)
 		unset, doc = unset.or(isUnset(m)), name+" returns "+m.GoName+", or the zero value if it or v is nil."
 		if m.Default != "" {
 			doc = name + " returns " + m.GoName + ", or the protocol's default, " + m.Default + ", if it or v is nil."
@@ -126,7 +130,16 @@ func (g *emitter) getter(f *jen.File, t *model.Type, m *model.Member) {
 
 func (g *emitter) defaultValue(m *model.Member) *jen.Statement {
 	var text string
+	var list []string
 	switch kind := m.Expr.Kind; {
+	case kind == model.Slice && json.Unmarshal([]byte(m.Default), &list) == nil:
+		return g.goType(m.Expr).ValuesFunc(func(values *jen.Group) {
+			for _, item := range list {
+				values.Lit(item)
+			}
+		})
+	case kind == model.Slice:
+		return jen.Nil()
 	case json.Unmarshal([]byte(m.Default), &text) == nil:
 		return jen.Lit(text)
 	case m.Default != "":
