@@ -22,6 +22,10 @@ var goSDK = implementation{
 		opts := &mcp.StreamableHTTPOptions{Stateless: rev.Era() == eras.Modern, PropagateRequestCancellation: true}
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, opts), nil
 	},
+	sseHandler: func() (http.Handler, error) {
+		server := newGoSDKServer()
+		return mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return server }, nil), nil
+	},
 	connect: connectGoSDK,
 }
 
@@ -84,8 +88,17 @@ type goSDKClient struct{ session *mcp.ClientSession }
 
 func connectGoSDK(ctx context.Context, _ *testing.T, to endpoint, rev eras.Revision, seen *sightings) (client, error) {
 	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: to.url}
-	if to.cmd != nil {
+	switch {
+	case to.cmd != nil:
 		transport = &mcp.CommandTransport{Command: to.cmd}
+	case to.sse:
+		transport = &mcp.SSEClientTransport{Endpoint: to.url}
+	case to.oauth:
+		handler, err := goSDKOAuth()
+		if err != nil {
+			return nil, err
+		}
+		transport = &mcp.StreamableClientTransport{Endpoint: to.url, OAuthHandler: handler}
 	}
 	if to.log != nil {
 		transport = &mcp.LoggingTransport{Transport: transport, Writer: to.log}

@@ -25,6 +25,7 @@ type implementation struct {
 	name       string
 	serveStdio func() error
 	handler    func(rev eras.Revision) (http.Handler, error)
+	sseHandler func() (http.Handler, error)
 	connect    func(ctx context.Context, t *testing.T, to endpoint, rev eras.Revision, seen *sightings) (client, error)
 }
 
@@ -32,6 +33,8 @@ type implementation struct {
 type endpoint struct {
 	cmd *exec.Cmd
 	url string
+	// sse says that the URL is of HTTP+SSE, and oauth that the client must sign in.
+	sse, oauth bool
 
 	// If set, go-sdk's or mcp-go's client logs its frames here.
 	log    io.Writer

@@ -22,6 +22,9 @@ var mcpGo = implementation{
 	handler: func(eras.Revision) (http.Handler, error) {
 		return server.NewStreamableHTTPServer(newMCPGoServer()), nil
 	},
+	sseHandler: func() (http.Handler, error) {
+		return server.NewSSEServer(newMCPGoServer(), server.WithSSEEndpoint("/mcp")), nil
+	},
 	connect: connectMCPGo,
 }
 
@@ -73,20 +76,30 @@ func (decliner) Elicit(context.Context, mcp.ElicitationRequest) (*mcp.Elicitatio
 	return &mcp.ElicitationResult{ElicitationResponse: mcp.ElicitationResponse{Action: mcp.ElicitationResponseActionDecline}}, nil
 }
 
-func mcpGoTransport(to endpoint, rev eras.Revision) (transport.Interface, error) {
+func mcpGoTransport(ctx context.Context, to endpoint, rev eras.Revision) (transport.Interface, error) {
+	var opts []transport.StreamableHTTPCOption
+	if to.oauth {
+		config, err := mcpGoOAuth(ctx, to.url)
+		if err != nil {
+			return nil, err
+		}
+		opts = append(opts, transport.WithHTTPOAuth(config))
+	}
 	switch {
+	case to.sse:
+		return transport.NewSSE(to.url)
 	case to.cmd == nil && rev.Era() == eras.Modern:
-		return transport.NewStreamableHTTP(to.url)
+		return transport.NewStreamableHTTP(to.url, opts...)
 	case to.cmd == nil:
 		//lint:ignore SA1019 It is the only way to open the legacy GET stream.
-		return transport.NewStreamableHTTP(to.url, transport.WithContinuousListening())
+		return transport.NewStreamableHTTP(to.url, append(opts, transport.WithContinuousListening())...)
 	}
 	command := func(context.Context, string, []string, []string) (*exec.Cmd, error) { return to.cmd, nil }
 	return transport.NewStdioWithOptions(to.cmd.Path, nil, nil, transport.WithCommandFunc(command)), nil
 }
 
 func connectMCPGo(ctx context.Context, _ *testing.T, to endpoint, rev eras.Revision, seen *sightings) (client, error) {
-	carrier, err := mcpGoTransport(to, rev)
+	carrier, err := mcpGoTransport(ctx, to, rev)
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,12 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/ext/auth/oauth"
+	"github.com/mcpwire/mcpwire/internal/testutil/authtest"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/sse"
 	"github.com/mcpwire/mcpwire/transport/stdio"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
@@ -23,6 +26,9 @@ var ours = implementation{
 	},
 	handler: func(eras.Revision) (http.Handler, error) {
 		return streamable.NewHandler(wiretest.NewServer(dispatch.Config{}).Router, streamable.Options{})
+	},
+	sseHandler: func() (http.Handler, error) {
+		return sse.NewHandler(wiretest.NewServer(dispatch.Config{}).Router, sse.Options{})
 	},
 	connect: connectOurs,
 }
@@ -37,7 +43,18 @@ func carrierTo(to endpoint) (dispatch.Carrier, error) {
 	if to.cmd != nil {
 		return stdio.Start(to.cmd, stdio.CarrierOptions{})
 	}
-	return streamable.NewCarrier(to.url, streamable.CarrierOptions{})
+	var opts streamable.CarrierOptions
+	if to.oauth {
+		transport, err := oauth.NewTransport(to.url, oauth.Config{Authorize: authtest.Browse, RedirectURL: redirectURL})
+		if err != nil {
+			return nil, err
+		}
+		opts.Client = &http.Client{Transport: transport}
+	}
+	if to.sse {
+		return sse.NewFallbackCarrier(to.url, opts)
+	}
+	return streamable.NewCarrier(to.url, opts)
 }
 
 func connectOurs(ctx context.Context, t *testing.T, to endpoint, rev eras.Revision, seen *sightings) (client, error) {

@@ -74,6 +74,12 @@ func (s *scenario) run(ctx context.Context, url string, rev eras.Revision) error
 	dispatch.Answer(client, tables.Elicit, func(context.Context, mcptypes.ElicitRequestParams) (*mcptypes.ElicitResult, error) {
 		return &mcptypes.ElicitResult{Action: mcptypes.ElicitActionAccept}, nil
 	})
+	dispatch.Answer(client, tables.ListRoots, func(context.Context, *mcptypes.ListRootsRequestParams) (*mcptypes.ListRootsResult, error) {
+		return new(mcptypes.ListRootsResult), nil
+	})
+	dispatch.Answer(client, tables.CreateMessage, func(context.Context, *mcptypes.CreateMessageRequestParams) (*mcptypes.CreateMessageResult, error) {
+		return nil, errors.New("there is no model")
+	})
 	server, err := client.Connect(ctx)
 	if err != nil {
 		return err
