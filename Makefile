@@ -57,8 +57,8 @@ CONFORMANCE_SUITE := @modelcontextprotocol/conformance@0.2.0-alpha.12
 .PHONY: conformance
 
 conformance:
-	@go build -o bin/conformance/ ./examples/server ./internal/cmd/conformance
-	@scripts/with-node -p $(CONFORMANCE_SUITE) bin/conformance/conformance bin/conformance/server bin/conformance/results
+	@go build -o bin/conformance/ ./examples/server ./internal/cmd/clientdriver ./internal/cmd/conformance
+	@scripts/with-node -p $(CONFORMANCE_SUITE) bin/conformance/conformance bin/conformance/server bin/conformance/clientdriver bin/conformance/results
 
 .PHONY: lint-tools
 

@@ -15,4 +15,4 @@ require (
 
 require github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 
-require golang.org/x/oauth2 v0.36.0 // indirect
+require golang.org/x/oauth2 v0.36.0

@@ -1,11 +1,11 @@
-// Conformance runs the official suite against one process of a server, at each
-// revision that the suite has requirements for, and scores the results. The
-// suite's own exit status ignores its unscored scenarios; this one does not.
+// Conformance runs the official suite against one process of a server and with a
+// client, at each revision that the suite has requirements for, and scores the results.
+// The suite's own exit status ignores its unscored scenarios; this one does not.
 //
-//	conformance SERVER RESULTS
+//	conformance SERVER CLIENT RESULTS
 //
-// SERVER is the built examples/server. The suite's program must be on PATH, and
-// its reports go in a folder for each revision under RESULTS.
+// SERVER is the built examples/server, and CLIENT the built clientdriver. The suite's
+// program must be on PATH, and its reports go in folders under RESULTS.
 package main
 
 import (
@@ -23,27 +23,30 @@ import (
 	"time"
 )
 
-// A target is a revision, and how many scenarios the pinned suite has for it.
+// A target is a side and a revision, and how many scenarios the pinned suite has for it.
 // The counts keep a misread list from passing as a short one.
 type target struct {
-	revision           string
+	side, revision     string
 	required, unscored int
 }
 
-var targets = []target{{"2025-11-25", 30, 3}, {"2026-07-28", 37, 13}}
+var targets = []target{
+	{"server", "2025-11-25", 30, 3}, {"server", "2026-07-28", 37, 13},
+	{"client", "2025-11-25", 18, 7}, {"client", "2026-07-28", 32, 7},
+}
 
 func main() {
-	if len(os.Args) != 3 {
-		fmt.Fprintln(os.Stderr, "usage: conformance SERVER RESULTS")
+	if len(os.Args) != 4 {
+		fmt.Fprintln(os.Stderr, "usage: conformance SERVER CLIENT RESULTS")
 		os.Exit(2)
 	}
-	if err := run(os.Args[1], os.Args[2]); err != nil {
+	if err := run(os.Args[1], os.Args[2], os.Args[3]); err != nil {
 		fmt.Fprintln(os.Stderr, "conformance:", err)
 		os.Exit(1)
 	}
 }
 
-func run(server, results string) (err error) {
+func run(server, client, results string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
@@ -61,8 +64,9 @@ func run(server, results string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, stopServer()) }()
+	underTest := map[string]string{"server": "--url=" + url, "client": "--command=" + client}
 	for _, t := range targets {
-		err = errors.Join(err, t.run(ctx, suite, url, filepath.Join(results, t.revision)))
+		err = errors.Join(err, t.run(ctx, suite, underTest[t.side], filepath.Join(results, t.side, t.revision)))
 	}
 	return err
 }
@@ -100,7 +104,7 @@ func start(ctx context.Context, server string) (url string, stop func() error, e
 	return url, stop, nil
 }
 
-func (t target) run(ctx context.Context, suite, url, folder string) error {
+func (t target) run(ctx context.Context, suite, underTest, folder string) error {
 	// The suite's program is dist/index.js in its package.
 	list, err := os.ReadFile(filepath.Join(filepath.Dir(suite), "..", "requirements", t.revision+".yaml"))
 	if err != nil {
@@ -115,14 +119,14 @@ func (t target) run(ctx context.Context, suite, url, folder string) error {
 		return err
 	}
 	defer log.Close()
-	cmd := exec.CommandContext(ctx, suite, "server", "--url", url, "--requirements", t.revision, "--output-dir", folder)
+	cmd := exec.CommandContext(ctx, suite, t.side, underTest, "--requirements", t.revision, "--output-dir", folder)
 	cmd.Stdout, cmd.Stderr = log, log
 	ran := cmd.Run()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if err := errors.Join(t.score(os.Stdout, readRequirements(string(list)), os.DirFS(folder)), ran); err != nil {
-		return fmt.Errorf("%s: %w; see %s", t.revision, err, log.Name())
+	if err := errors.Join(t.score(os.Stdout, readRequirements(string(list), t.side), os.DirFS(folder)), ran); err != nil {
+		return fmt.Errorf("%s %s: %w; see %s", t.side, t.revision, err, log.Name())
 	}
 	return nil
 }

@@ -17,11 +17,22 @@ var excused = map[string]string{
 	"tasks-status-notifications": "the suite skips it for every server",
 }
 
-// requirements names a revision's server scenarios.
+// notBuilt holds the unscored scenarios of extensions that the client lacks. They must still run.
+var notBuilt = map[string]string{
+	"auth/dpop":                             "DPoP",
+	"auth/dpop-nonce":                       "DPoP",
+	"auth/enterprise-managed-authorization": "token exchange",
+	"auth/wif-jwt-bearer":                   "the JWT bearer grant",
+}
+
+// inapplicable names the checks that may be skipped: a modern client sends no handshake.
+var inapplicable = []string{"ClientMcpMethodHeader_initialize", "ClientMcpMethodHeader_notifications_initialized"}
+
+// requirements names a revision's scenarios for one side.
 type requirements struct{ required, unscored []string }
 
 // readRequirements reads as much YAML as the suite's lists use.
-func readRequirements(yaml string) (r requirements) {
+func readRequirements(yaml, side string) (r requirements) {
 	var section, scenario string
 	for line := range strings.Lines(yaml) {
 		text := strings.TrimSpace(line)
@@ -29,11 +40,11 @@ func readRequirements(yaml string) (r requirements) {
 		switch {
 		case line[0] != ' ' && line[0] != '#' && text != "":
 			section = text
-		case section == "server:" && isItem:
+		case section == side+":" && isItem:
 			r.required = append(r.required, item)
 		case section == "not_scored:" && isItem:
 			scenario = strings.TrimPrefix(item, "scenario: ")
-		case section == "not_scored:" && text == "leg: server":
+		case section == "not_scored:" && text == "leg: "+side:
 			r.unscored = append(r.unscored, scenario)
 		}
 	}
@@ -46,9 +57,9 @@ func (t target) score(out io.Writer, r requirements, reports fs.FS) error {
 		return fmt.Errorf("the suite lists %d required and %d unscored scenarios, not %d and %d",
 			len(r.required), len(r.unscored), t.required, t.unscored)
 	}
-	required := scoreAll(reports, r.required, nil)
-	unscored := scoreAll(reports, r.unscored, excused)
-	fmt.Fprintf(out, "%s: required %d/%d (%d checks), unscored %d/%d (%d checks)\n", t.revision,
+	required := t.scoreAll(reports, r.required, nil)
+	unscored := t.scoreAll(reports, r.unscored, excused)
+	fmt.Fprintf(out, "%s %s: required %d/%d (%d checks), unscored %d/%d (%d checks)\n", t.side, t.revision,
 		required.passed, t.required, required.checks, unscored.passed, t.unscored, unscored.checks)
 	for _, note := range append(required.notes, unscored.notes...) {
 		fmt.Fprintln(out, " ", note)
@@ -65,23 +76,25 @@ type tally struct {
 	notes          []string
 }
 
-func scoreAll(reports fs.FS, scenarios []string, excuses map[string]string) (t tally) {
+func (t target) scoreAll(reports fs.FS, scenarios []string, excuses map[string]string) (sum tally) {
 	for _, scenario := range scenarios {
-		checks, err := readChecks(reports, scenario)
-		t.checks += len(checks[success])
+		checks, err := t.readChecks(reports, scenario)
+		sum.checks += len(checks[success])
 		excuse, isExcused := excuses[scenario]
 		switch fault := checks.fault(); {
 		case err != nil:
-			t.fail(scenario, err.Error())
+			sum.fail(scenario, err.Error())
 		case fault == "":
-			t.passed++
+			sum.passed++
+		case notBuilt[scenario] != "":
+			sum.notes = append(sum.notes, fmt.Sprintf("not built %s: %s", scenario, notBuilt[scenario]))
 		case isExcused && len(checks[failure]) == 0:
-			t.notes = append(t.notes, fmt.Sprintf("excused %s: %s", scenario, excuse))
+			sum.notes = append(sum.notes, fmt.Sprintf("excused %s: %s", scenario, excuse))
 		default:
-			t.fail(scenario, fault)
+			sum.fail(scenario, fault)
 		}
 	}
-	return t
+	return sum
 }
 
 func (t *tally) fail(scenario, why string) {
@@ -112,8 +125,11 @@ func (c checks) fault() string {
 	return ""
 }
 
-func readChecks(reports fs.FS, scenario string) (checks, error) {
-	files, err := fs.Glob(reports, "server-"+scenario+"-????-??-??T*/checks.json")
+func (t target) readChecks(reports fs.FS, scenario string) (checks, error) {
+	if t.side == "server" {
+		scenario = "server-" + scenario
+	}
+	files, err := fs.Glob(reports, scenario+"-????-??-??T*/checks.json")
 	if err != nil || len(files) != 1 {
 		return nil, errors.Join(fmt.Errorf("it left %d reports, not one", len(files)), err)
 	}
@@ -122,14 +138,17 @@ func readChecks(reports fs.FS, scenario string) (checks, error) {
 		return nil, err
 	}
 	var report []struct {
-		ID, ErrorMessage string
-		Status           status
+		ID, Name, ErrorMessage string
+		Status                 status
 	}
 	if err := json.Unmarshal(text, &report); err != nil {
 		return nil, fmt.Errorf("%s: %w", files[0], err)
 	}
 	byStatus := checks{}
 	for _, check := range report {
+		if check.Status == skipped && slices.Contains(inapplicable, check.Name) {
+			continue
+		}
 		byStatus[check.Status] = append(byStatus[check.Status], fmt.Sprintf("%s %q", check.ID, check.ErrorMessage))
 	}
 	return byStatus, nil
