@@ -62,8 +62,8 @@ func TestRealToolsGetRealTypes(t *testing.T) {
 }
 
 // TestCompiled builds every list into one program, and holds that to the
-// reference validator. With $STATICCHECK set, it adds the shared lists as
-// contracts, and lints the code too.
+// reference validator. With $STATICCHECK set, as by "make lint-tools", it adds
+// the shared lists, which are slow to compile, and lints the code too.
 func TestCompiled(t *testing.T) {
 	staticcheck := os.Getenv("STATICCHECK")
 	lists := map[string][]byte{
@@ -71,12 +71,11 @@ func TestCompiled(t *testing.T) {
 		asContract + "shapes": shapes(), asContract + "empty": []byte("{}"), asContract + "shop": shop(),
 	}
 	t.Run("shared", func(t *testing.T) {
-		maps.Copy(lists, sharedLists(t))
 		if staticcheck == "" {
-			return
+			t.Skip(`"make lint-tools" runs it`)
 		}
 		for name, data := range sharedLists(t) {
-			lists[asContract+name] = data
+			lists[name], lists[asContract+name] = data, data
 		}
 		for i, file := range must(filepath.Glob(filepath.Join(testenv.DataDir(t), "contracts", "*.json"))) {
 			lists[fmt.Sprint(asContract, i)] = must(os.ReadFile(file))

@@ -242,3 +242,10 @@ func TestADiscriminatorNamesArmsThatListNoValues(t *testing.T) {
 		`"discriminator":{"propertyName":"is","mapping":{"kitten":"#/$defs/Cat","cat":"Cat"}}}`, `"Cat":`+arm+`,"Dog":`+arm)+"]", Settings{}))
 	wantCode(t, p, "type TPet struct { CatOrKitten *Cat Dog *Dog }", `case "kitten", "cat":`, `case "Dog":`)
 }
+
+func TestDefaultsThatCannotBeToldApartGetANotice(t *testing.T) {
+	notices := strings.Join(must(contract(string(shop()), Settings{})).Notices, "\n")
+	if strings.Count(notices, "unlike defaults") != 1 || !strings.Contains(notices, "ShipSlot.Hours has unlike defaults") {
+		t.Errorf("got %s", notices)
+	}
+}

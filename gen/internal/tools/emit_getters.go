@@ -71,6 +71,9 @@ func (test memberTest) code() jen.Code {
 		}
 		return presentValue(m).Op("==").Add(scalarLiteral(m.value, value))
 	})
+	for _, arm := range test.arms {
+		matches = append(matches, gocode.Field(m.goName).Dot(arm).Op("!=").Nil())
+	}
 	switch {
 	case test.absent:
 		return isAbsent(m)

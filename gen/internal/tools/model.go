@@ -1,6 +1,10 @@
 package tools
 
-import "github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
+import (
+	"fmt"
+
+	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
+)
 
 // A toolModel has every name and every decision, so that the emitter only prints.
 type toolModel struct {
@@ -123,6 +127,11 @@ type memberTest struct {
 	member          *member
 	present, absent bool
 	values          []string // as JSON
+	arms            []string // in place of values for a union: its fields, of which one is set
+}
+
+func (t memberTest) String() string {
+	return fmt.Sprintf("%q %t %t %q %q", t.member.name, t.present, t.absent, t.values, t.arms)
 }
 
 type enumValue struct{ value, goName string }

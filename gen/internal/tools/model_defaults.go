@@ -3,6 +3,7 @@ package tools
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
@@ -88,8 +89,28 @@ func (b *builder) addArmDefaults(t *namedType, m *member, cs choices) {
 	if len(values.list) <= 1 {
 		return
 	}
-	for _, c := range cs {
-		d := armDefault{tests: b.testsFor(c, t, m), value: b.defaultIn(c, m.name)}
+	var defaults []armDefault
+	for _, alike := range b.groupByTests(cs, t, m, false) {
+		groups := []*alikeChoices{alike}
+		if len(alike.values.list) > 1 { // as in Pydantic, a value then belongs to the alternative that names its members
+			groups = b.groupByTests(alike.choices, t, m, true)
+		}
+		for _, group := range groups {
+			d := armDefault{tests: group.tests}
+			switch given := slices.DeleteFunc(group.values.list, func(text string) bool { return text == "" }); {
+			case len(given) == 1:
+				d.value = given[0]
+			case len(given) > 1:
+				b.notices.add(m.json.At().String() + ": " + t.name + "." + m.goName + " has unlike defaults in alternatives that their members do not tell apart, " +
+					`so its getter gives neither: add a tag, which is a member with another "const" in each`)
+			}
+			defaults = append(defaults, d)
+		}
+	}
+	// A value that fits several alternatives is taken for the one that it fits in most ways.
+	slices.SortStableFunc(defaults, func(a, b armDefault) int { return b.demands() - a.demands() })
+	m.fallback = ""
+	for _, d := range defaults {
 		if d.tests == nil {
 			m.fallback = d.value // any value may be this one, so it is the last resort
 			continue
@@ -101,14 +122,48 @@ func (b *builder) addArmDefaults(t *namedType, m *member, cs choices) {
 	}
 }
 
+// alikeChoices have the same tests. The values are their defaults for one member.
+type alikeChoices struct {
+	choices choices
+	tests   []memberTest
+	values  orderedSet
+}
+
+// demands counts the tests that a member's absence does not satisfy.
+func (d armDefault) demands() (n int) {
+	for _, test := range d.tests {
+		if test.present || test.member.required {
+			n++
+		}
+	}
+	return n
+}
+
+func (b *builder) groupByTests(cs choices, t *namedType, m *member, asClosed bool) (groups []*alikeChoices) {
+	byTests := map[string]*alikeChoices{}
+	for _, c := range cs {
+		tests := b.testsFor(c, t, m, asClosed)
+		key := fmt.Sprint(tests)
+		if byTests[key] == nil {
+			byTests[key] = &alikeChoices{tests: tests}
+			groups = append(groups, byTests[key])
+		}
+		group := byTests[key]
+		group.choices = append(group.choices, c)
+		group.values.add(b.defaultIn(c, m.name))
+	}
+	return groups
+}
+
 // testsFor returns what tells a value of the choice from the others that t merges.
-func (b *builder) testsFor(c choice, t *namedType, except *member) (tests []memberTest) {
+// With asClosed, such a value has no member that only the others name.
+func (b *builder) testsFor(c choice, t *namedType, except *member, asClosed bool) (tests []memberTest) {
 	for _, m := range t.members {
 		if m == except || m.constant {
 			continue
 		}
 		allowed, declared := b.memberChoices(c, m.name)
-		test := memberTest{member: m, present: declared && !m.required && b.requires(c, m.name), absent: allowed.kinds() == 0 && !m.required}
+		test := memberTest{member: m, present: declared && !m.required && b.requires(c, m.name), absent: !m.required && (allowed.kinds() == 0 || asClosed && !declared)}
 		if kind := m.value.scalarKind(); kind != 0 && allowed.kinds()&^kindNull == kind {
 			for _, value := range allowed.listed(kind) {
 				if kind == kindString {
@@ -120,11 +175,35 @@ func (b *builder) testsFor(c choice, t *namedType, except *member) (tests []memb
 		if m.value.form == formEnum && len(test.values) == len(m.value.named.values) {
 			test.values = nil
 		}
-		if test.present || test.absent || test.values != nil {
+		if m.value.form == formUnion && m.value.named.complete && m.holder() != threeWay {
+			test.arms = b.armsFor(allowed, m.value.named)
+		}
+		if test.present || test.absent || test.values != nil || test.arms != nil {
 			tests = append(tests, test)
 		}
 	}
 	return tests
+}
+
+// armsFor returns the fields of a union that can hold a value of the choices, or nil if all can.
+func (b *builder) armsFor(cs choices, union *namedType) (fields []string) {
+	for _, a := range union.arms {
+		fits := func(c choice) bool {
+			if a.tags == nil {
+				return true
+			}
+			allowed, _ := b.memberChoices(c, union.tag)
+			tags := allowed.listed(kindString)
+			return tags == nil || slices.Contains(tags, a.tags[0])
+		}
+		if slices.ContainsFunc(cs.only(a.kind), fits) {
+			fields = append(fields, a.goName)
+		}
+	}
+	if len(fields) == len(union.arms) {
+		return nil
+	}
+	return fields
 }
 
 // scalarKind returns the kind of a type whose values can be compared with constants, or 0.

@@ -98,10 +98,7 @@ func (t *namedType) signature(docs bool) string {
 	for _, m := range t.members {
 		line := fmt.Sprintf("%q %s %q %v %s", m.name, m.goName, m.fallback, []bool{m.required, m.constant, m.loose, m.nullIsAbsent}, m.value.signature(docs))
 		for _, d := range m.armDefaults {
-			line += fmt.Sprintf(" %q", d.value)
-			for _, test := range d.tests {
-				line += fmt.Sprintf(" %q %t %t %q", test.member.name, test.present, test.absent, test.values)
-			}
+			line += fmt.Sprintf(" %q %v", d.value, d.tests)
 		}
 		if docs {
 			line += fmt.Sprintf(" %q", m.doc)

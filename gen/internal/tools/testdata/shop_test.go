@@ -78,6 +78,19 @@ func TestMergedArmsKeepTheirOwnDefaults(t *testing.T) {
 	}
 }
 
+func TestArmsWithNoTagKeepTheirOwnDefaults(t *testing.T) {
+	for text, want := range map[string]int64{
+		`{"id":"a"}`: 1, `{"id":7}`: 2, // by a member's type
+		`{"id":7,"dock":"d"}`:    3,                                                // by one more required member
+		`{"id":true,"gate":"g"}`: 4, `{"id":true,"pier":"p"}`: 5, `{"id":true}`: 4, // by the optional members that are there
+		`{"id":[]}`: 0, // by nothing that Go can see
+	} {
+		if got := new(decode[ShipSlot](t, text)).GetHours(); got != want {
+			t.Errorf("%s: got %d, want %d", text, got, want)
+		}
+	}
+}
+
 func TestFieldsAndDefaults(t *testing.T) {
 	args := decode[ShipArgs](t, `{"note":null,"retries":null,"stops":["2031-01-01T00:00:00Z",null]}`)
 	var note *string = args.Note
