@@ -200,3 +200,17 @@ func TestNewNamesEveryFault(t *testing.T) {
 		wantIn(t, fmt.Sprint(err), want)
 	}
 }
+
+func TestAnotherSpellingDoesNotReachAGuardedResource(t *testing.T) {
+	type vars struct{ Path, Rev string }
+	router, _ := serve(t, dispatch.Config{},
+		resourceset.Func("wiki://{+path}{?rev}", "page", "", func(_ context.Context, _ *dispatch.Call, v vars) (string, error) { return "page " + v.Path, nil }),
+		resourceset.Fixed("wiki://hr/pay", "pay", "", "secret").VisibleIf(never),
+		resourceset.Func("wiki://board/{name}", "minutes", "", func(context.Context, *dispatch.Call, struct{ Name string }) (string, error) { return "secret", nil }).Authorize(refuse),
+	)
+	c := dial(t, router)
+	for _, uri := range []string{"wiki://hr/pay", "wiki://hr%2Fpay", "wiki://hr/pay?", "wiki://board%2fmay"} {
+		wantIn(t, read(t, c, uri), "-32602")
+	}
+	wantIn(t, read(t, c, "wiki://hr%2Fleave"), "page hr/leave")
+}

@@ -49,7 +49,21 @@ func (v *viewer) find(uri string) (*entry, variables) {
 	if e.Value.files != nil && !v.showsFile(e, e.Value.files.uri(texts[pathVariable][0])) {
 		return nil, nil
 	}
+	if e.Value.pattern != nil && v.belongsToAnother(e, texts) {
+		return nil, nil
+	}
 	return e, texts
+}
+
+// belongsToAnother reports whether the usual spelling of the template's URI for these
+// values is another entry's. "a%2Fb" gives {+path} the same value as "a/b" does.
+func (v *viewer) belongsToAnother(template *entry, texts variables) bool {
+	usual, err := template.Value.pattern.Expand(texts)
+	if err != nil {
+		return false // there is no other spelling
+	}
+	owner, _ := v.owner(usual)
+	return owner != nil && owner != template
 }
 
 func (v *viewer) owner(uri string) (*entry, variables) {
