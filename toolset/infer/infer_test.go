@@ -93,7 +93,52 @@ func TestValuesFitTheirSchemas(t *testing.T) {
 	})
 }
 
-type node struct{ Kids []node }
+type node struct {
+	Kids []node                  `json:"kids"`
+	Next toolset.Nullable[*node] `json:"next,omitzero"`
+}
+
+type outline map[string]outline
+
+// count is a number in JSON, though it is a text marshaler too.
+type count struct{ big.Int }
+
+func TestRecursiveTypesAndOtherKeys(t *testing.T) {
+	type forest struct {
+		Trees   map[int]node          `json:"trees"`
+		First   *node                 `json:"first" jsonschema:"The oldest."`
+		Outline outline               `json:"outline"`
+		Hosts   map[netip.Addr]*count `json:"hosts"`
+	}
+	nodeAt := func(ref string) string {
+		return `{"type":"object","properties":{"kids":{"type":"array","items":{"$ref":"` + ref + `"}},"next":{"anyOf":[{"$ref":"` + ref + `"},{"type":"null"}]}},` +
+			`"required":["kids"],"additionalProperties":false}`
+	}
+	tool := infer.Define[forest, *node](mcptypes.Tool{Name: "t"})
+	definition, err := tool.Definition()
+	if err != nil || string(definition.OutputSchema) != nodeAt("#") || !strings.Contains(string(definition.InputSchema), `"node":`+nodeAt("#/$defs/node")) {
+		t.Fatalf("got %s and %s, %v", definition.InputSchema, definition.OutputSchema, err)
+	}
+	router := dispatch.NewRouter(nil, dispatch.Config{})
+	set := toolset.Register(router, tool.Handle(func(_ context.Context, _ *dispatch.Call, f forest) (*node, error) { return new(f.Trees[-1]), nil }))
+	if warnings := set.Warnings(); warnings != nil {
+		t.Error(warnings)
+	}
+	c := wiretest.Dial(router)
+	defer c.Close()
+	got, err := tool.Call(t.Context(), c, forest{
+		Trees:   map[int]node{-1: {Kids: []node{{Next: toolset.Some(&node{})}}}},
+		Outline: outline{"a": {"b": nil}},
+		Hosts:   map[netip.Addr]*count{netip.IPv6Loopback(): {}},
+	})
+	if err != nil || got.Kids[0].Next.Value().Kids == nil {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	_, err = toolset.Define[json.RawMessage, string](`{"name":"t","inputSchema":{"type":"object"}}`).Call(t.Context(), c, []byte(`{"trees":{"01":{"kids":[]}},"outline":{},"hosts":{}}`))
+	if err == nil || !strings.Contains(err.Error(), "invalid arguments") {
+		t.Errorf("a second spelling of a key: got %v", err)
+	}
+}
 
 func entryOf[In, Out any]() toolset.Entry {
 	return infer.Func("t", "", func(context.Context, *dispatch.Call, In) (out Out, _ error) { return })
@@ -101,9 +146,9 @@ func entryOf[In, Out any]() toolset.Entry {
 
 func TestTypesWithNoSchema(t *testing.T) {
 	for want, entry := range map[string]toolset.Entry{
-		`arguments of the tool "t": int is not a JSON object`:         entryOf[int, string](),
-		"the field Kids of infer_test.node: infer_test.node contains": entryOf[node, string](),
-		`output of the tool "t": the field C of`:                      entryOf[struct{}, struct{ C chan int }](),
+		`arguments of the tool "t": int is not a JSON object`: entryOf[int, string](),
+		"the keys of map[float64]int cannot":                  entryOf[map[float64]int, string](),
+		`output of the tool "t": the field C of`:              entryOf[struct{}, struct{ C chan int }](),
 	} {
 		if _, err := toolset.New(entry); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
