@@ -8,7 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -57,7 +59,7 @@ func ParseUpTo(data []byte, maxDepth, maxSize int) (Document, error) {
 	return (&parser{data: data, maxDepth: maxDepth, maxSize: maxSize}).document()
 }
 
-// Check returns the error of [Parse], and keeps no tree.
+// Check refuses what [Parse] does, and keeps no tree. Of several faults it may name another.
 func Check(data []byte, maxDepth int) error {
 	_, err := (&parser{data: data, maxDepth: maxDepth, maxSize: math.MaxInt, discard: true}).document()
 	return err
@@ -88,17 +90,34 @@ func syntaxError(data []byte) error {
 // A parser reads text that is known to be well formed.
 type parser struct {
 	data              []byte
-	path              []string
+	path              []step
 	maxDepth, deepest int
 	maxSize, size     int
-	discard           bool // containers stay empty
+	discard           bool // no value is kept
 	err               error
 }
 
+// A step leads to a member, or if it has no name to an item.
+type step struct {
+	quotedName []byte
+	index      int
+}
+
+var errRepeated = errors.New("appears twice in its object")
+
 func (p *parser) fail(cause error) {
-	if p.err == nil {
-		p.err = &Error{Pointer: jsonptr.Join(p.path), Cause: cause}
+	if p.err != nil {
+		return
 	}
+	tokens := make([]string, len(p.path))
+	for i, s := range p.path {
+		if s.quotedName != nil {
+			tokens[i] = string(unquote(s.quotedName))
+		} else {
+			tokens[i] = strconv.Itoa(s.index)
+		}
+	}
+	p.err = &Error{Pointer: jsonptr.Join(tokens), Cause: cause}
 }
 
 // peek skips whitespace and separators, and returns the byte after them.
@@ -126,11 +145,18 @@ func (p *parser) value() any {
 	p.grow(1)
 	switch p.peek() {
 	case '{':
+		if p.discard {
+			p.checkObject()
+			return nil
+		}
 		return p.object()
 	case '[':
 		return p.array()
 	case '"':
-		return p.text()
+		if quoted := p.quoted(); !p.discard {
+			return string(unquote(quoted))
+		}
+		return nil
 	case 't':
 		p.take(len("true"))
 		return true
@@ -141,34 +167,74 @@ func (p *parser) value() any {
 		p.take(len("null"))
 		return nil
 	}
-	return p.number()
+	if number := p.number(); !p.discard {
+		return json.Number(number)
+	}
+	return nil
 }
 
 func (p *parser) object() map[string]any {
 	p.grow(4)
-	object, names := map[string]any{}, map[string]struct{}{}
+	object := map[string]any{}
 	for p.open(); p.more(); {
-		name := p.text()
-		p.path = append(p.path, name)
-		_, kept := object[name]
-		if _, noted := names[name]; kept || noted {
-			p.fail(errors.New("appears twice in its object"))
+		name := string(unquote(p.enterMember()))
+		if _, repeated := object[name]; repeated {
+			p.fail(errRepeated)
 		}
-		if member := p.value(); p.discard {
-			names[name] = struct{}{}
-		} else {
-			object[name] = member
-		}
+		object[name] = p.value()
 		p.path = p.path[:len(p.path)-1]
 	}
 	return object
+}
+
+func (p *parser) enterMember() (quotedName []byte) {
+	quotedName = p.quoted()
+	p.path = append(p.path, step{quotedName: quotedName})
+	return quotedName
+}
+
+var nameSeed = maphash.MakeSeed()
+
+// checkObject finds a repeated name by sorting hashes, which for a million
+// members is several times as quick as a map.
+func (p *parser) checkObject() {
+	text := p.data
+	var hashes []uint64
+	var offsets []int
+	for p.open(); p.more(); {
+		offsets = append(offsets, len(text)-len(p.data))
+		hashes = append(hashes, maphash.Bytes(nameSeed, unquote(p.enterMember())))
+		p.value()
+		p.path = p.path[:len(p.path)-1]
+	}
+	sorted, repeated := slices.Clone(hashes), map[uint64]bool{}
+	slices.Sort(sorted)
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] == sorted[i-1] {
+			repeated[sorted[i]] = true
+		}
+	}
+	names := map[string]bool{}
+	for i := 0; i < len(hashes) && len(repeated) > 0 && p.err == nil; i++ {
+		if !repeated[hashes[i]] {
+			continue
+		}
+		quoted := (&parser{data: text[offsets[i]:]}).quoted()
+		name := string(unquote(quoted))
+		if names[name] {
+			p.path = append(p.path, step{quotedName: quoted})
+			p.fail(errRepeated)
+			p.path = p.path[:len(p.path)-1]
+		}
+		names[name] = true
+	}
 }
 
 func (p *parser) array() []any {
 	array := []any{}
 	p.open()
 	for index := 0; p.more(); index++ {
-		p.path = append(p.path, strconv.Itoa(index))
+		p.path = append(p.path, step{index: index})
 		if item := p.value(); !p.discard {
 			array = append(array, item)
 		}
@@ -197,7 +263,8 @@ func (p *parser) more() bool {
 	return true
 }
 
-func (p *parser) text() (text string) {
+// quoted reads a string as it is spelled.
+func (p *parser) quoted() []byte {
 	end := 1
 	for ; p.data[end] != '"'; end++ {
 		if p.data[end] == '\\' {
@@ -208,23 +275,32 @@ func (p *parser) text() (text string) {
 	if !utf8.Valid(quoted) {
 		p.fail(errors.New("holds invalid UTF-8"))
 	}
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return string(quoted[1:end])
-	}
-	if err := json.Unmarshal(quoted, &text); err != nil {
-		p.fail(err)
-	}
-	return text
+	return quoted
 }
 
-func (p *parser) number() json.Number {
-	number := p.take(len(p.data) - len(bytes.TrimLeft(p.data, "+-.0123456789Ee")))
+func unquote(quoted []byte) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1]
+	}
+	var text string
+	_ = json.Unmarshal(quoted, &text) // it is well formed
+	return []byte(text)
+}
+
+func (p *parser) number() []byte {
+	end, exponentAt := 0, 0
+	for ; end < len(p.data) && strings.IndexByte("0123456789.-+Ee", p.data[end]) >= 0; end++ {
+		if p.data[end]|0x20 == 'e' {
+			exponentAt = end + 1
+		}
+	}
+	number := p.take(end)
 	exponent := 0
-	if i := bytes.IndexAny(number, "Ee"); i >= 0 {
-		exponent, _ = strconv.Atoi(string(number[i+1:])) // out of range gives the nearest int
+	if exponentAt > 0 {
+		exponent, _ = strconv.Atoi(string(number[exponentAt:])) // out of range gives the nearest int
 	}
 	if len(number) > MaxNumber || exponent > MaxNumber || exponent < -MaxNumber {
 		p.fail(ErrNumber)
 	}
-	return json.Number(number)
+	return number
 }

@@ -20,7 +20,8 @@ type Checker struct {
 	reference Reference
 	data      []byte
 	maxDepth  int
-	steps     int // granted and not yet used
+	steps     int  // granted and not yet used
+	hasRepeat bool // some object is known to have two names with one hash
 
 	scratch []byte   // unescaped text, good until the next string is read
 	hashes  []uint64 // a stack of the names, or unique items, of the open containers
@@ -29,7 +30,7 @@ type Checker struct {
 // Reset gives c a text, which may be nested maxDepth deep.
 func (c *Checker) Reset(reference Reference, data []byte, maxDepth int) {
 	const mostKept = 1 << 16
-	c.reference, c.data, c.maxDepth, c.steps = reference, data, maxDepth, 0
+	c.reference, c.data, c.maxDepth, c.steps, c.hasRepeat = reference, data, maxDepth, 0, false
 	if cap(c.scratch) > mostKept || cap(c.hashes) > mostKept {
 		c.scratch, c.hashes = nil, nil
 	}
@@ -40,7 +41,7 @@ func (c *Checker) Valid(p *Plan) bool { return c.whole(p.root) }
 
 // WellFormed reports whether the text is one JSON value in UTF-8, with no repeated
 // member, within the bounds on depth and on numbers.
-func (c *Checker) WellFormed() bool { return c.whole(anything) }
+func (c *Checker) WellFormed() bool { return !c.hasRepeat && c.whole(anything) }
 
 func (c *Checker) whole(n *node) bool {
 	c.hashes = c.hashes[:0]

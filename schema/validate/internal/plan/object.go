@@ -119,7 +119,11 @@ func (c *Checker) checkObject(r *objectRules, i, depth int) (end int) {
 			i, more = c.next(end)
 		}
 	}
-	if c.at(i) != '}' || required < r.required || !r.count.has(count) || len(c.hashes) > base && c.popRepeats(base) {
+	if c.at(i) != '}' || required < r.required || !r.count.has(count) {
+		return failed
+	}
+	if len(c.hashes) > base && c.popRepeats(base) {
+		c.hasRepeat = true
 		return failed
 	}
 	return i + 1
