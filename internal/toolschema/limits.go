@@ -91,7 +91,7 @@ func (p position) child(name string) position {
 func (m *measure) add(value any, at position) {
 	m.pathTokens += int64(at.depth)
 	if at.parent == "patternProperties" {
-		m.patternBytes += len(at.name)
+		m.patternBytes += patternWeight(at.name)
 	}
 	switch value := value.(type) {
 	case bool:
@@ -137,7 +137,7 @@ func isMisplaced(item any, index int, list position) bool {
 func (m *measure) addString(text, keyword string) {
 	switch keyword {
 	case "pattern":
-		m.patternBytes += len(text)
+		m.patternBytes += patternWeight(text)
 	case "$schema":
 		m.oldDraft = m.oldDraft || strings.Contains(text, "/draft-0")
 	case "$ref", "$dynamicRef", "$recursiveRef":

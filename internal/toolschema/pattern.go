@@ -3,6 +3,7 @@ package toolschema
 import (
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
@@ -13,17 +14,31 @@ import (
 const (
 	maxPatternBytes = 64 << 10
 	maxPatternDepth = 100
+	maxWideSets     = 50 // where case is ignored, it visits every character of each
 )
 
+var ignoreCaseFlag = regexp.MustCompile(`\(\?[a-zA-Z+-]*[iI]`)
+
+// patternWeight is the length of a plain pattern that costs as much to compile.
+func patternWeight(source string) int {
+	if len(source) > maxPatternBytes || !ignoreCaseFlag.MatchString(source) {
+		return len(source)
+	}
+	return len(source) + respell(source).wideSets*(maxPatternBytes/maxWideSets)
+}
+
 // Regexp compiles an ECMA-262 regular expression. JSON Schema asks for the u flag,
-// but many schemas were only ever run without it, or by Python. Their patterns are
-// respelled for that flag, and failing that compiled without it, unless that would
+// but many schemas were only ever run without it, or by Python, Rust or Go. Their
+// patterns are respelled for that flag, and failing that compiled without it, unless that would
 // turn \p{…} or \u{…} into plain letters. One that is too large is a [*LimitError].
 func Regexp(source string) (*regexp2.Regexp, error) {
 	if len(source) > maxPatternBytes {
 		return nil, pastLimit("Pattern", "a pattern has %d bytes, more than %d", len(source), maxPatternBytes)
 	}
 	p := respell(source)
+	if p.wideSets > maxWideSets && ignoreCaseFlag.MatchString(source) {
+		return nil, pastLimit("Pattern", "a pattern that ignores case has more than %d dots and other sets beyond ASCII", maxWideSets)
+	}
 	if p.deepest > maxPatternDepth {
 		return nil, pastLimit("Pattern", "a pattern's groups are nested more than %d deep", maxPatternDepth)
 	}
@@ -41,14 +56,17 @@ type respelling struct {
 	inClass        bool
 	afterSet       bool // the last token was such as \w
 	depth, deepest int
+	wideSets       int // those that may reach beyond ASCII
 	needsUnicode   bool
 }
 
 var (
-	// token matches one of: an escape with braces, another escape, a counted
+	// token matches one of: an escape with braces, a one-letter property, another escape, a counted
 	// repeat, Python's named group or its reference to one, and a character.
-	token     = regexp.MustCompile(`(?s)^(?:\\[pPu]\{[\w=]*\}|\\.|\{\d+,?\d*\}|\(\?P<|\(\?P=\w+\)|.)`)
-	setEscape = regexp.MustCompile(`^\\(?:[dDsSwW]|[pP]\{)`)
+	token        = regexp.MustCompile(`(?s)^(?:\\[pPu]\{[\w=]*\}|\\x\{[[:xdigit:]]+\}|\\[pP][CLMNPSZ]|\\.|\{\d+,?\d*\}|\(\?P<|\(\?P=\w+\)|.)`)
+	wideEscape   = regexp.MustCompile(`^\\[DSWpP]`)
+	wideRangeEnd = regexp.MustCompile(`^(?:\\u|\\x\{|\\?[^\x00-\x7f])`)
+	setEscape    = regexp.MustCompile(`^\\(?:[dDsSwW]|[pP][{CLMNPSZ])`)
 )
 
 func respell(source string) *respelling {
@@ -60,6 +78,9 @@ func respell(source string) *respelling {
 			next = next[:size]
 		}
 		source = source[len(next):]
+		if wideEscape.MatchString(next) || !p.inClass && next == "." || p.inClass && next == "-" && wideRangeEnd.MatchString(source) {
+			p.wideSets++
+		}
 		p.text.WriteString(p.respellToken(next, source))
 		p.afterSet = setEscape.MatchString(next)
 	}
@@ -92,7 +113,16 @@ func (p *respelling) respellToken(token, rest string) string {
 }
 
 func (p *respelling) respellEscape(escape, rest string) string {
-	switch c := escape[1]; {
+	switch c, name := escape[1], strings.Trim(escape[2:], "{}"); {
+	case c == 'x' && name != "":
+		p.needsUnicode = true
+		return `\u{` + name + "}"
+	case c|0x20 == 'p' && name != "":
+		p.needsUnicode = true
+		if unicode.Scripts[name] != nil { // as in \p{Han}
+			name = "Script=" + name
+		}
+		return escape[:2] + "{" + name + "}"
 	case c == 'p' || c == 'P' || c == 'u':
 		p.needsUnicode = p.needsUnicode || len(escape) > 2 || strings.HasPrefix(rest, "{")
 	case 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte(`^$\.*+?()[]{}|/`, c) >= 0:

@@ -95,6 +95,8 @@ func allocated(f func()) uint64 {
 func TestCompilingIsBounded(t *testing.T) {
 	for _, c := range []struct{ limit, schema string }{
 		{"Pattern", `{"pattern":"` + strings.Repeat("a?b?", 200_000) + `"}`},
+		{"Pattern", `{"pattern":"(?i)` + strings.Repeat(`[\\u0000-\\uffff]`, 51) + `"}`},
+		{"Pattern", `{"pattern":"(?si:` + strings.Repeat(`\\S.`, 26) + `)"}`},
 		{"Pattern", `{"patternProperties":{"` + strings.Repeat("(", 101) + strings.Repeat(")", 101) + `":{}}}`},
 		{"Subschemas", `{"properties":{"` + strings.Repeat("x", 100_000) + `":{"allOf":` + list(100, "{}") + `}}}`},
 		{"Subschemas", `{"$id":"urn:` + strings.Repeat("x", 100_000) + `","allOf":` + list(100, "{}") + `}`},

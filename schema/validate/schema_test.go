@@ -76,6 +76,8 @@ func TestSchemaFaults(t *testing.T) {
 		{`{"pattern":"^[\\p{L}\\_]+$"}`, `"{}"`, `the value must match the pattern "^[\\p{L}\\_]+$", which "{}" does not`},
 		{`{"pattern":"^(?P<x>a|b)(?P=x)[(?P<]\\(?P<$"}`, `"bbPP<"`, ``},
 		{`{"pattern":"^(?P<x>a|b)(?P=x)$"}`, `"ab"`, `the value must match the pattern "^(?P<x>a|b)(?P=x)$", which "ab" does not`},
+		{`{"pattern":"^\\pL[\\pN-.]\\PL\\p{Han}\\x{1F600}$"}`, `"é-1中😀"`, ``},
+		{`{"pattern":"^\\pL$"}`, `"pL"`, `the value must match the pattern "^\\pL$", which "pL" does not`},
 		{`{"pattern":"^\\e\\_$"}`, `"e_"`, ``},
 
 		{`{"maxLength":18446744073709551616,"minLength":1}`, `"a"`, ``},
