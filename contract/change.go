@@ -42,6 +42,7 @@ const (
 	RuleOutputSchemaRemoved Rule = "output-schema-removed"
 	RuleOutputSchemaAdded   Rule = "output-schema-added"
 	RuleDefaultChanged      Rule = "default-changed"
+	RuleFormatChanged       Rule = "format-changed"
 	RuleHeaderChanged       Rule = "header-changed"
 	RuleHintChanged         Rule = "hint-changed"
 	RuleTaskSupportChanged  Rule = "task-support-changed"

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mcpwire/mcpwire/contract/internal/subset"
 	"github.com/mcpwire/mcpwire/internal/contractfile"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/peertext"
@@ -29,9 +30,10 @@ func Compare(before, after *Contract) ([]Change, error) {
 		return nil, errors.Join(faults...)
 	}
 	var changes []Change
+	budget := new(subset.Budget)
 	for _, kind := range contractfile.Kinds() {
 		for old, new := range pairs(before.file.Lists[kind], after.file.Lists[kind], kind.Key()) {
-			e := &entryPair{kind: kind, old: old, new: new}
+			e := &entryPair{kind: kind, old: old, new: new, budget: budget}
 			switch {
 			case !new.Exists() && after.IsPartial():
 				e.report(Undecided, RuleRemoved, "", "is not on the one page that the new contract has")
@@ -74,7 +76,8 @@ func pairs(old, new jsonfile.Value, key string) func(yield func(old, new jsonfil
 type entryPair struct {
 	kind     contractfile.Kind
 	old, new jsonfile.Value
-	side     Side // of the schemas that are being compared
+	side     Side           // of the schemas that are being compared
+	budget   *subset.Budget // of all entries
 	changes  []Change
 }
 

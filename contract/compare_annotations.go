@@ -2,12 +2,8 @@ package contract
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
@@ -16,152 +12,11 @@ import (
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
-// maxWalkSteps bounds the walk of one pair of schemas.
-const maxWalkSteps = 200_000
-
-// An annotationWalk goes through the places of a value in two schemas at once, for
-// the changes that no validator sees. It follows the value and not the schemas'
-// layout, so a definition may move or be renamed.
-type annotationWalk struct {
-	*entryPair
-	before, after schema
-	steps         int
-	visited       map[string]bool
-	reported      map[string]bool
-	removed       map[string]int // the change for each argument that is gone
-}
-
-// A use is a subschema that describes some place in a value.
-type use struct {
-	*jsonschema.Schema
-	variant string // the tags of the union arms through which it was reached
-}
-
-type place struct {
-	old, new      []use
-	path          string // in the value, with * for any item or key
-	isNowRequired bool
-}
-
-// compareAnnotations returns the index of the change for each argument that is gone, by its pointer.
-func (e *entryPair) compareAnnotations(before, after schema) (removed map[string]int) {
-	w := &annotationWalk{entryPair: e, before: before, after: after, visited: map[string]bool{}, reported: map[string]bool{}, removed: map[string]int{}}
-	queue := []place{{old: []use{{Schema: before.Root}}, new: []use{{Schema: after.Root}}}}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if w.steps > maxWalkSteps {
-			e.report(Undecided, RuleSchemaChanged, "/"+e.side.member(), "comparing its defaults needs more than %d steps", maxWalkSteps)
-			break
-		}
-		queue = append(queue, w.visit(queue[0])...)
-	}
-	return w.removed
-}
-
-func (w *annotationWalk) visit(p place) (below []place) {
-	p.old, p.new = w.expand(p.old), w.expand(p.new)
-	w.compareDefaults(p)
-	w.compareHeaders(p)
-	w.compareProse(p)
-	var key strings.Builder
-	for _, u := range slices.Concat(p.old, []use{{}}, p.new) {
-		fmt.Fprintf(&key, "%p ", u.Schema)
-	}
-	if w.visited[key.String()] {
-		return nil
-	}
-	w.visited[key.String()] = true
-	oldParts, newParts, required := w.parts(p.old), w.parts(p.new), map[string]bool{}
-	for _, u := range p.new {
-		for _, name := range u.Required {
-			required[jsonptr.Step(name)] = required[jsonptr.Step(name)] || u.variant == ""
-		}
-	}
-	for _, step := range jsonvalue.Names(oldParts) {
-		name, isMember := strings.CutPrefix(step, "/")
-		path := peertext.Shorten(p.path+"/"+name, 200)
-		if newParts[step] != nil {
-			below = append(below, place{oldParts[step], newParts[step], path, required[step]})
-		} else if isMember {
-			w.reportRemoved(p, oldParts[step][0], jsonptr.Split(step)[0], path)
-		}
-	}
-	return below
-}
-
-// expand adds the subschemas that describe the same place as the given ones.
-func (w *annotationWalk) expand(uses []use) (all []use) {
-	seen := map[*jsonschema.Schema]bool{}
-	for ; len(uses) > 0; uses = uses[1:] {
-		u := uses[0]
-		w.steps++
-		if u.Schema == nil || seen[u.Schema] {
-			continue
-		}
-		seen[u.Schema], all = true, append(all, u)
-		for _, s := range append([]*jsonschema.Schema{u.Ref, u.Then, u.Else}, u.AllOf...) {
-			if s != nil {
-				uses = append(uses, use{s, u.variant})
-			}
-		}
-		for _, name := range jsonvalue.Names(u.DependentSchemas) {
-			uses = append(uses, use{u.DependentSchemas[name], u.variant})
-		}
-		for _, arm := range slices.Concat(u.AnyOf, u.OneOf) {
-			uses = append(uses, use{arm, cmp.Or(w.tags(arm), u.variant)})
-		}
-	}
-	return all
-}
-
-// tags describes the members of a union's arm that have just one value.
-func (w *annotationWalk) tags(arm *jsonschema.Schema) string {
-	if arm.Ref != nil {
-		arm = arm.Ref
-	}
-	w.steps += len(arm.Properties)
-	tags := map[string]any{}
-	for name, s := range arm.Properties {
-		if s.Const != nil {
-			tags[name] = *s.Const
-		} else if s.Enum != nil && len(s.Enum.Values) == 1 {
-			tags[name] = s.Enum.Values[0]
-		}
-	}
-	if len(tags) == 0 {
-		return ""
-	}
-	return jsonvalue.Key(tags)
-}
-
-// parts returns the subschemas for a value's parts: by "/name" for a member,
-// by index for an item of a tuple, and by "*" for other items and members.
-func (w *annotationWalk) parts(uses []use) map[string][]use {
-	parts := map[string][]use{}
-	for _, u := range uses {
-		add := func(step string, value any) {
-			if s, _ := value.(*jsonschema.Schema); s != nil && (s.Bool == nil || *s.Bool) {
-				w.steps++
-				parts[step] = append(parts[step], use{s, u.variant})
-			}
-		}
-		for name, s := range u.Properties {
-			add(jsonptr.Step(name), s)
-		}
-		tuple, _ := u.Items.([]*jsonschema.Schema)
-		for i, s := range slices.Concat(tuple, u.PrefixItems) {
-			add(strconv.Itoa(i), s)
-		}
-		for _, rest := range []any{u.Items, u.Items2020, u.AdditionalItems, u.AdditionalProperties} {
-			add("*", rest)
-		}
-	}
-	return parts
-}
-
 // An annotation is a keyword's value in one use.
 type annotation struct {
 	jsonfile.Value
-	variant, key string
+	variant variant
+	key     string
 }
 
 func (w *annotationWalk) annotations(s schema, uses []use, keyword string) (found []annotation) {
@@ -199,8 +54,10 @@ func (w *annotationWalk) reportRemoved(parent place, old use, name, path string)
 		if len(w.changes) > count {
 			w.removed[jsonptr.Step(name)] = count
 		}
+	} else if w.side == Input {
+		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared: it is still accepted, but may be ignored", path)
 	} else {
-		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared", path)
+		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared, and was never promised", path)
 	}
 }
 
@@ -211,16 +68,10 @@ func (w *annotationWalk) compareDefaults(p place) {
 		w.reportOnce(Safe, RuleDefaultChanged, w.new, new[0].Value, "%s now states its default, %s", p.name(), brief(new[0].Value))
 	}
 	for _, was := range old {
-		w.steps += len(new) + len(p.new)
-		// If the arm of the union is still there, only its own default counts.
-		rivals := new
-		if slices.ContainsFunc(p.new, func(u use) bool { return u.variant == was.variant }) {
-			rivals = slices.DeleteFunc(slices.Clone(new), func(is annotation) bool { return is.variant != was.variant && is.variant != "" && was.variant != "" })
-		} else if was.variant != "" && !slices.ContainsFunc(p.new, func(u use) bool { return u.variant == "" }) {
-			continue // the arm is gone, or has lost the member
-		}
+		w.steps += len(p.old) + len(p.new)
+		rivals, hasSuccessor := p.successors(was.variant, old, new)
 		switch {
-		case slices.ContainsFunc(rivals, func(is annotation) bool { return is.key == was.key }), p.isNowRequired:
+		case !hasSuccessor, hasValue(rivals, was.key), p.isNowRequired:
 		case len(rivals) == 0 && was.Kind() == jsonfile.Null:
 		case len(rivals) == 0:
 			w.reportOnce(Breaking, RuleDefaultChanged, w.old, was.Value, "%s no longer has the default %s", p.name(), brief(was.Value))
@@ -228,6 +79,40 @@ func (w *annotationWalk) compareDefaults(p place) {
 			w.reportOnce(Breaking, RuleDefaultChanged, w.new, rivals[0].Value, "the default of %s was %s, and is now %s", p.name(), brief(was.Value), brief(rivals[0].Value))
 		}
 	}
+}
+
+func hasValue(annotations []annotation, key string) bool {
+	return slices.ContainsFunc(annotations, func(a annotation) bool { return a.key == key })
+}
+
+// successors returns the new defaults that stand where one of a variant stood. It
+// reports false if nothing does, since that arm of the union is gone or has lost the member.
+func (p place) successors(was variant, old, new []annotation) (found []annotation, ok bool) {
+	has := func(uses []use, v variant) bool {
+		return slices.ContainsFunc(uses, func(u use) bool { return u.variant == v })
+	}
+	among := func(fits func(variant) bool) []annotation {
+		return slices.DeleteFunc(slices.Clone(new), func(is annotation) bool { return !fits(is.variant) })
+	}
+	switch {
+	case was == noVariant:
+		return new, true
+	case has(p.new, was):
+		return among(func(v variant) bool { return v == was || v == noVariant }), true
+	}
+	// The union may have become one of its arms, or an arm may require other members.
+	oldVariants := map[variant]bool{}
+	for _, u := range p.old {
+		oldVariants[u.variant] = true
+	}
+	mayBeSame := func(v variant) bool { return v == noVariant || v.tags == "" && was.tags == "" && !oldVariants[v] }
+	if !slices.ContainsFunc(p.new, func(u use) bool { return mayBeSame(u.variant) }) {
+		return nil, false
+	}
+	if found = among(mayBeSame); len(found) == 0 {
+		return nil, len(old) >= len(oldVariants) // or else it may be an arm that had no default
+	}
+	return found, !hasValue(old, found[0].key)
 }
 
 func (w *annotationWalk) compareHeaders(p place) {
@@ -244,21 +129,69 @@ func (w *annotationWalk) compareHeaders(p place) {
 	}
 }
 
-func (w *annotationWalk) compareProse(p place) {
-	for _, keyword := range []string{"description", "format"} {
-		old, new := w.annotations(w.before, p.old, keyword), w.annotations(w.after, p.new, keyword)
-		had := map[string]bool{}
-		for _, was := range old {
-			had[was.key] = true
+// compareFormats leaves a stricter format undecided. No witness can show it, since
+// validation ignores formats, but the libraries of many peers enforce them.
+func (w *annotationWalk) compareFormats(p place) {
+	old, new := w.formatsByType(w.before, p.old), w.formatsByType(w.after, p.new)
+	sent, read, reader, consequence := old, new, w.new, "must now have the format %s, which the server may enforce"
+	if w.side == Output {
+		sent, read, reader, consequence = new, old, w.old, "may now lack the format %s, which a client may enforce"
+	}
+	for _, kind := range jsonvalue.Names(sent) {
+		w.steps += len(sent[kind]) * len(read[kind])
+		if w.isOutOfSteps() {
+			return
 		}
-		if i := slices.IndexFunc(new, func(is annotation) bool { return !had[is.key] }); i >= 0 {
-			w.reportOnce(Safe, RuleDescriptionChanged, w.new, new[i].Value, "%s has another %s", p.name(), keyword)
-		} else if len(new) == 0 && len(old) > 0 {
-			w.reportOnce(Safe, RuleDescriptionChanged, w.old, old[0].Value, "%s has lost its %s", p.name(), keyword)
+		for _, given := range sent[kind] {
+			covers := func(wanted jsonfile.Value) bool {
+				return !wanted.Exists() || wanted.Text() == given.Text() || wanted.Text() == widerFormat[given.Text()]
+			}
+			if wanted := read[kind]; wanted != nil && !slices.ContainsFunc(wanted, covers) {
+				w.reportOnce(Undecided, RuleFormatChanged, reader, wanted[0], "%s "+consequence, p.name(), brief(wanted[0]))
+				return
+			}
 		}
 	}
+	w.compareText(p, RuleFormatChanged, "format")
 }
 
-func (p place) name() string { return cmp.Or(p.path, "the whole value") }
+var widerFormat = map[string]string{"int32": "int64", "uint32": "uint64", "float": "double", "uri": "uri-reference", "email": "idn-email"}
+
+// formatsByType returns, for each type that a place may have, the format of each
+// subschema that allows it. The zero Value stands for none.
+func (w *annotationWalk) formatsByType(s schema, uses []use) map[string][]jsonfile.Value {
+	var shared jsonfile.Value // as beside a "$ref" or an "anyOf"
+	for _, u := range uses {
+		if u.Types == nil {
+			shared = cmp.Or(shared, s.find(u).Find("format"))
+		}
+	}
+	formats := map[string][]jsonfile.Value{}
+	for _, u := range uses {
+		if u.Types == nil {
+			continue
+		}
+		for _, name := range u.Types.ToStrings() {
+			if name == "string" || name == "integer" || name == "number" {
+				formats[name] = append(formats[name], cmp.Or(s.find(u).Find("format"), shared))
+			}
+		}
+	}
+	return formats
+}
+
+// compareText lists a change to a keyword that breaks nothing.
+func (w *annotationWalk) compareText(p place, rule Rule, keyword string) {
+	old, new := w.annotations(w.before, p.old, keyword), w.annotations(w.after, p.new, keyword)
+	had := map[string]bool{}
+	for _, was := range old {
+		had[was.key] = true
+	}
+	if i := slices.IndexFunc(new, func(is annotation) bool { return !had[is.key] }); i >= 0 {
+		w.reportOnce(Safe, rule, w.new, new[i].Value, "%s has another %s", p.name(), keyword)
+	} else if len(new) == 0 && len(old) > 0 {
+		w.reportOnce(Safe, rule, w.old, old[0].Value, "%s has lost its %s", p.name(), keyword)
+	}
+}
 
 func brief(value jsonfile.Value) string { return peertext.Shorten(string(compact(value)), 80) }

@@ -39,7 +39,7 @@ func (e *entryPair) compareSchemas(side Side) {
 	if side == Output {
 		writer, reader, rule, lead = after, before, RuleOutputWidened, "it may now send what the old schema refuses"
 	}
-	result := subset.Compare(writer.Schema, reader.Schema)
+	result := subset.Compare(writer.Schema, reader.Schema, e.budget)
 	for _, b := range result.Breaks {
 		if i, isRemoved := removed[jsonptr.Join(b.Path)]; isRemoved && b.IsClosed {
 			e.changes[i].Witness = b.Witness // one cause is one change

@@ -52,6 +52,11 @@ func TestCompare(t *testing.T) {
 		}
 		return input(`'a':{'anyOf':[`+strings.Join(arms, ",")+`]}`, "")
 	}
+	arm := func(required string, days int) string {
+		return fmt.Sprintf(`{'type':'object','required':[%s],'properties':{'days':{'default':%d}}}`, required, days)
+	}
+	either := func(arms ...string) string { return `'a':{'anyOf':[` + strings.Join(arms, ",") + `]}` }
+	const text, date = `{'type':'string'}`, `{'type':'string','format':'date'}`
 	const at, closed = " /inputSchema/properties/a", `,'additionalProperties':false`
 	const compatible = "safe schema-changed /inputSchema"
 	for _, c := range [][]string{
@@ -90,6 +95,18 @@ func TestCompare(t *testing.T) {
 		{input(`'a':{}`, ""), input(`'a':{'default':1}`, ""), "safe default-changed" + at + "/default"},
 		{shipping(1, 30, 1), shipping(1, 30, 30), "breaking default-changed" + at + "/anyOf/2/properties/days/default"},
 		{shipping(1), shipping(1, 30), compatible},
+		{input(either(arm("'x'", 1), arm("'y'", 2)), ""), input(either(arm("'y'", 2), arm("'x'", 1)), ""), compatible},
+		{input(either(arm("'x'", 1), arm("'y'", 2)), ""), input(either(arm("'x'", 2), arm("'y'", 2), arm("'z'", 1)), ""), "breaking default-changed" + at + "/anyOf/0/properties/days/default"},
+		{input(either(arm("'x','z'", 1), arm("'y'", 2)), ""), input(either(arm("'x'", 3), arm("'y'", 2)), ""), "breaking default-changed" + at + "/anyOf/0/properties/days/default"},
+		{output(either(arm("'x'", 1), arm("'y'", 2)), ""), output(`'a':`+arm("'x'", 1), ""), "safe schema-changed /outputSchema"},
+
+		{input(`'a':`+text, ""), input(`'a':`+date, ""), "undecided format-changed" + at + "/format"},
+		{input(`'a':`+date, ""), input(`'a':`+text, ""), "safe format-changed" + at + "/format"},
+		{output(`'a':`+date, ""), output(`'a':`+text, ""), "undecided format-changed /outputSchema/properties/a/format"},
+		{input(`'a':`+date, ""), input(either(date, `{'type':'string','format':'time'}`), ""), "safe format-changed" + at + "/anyOf/1/format", compatible},
+		{input(`'a':`+date, ""), input(`'a':{'type':['string','null'],'format':'date'}`, ""), compatible},
+		{input(`'a':{'type':'integer','format':'int32'}`, ""), input(`'a':{'type':'integer','format':'int64'}`, ""), "safe format-changed" + at + "/format"},
+
 		{input(`'a':{'x-mcp-header':'A'}`, ""), input(`'a':{'x-mcp-header':'a'},'b':{'x-mcp-header':'B'}`, ""), compatible},
 		{input(`'a':{'x-mcp-header':'A'}`, ""), input(`'a':{'x-mcp-header':'B'}`, ""), "breaking header-changed" + at + "/x-mcp-header"},
 		{input(`'a':{}`, ""), input(`'a':{'x-mcp-header':'B'}`, ""), "breaking header-changed" + at + "/x-mcp-header"},

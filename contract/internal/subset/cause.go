@@ -17,7 +17,7 @@ type cause struct {
 func (s *solver) findCause(n *node, value any, path []string) cause {
 	c := cause{n, path, func() { *n = node{op: opAll} }}
 	switch {
-	case n.op == opAll:
+	case n.op == opAll && n.keyword != "pattern":
 		if i := slices.IndexFunc(n.children, func(child *node) bool { return s.accepts(child, value) == no }); i >= 0 {
 			return s.findCause(n.children[i], value, path)
 		}

@@ -18,6 +18,8 @@ type objectSearch struct {
 	maybeGroups []*node
 	// isFreeForm lets the writer send names that neither schema mentions.
 	isFreeForm bool
+	// isMapOfAny lets it send any name: it declares none, and says that it has others.
+	isMapOfAny bool
 }
 
 type member struct {
@@ -58,7 +60,9 @@ func (b *branch) solveObject() result {
 			o.maybeGroups = append(o.maybeGroups, n)
 		}
 	}
-	o.isFreeForm = o.isFreeForm || slices.ContainsFunc(o.allGroups(), allowsAnyOther)
+	allowsOthers := slices.ContainsFunc(o.allGroups(), allowsAnyOther)
+	o.isMapOfAny = o.isFreeForm && allowsOthers
+	o.isFreeForm = o.isFreeForm || allowsOthers
 	for _, name := range o.presentNames() {
 		if o.solveMember(name).found == no {
 			return impossible
@@ -107,7 +111,7 @@ func declaresNames(group *node) bool {
 // solveMember finds a value for a member, if the writer may send it.
 func (o *objectSearch) solveMember(name string) result {
 	m := o.named[name]
-	g, isDeclared := m.goal, m.isDeclared
+	g, isDeclared := m.goal, m.isDeclared || o.isMapOfAny
 	applies := func(group *node) bool {
 		matches := o.accepts(group.children[0], name) == yes // no opaque node is about strings
 		isDeclared = isDeclared || matches && declaresNames(group)

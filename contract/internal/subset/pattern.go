@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
-	"time"
 
 	"github.com/dlclark/regexp2/v2"
 
@@ -24,6 +23,17 @@ type pattern struct {
 
 // matches returns the node for a pattern, which is known to compile.
 func (s *solver) matches(source string) *node {
+	if lookaheads, rest := splitLookaheads(source); lookaheads != nil {
+		all := allOf(s.matches("^" + rest))
+		for _, group := range lookaheads {
+			condition := s.matches("^(?:" + group[len("(?="):])
+			if strings.HasPrefix(group, "(?!") {
+				condition = anyOf(not(typeIs(kindString)), not(condition))
+			}
+			all.children = append(all.children, condition)
+		}
+		return all
+	}
 	if s.patterns[source] == nil {
 		p := newPattern(source)
 		if p.program != nil {
@@ -33,6 +43,41 @@ func (s *solver) matches(source string) *node {
 	}
 	return &node{op: opPattern, kinds: kindString, name: source, pattern: s.patterns[source]}
 }
+
+// splitLookaheads takes apart a pattern such as ^(?=.*\d)(?!_)\w+$, whose
+// look-aheads are each a pattern for the whole text. It returns none for any other.
+func splitLookaheads(source string) (lookaheads []string, rest string) {
+	if !strings.HasPrefix(source, "^(?=") && !strings.HasPrefix(source, "^(?!") {
+		return nil, ""
+	}
+	if _, _, ok := translate(source); !ok {
+		return nil, ""
+	}
+	depth, inClass, start, end := 0, false, len("^"), 0
+	for _, token := range patternToken.FindAllString(source, -1) {
+		end += len(token)
+		switch {
+		case inClass:
+			inClass = token != "]"
+		case token[0] == '[':
+			inClass = true
+		case token == "|" && depth == 0, isBackReference(token):
+			return nil, ""
+		case token[0] == '(':
+			depth++
+		case token == ")":
+			if depth--; depth == 0 && (strings.HasPrefix(source[start:], "(?=") || strings.HasPrefix(source[start:], "(?!")) {
+				lookaheads, start = append(lookaheads, source[start:end]), end
+			}
+		}
+	}
+	if strings.IndexAny(source[start:], "*+?{") == 0 {
+		return nil, "" // the last is repeated
+	}
+	return lookaheads, source[start:]
+}
+
+func isBackReference(token string) bool { return `\1` <= token && token <= `\9` }
 
 func newPattern(source string) *pattern {
 	p := &pattern{source: source}
@@ -44,7 +89,7 @@ func newPattern(source string) *pattern {
 	}
 	if p.exact == nil {
 		p.original, _ = toolschema.Regexp(source)
-		p.original.MatchTimeout = maxPatternTime / 2
+		p.original.MatchTimeout = maxMatchTime
 	}
 	return p
 }
@@ -64,10 +109,10 @@ func (s *solver) match(p *pattern, text string) bool {
 		s.spend(1 + len(text)*len(p.program.Inst)/(4*bytesPerStep))
 		return p.exact.MatchString(text)
 	}
-	start := time.Now()
-	matched, err := p.original.MatchString(text)
-	s.patternTime += time.Since(start)
-	if err != nil || s.patternTime > maxPatternTime {
+	var matched bool
+	var err error
+	s.timePatterns(func() { matched, err = p.original.MatchString(text) })
+	if err != nil {
 		giveUp("the pattern " + peertext.Quote(p.source) + " takes too long to match")
 	}
 	return matched
@@ -111,7 +156,7 @@ func translate(source string) (translated string, isExact, ok bool) {
 			token = fmt.Sprintf(`\x{%s}`, token[2:])
 		case !inClass && (token == `\b` || token == `\B`):
 			token, isExact = "(?:)", false
-		case !inClass && token >= `\1` && token <= `\9` && (i+1 == len(tokens) || tokens[i+1] < "0" || tokens[i+1] > "9"):
+		case !inClass && isBackReference(token) && (i+1 == len(tokens) || tokens[i+1] < "0" || tokens[i+1] > "9"):
 			token, isExact = "(?s:.*)", false
 		case token[0] == '\\', inClass && len(token) > 1 && token[0] == '(', inClass && token[0] == '[' && tokens[i-1] == "-":
 			return "", false, false

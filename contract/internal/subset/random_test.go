@@ -34,7 +34,7 @@ func TestVerdictsOnGeneratedPairs(t *testing.T) {
 				if reader == writer {
 					continue
 				}
-				r, verdict := Compare(writer.ours, reader.ours), "safe"
+				r, verdict := Compare(writer.ours, reader.ours, new(Budget)), "safe"
 				for _, b := range r.Breaks {
 					if value := unmarshal(b.Witness); writer.reference.Validate(value) != nil || reader.reference.Validate(value) == nil {
 						t.Errorf("%s is no witness\nwriter %s\nreader %s", b.Witness, writer.text, reader.text)

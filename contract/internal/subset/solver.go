@@ -4,23 +4,19 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"time"
 )
 
-// The limits of one comparison. Steps are counted, so the verdict does not depend
-// on the machine; only the patterns that need backtracking are on a clock.
 const (
-	maxSteps       = 1_000_000
 	maxDepth       = 128     // of a witness
 	maxWitnessSize = 1 << 20 // about its bytes
-	maxPatternTime = 2 * time.Second
 	bytesPerStep   = 64
 )
 
 // A solver finds values that meet a set of literals, or shows that there are none.
 type solver struct {
-	steps       int
-	patternTime time.Duration
+	budget              *Budget
+	steps, allowedSteps int
+
 	patterns    map[string]*pattern
 	lastClass   int
 	writerNames map[string]bool // of the properties that it declares anywhere
@@ -35,13 +31,6 @@ type solver struct {
 type abandoned string
 
 func giveUp(reason string) { panic(abandoned(reason)) }
-
-func (s *solver) spend(steps int) {
-	s.steps += steps
-	if s.steps > maxSteps {
-		giveUp(fmt.Sprintf("the comparison needs more than %d steps", maxSteps))
-	}
-}
 
 // A result is a value, or the proof that there is none, or neither.
 type result struct {

@@ -21,7 +21,7 @@ func (b *branch) solveString() result {
 	} else if least > maxWitnessSize {
 		return tooLarge
 	}
-	var automata []automaton
+	var automata, stricter []automaton
 	var excluded []string
 	var inexact *pattern
 	for _, l := range b.atoms {
@@ -39,6 +39,8 @@ func (b *branch) solveString() result {
 			// To leave a demand out, or to weaken it, cannot hide a solution.
 			if inexact = p; p.program != nil && !l.negated {
 				automata = append(automata, automaton{program: p.program})
+			} else if p.program != nil {
+				stricter = append(stricter, automaton{p.program, true})
 			}
 		}
 	}
@@ -59,6 +61,10 @@ func (b *branch) solveString() result {
 		automata = append(automata, automaton{program, true})
 	}
 	r := b.shortestString(automata, b.alphabet(automata, ""), least, most)
+	if r.found == unknown && stricter != nil { // what a pattern refuses without its look-around, it refuses with it
+		stricter = append(stricter, automata...)
+		r.or(b.shortestString(stricter, b.alphabet(stricter, ""), least, most))
+	}
 	// A look-around most often forbids the characters that it names.
 	if r.found == unknown && inexact != nil && !r.or(b.shortestString(automata, b.alphabet(automata, inexact.source), least, most)) {
 		return undecided("the pattern %s has features that are not compared", peertext.Quote(inexact.source))

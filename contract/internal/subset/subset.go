@@ -12,6 +12,7 @@
 // pattern, or as a map with a schema for its values. A free-form object may also
 // hold names that neither schema mentions. That is one whose
 // "additionalProperties" is true, or one below the root that declares no member.
+// One that is both is a map of anything.
 package subset
 
 import (
@@ -35,11 +36,12 @@ type Schema struct {
 	Root       *jsonschema.Schema
 	subschemas []*jsonschema.Schema
 	validator  *validate.Schema
+	size       int // in bytes
 }
 
 // Compile accepts what [validate.Compile] does.
 func Compile(source []byte) (s *Schema, err error) {
-	s = new(Schema)
+	s = &Schema{size: len(source)}
 	s.validator, err = validate.Compile(source)
 	if err != nil {
 		return nil, err
@@ -79,8 +81,10 @@ type Result struct {
 const maxBreaks = 50
 
 // Compare finds each reason for which reader refuses a value that writer may send.
-func Compare(writer, reader *Schema) (r Result) {
+func Compare(writer, reader *Schema, budget *Budget) (r Result) {
+	s := &solver{budget: budget, allowedSteps: budget.Steps(writer, reader), patterns: map[string]*pattern{}, writerNames: map[string]bool{}}
 	defer func() {
+		budget.Spend(writer, reader, s.steps)
 		switch reason := recover().(type) {
 		case nil:
 		case abandoned:
@@ -89,7 +93,6 @@ func Compare(writer, reader *Schema) (r Result) {
 			panic(reason)
 		}
 	}()
-	s := &solver{patterns: map[string]*pattern{}, writerNames: map[string]bool{}}
 	sent, read := s.build(writer, true), s.build(reader, false)
 	for _, n := range reachable([]*node{sent}, always) {
 		s.writerNames[n.name] = s.writerNames[n.name] || n.op == opProperty
@@ -104,7 +107,7 @@ func Compare(writer, reader *Schema) (r Result) {
 			return r
 		}
 		c := s.findCause(read, found.value, nil)
-		b, confirmed := confirm(writer, reader, found.value, c)
+		b, confirmed := s.confirm(writer, reader, found.value, c)
 		if !confirmed {
 			r.Doubt = "the validator did not confirm the one witness that was found"
 			return r
@@ -122,8 +125,21 @@ func (b Break) hasSameCause(other Break) bool {
 	return b.Pointer == other.Pointer && (b.Fault.Pointer == other.Fault.Pointer || !b.IsClosed && !strings.HasSuffix(b.Pointer, "/required"))
 }
 
+func (s *solver) validate(schema *Schema, value []byte) (err error) {
+	run := func() { err = schema.validator.Validate(value) }
+	if len(s.patterns) > 0 {
+		s.timePatterns(run)
+	} else {
+		run()
+	}
+	if _, isCostly := errors.AsType[*validate.LimitError](err); isCostly {
+		s.steps = s.allowedSteps
+	}
+	return err
+}
+
 // confirm asks the validator, which shares no code with the solver.
-func confirm(writer, reader *Schema, value any, c cause) (b Break, confirmed bool) {
+func (s *solver) confirm(writer, reader *Schema, value any, c cause) (b Break, confirmed bool) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -131,8 +147,8 @@ func confirm(writer, reader *Schema, value any, c cause) (b Break, confirmed boo
 		return b, false
 	}
 	b = Break{Pointer: c.pointer, Witness: []byte(strings.TrimSpace(text.String())), Path: c.path, IsClosed: c.op == opMembers}
-	refusal, refused := errors.AsType[*validate.Error](reader.validator.Validate(b.Witness))
-	if !refused || writer.validator.Validate(b.Witness) != nil {
+	refusal, refused := errors.AsType[*validate.Error](s.validate(reader, b.Witness))
+	if !refused || s.validate(writer, b.Witness) != nil {
 		return b, false
 	}
 	// The witness may have other faults too: take the one nearest to the cause.

@@ -12,7 +12,7 @@ import (
 func ExampleCompare() {
 	writer, _ := Compile([]byte(`{"type": "integer", "maximum": 10}`))
 	reader, _ := Compile([]byte(`{"type": "number", "exclusiveMaximum": 10}`))
-	for _, b := range Compare(writer, reader).Breaks {
+	for _, b := range Compare(writer, reader, new(Budget)).Breaks {
 		fmt.Printf("%s refuses %s\n", b.Pointer, b.Witness)
 	}
 	// Output: /exclusiveMaximum refuses 10
@@ -21,7 +21,11 @@ func ExampleCompare() {
 // outcome is "safe", or each break as its pointer and witness, and then any doubt.
 // All of it is written with single quotes.
 func outcome(writer, reader string) string {
-	r := Compare(must(Compile([]byte(strings.ReplaceAll(writer, "'", `"`)))), must(Compile([]byte(strings.ReplaceAll(reader, "'", `"`)))))
+	return outcomeWithin(new(Budget), writer, reader)
+}
+
+func outcomeWithin(budget *Budget, writer, reader string) string {
+	r := Compare(must(Compile([]byte(strings.ReplaceAll(writer, "'", `"`)))), must(Compile([]byte(strings.ReplaceAll(reader, "'", `"`)))), budget)
 	var parts []string
 	for _, b := range r.Breaks {
 		parts = append(parts, b.Pointer+" "+strings.ReplaceAll(string(b.Witness), `"`, "'"))
@@ -60,7 +64,12 @@ func TestCompare(t *testing.T) {
 		{text(`^(on|off)$`), `{'enum':['off','on']}`, "safe"},
 		{text(`^[a-f]{2}-\\d+$`), text(`^[a-e]{2}-\\d+$`), "/pattern 'af-0'"},
 		{text(`^(?!x)[x-z]@q$`), `{'maxLength':2}`, "/maxLength 'y@q'"},
-		{text(`^(?=a)a$`), text(`^(?!b)a$`), "undecided: the pattern '^(?!b)a$' has features that are not compared"},
+		{text(`^(?=.*[A-Z])(?=.*\\d).{6,}$`), text(`^(?=.*\\d).{4,}$`), "safe"},
+		{text(`^(?=.*[A-Z])(?=.*\\d).{4,}$`), text(`^(?=.*[A-Z])(?=.*\\d)(?!a).{5,}$`), "/pattern 'aa0A'"},
+		{text(`^(?=a)a$|^b$`), text(`^a`), "/pattern 'b'"},
+		{text(`^x\\d{1,5}$`), text(`^x(?!0)\\d{1,4}$`), "/pattern 'x0'"},
+		{text(`^x1{1,5}$`), text(`^x(?!0)\\d{1,4}$`), "/pattern 'x11111'"},
+		{text(`^x(?=a)a$`), text(`^x(?!b)a$`), "undecided: the pattern '^x(?!b)a$' has features that are not compared"},
 		{`{'type':'string','format':'uri'}`, `{'type':'string','format':'date'}`, "safe"},
 		// Arrays
 		{`{'type':'array','items':{'type':'boolean'},'uniqueItems':true}`, `{'maxItems':2}`, "safe"},
@@ -75,6 +84,7 @@ func TestCompare(t *testing.T) {
 		{object(`'a':{}`, `,'additionalProperties':{}`), object(`'a':{}`, closed), "/additionalProperties {'b':'a'}"},
 		{`{'type':'object'}`, object(`'a':{'type':'null'}`, closed), "safe"},
 		{object(`'m':{'type':'object'}`, ""), object(`'m':{'additionalProperties':{'type':'string'}}`, ""), "/properties/m/additionalProperties/type {'m':{'a':0}}"},
+		{object(`'m':{'type':'object','additionalProperties':true}`, ""), object(`'m':`+object(`'x':{'type':'integer'}`, ""), ""), "/properties/m/properties/x/type {'m':{'x':'a'}}"},
 		{object("", `,'additionalProperties':{'type':'null'}`), object(`'z':{'type':'string'}`, ""), "/properties/z/type {'z':null}"},
 		{object("", `,'patternProperties':{'^x-':{'type':'null'}}`), `{'propertyNames':{'maxLength':3}}`, "/propertyNames {'x-aa':null}"},
 		{object(`'a':{},'b':{}`, ""), `{'maxProperties':2}`, "safe"},
@@ -134,6 +144,51 @@ func TestWorkIsBounded(t *testing.T) {
 	}
 }
 
+func TestPairsShareABudget(t *testing.T) {
+	budget, costly := &Budget{sharedUsed: sharedSteps - 50_000}, costlyPairs["a pattern with 2^40 states"]
+	outcomeWithin(budget, costly[0], costly[1])
+	before := budget.sharedUsed
+	if got := outcomeWithin(budget, costly[0], costly[1]); !strings.HasSuffix(got, "other costly schemas have left it") || budget.sharedUsed > before+1000 {
+		t.Errorf("a second costly pair took %d shared steps: %s", budget.sharedUsed-before, got)
+	}
+	budget.patternTime = maxPatternTime + 1
+	if got := outcomeWithin(budget, `{'type':'string','pattern':'(a)\\1'}`, `false`); !strings.HasPrefix(got, "undecided: the contracts' patterns") {
+		t.Errorf("a pattern with no time left: %s", got)
+	}
+	if got := outcomeWithin(budget, `{'type':'integer'}`, `{'maximum':9}`); got != "/maximum 10" {
+		t.Errorf("an ordinary pair after costly ones: %s", got)
+	}
+}
+
+// Splitting a pattern at its look-aheads must keep its meaning.
+func TestSplitPatternsAgreeWithTheValidator(t *testing.T) {
+	parts := strings.Fields(`(?=a) (?!b) (?=.*b) (?!.*[)(]) (?=a|b$) (?!(a)b) (?=(?!a)) a b .* $ | ? {0} (a|b) \1 \) [|]`)
+	r, split := rand.New(rand.NewPCG(*seed, 4)), 0
+	for range *pairCount {
+		source := "^" + parts[r.IntN(7)]
+		for range r.IntN(4) {
+			source += parts[r.IntN(len(parts))]
+		}
+		original, err := toolschema.Regexp(source)
+		if err != nil {
+			continue
+		}
+		s := &solver{budget: new(Budget), allowedSteps: maxSteps, patterns: map[string]*pattern{}}
+		n := s.matches(source)
+		if n.op == opAll {
+			split++
+		}
+		for _, text := range []string{"", "a", "b", "aa", "ab", "ba", "a)", "|", "abb"} {
+			if want := must(original.MatchString(text)); s.accepts(n, text) != truthOf(want) {
+				t.Fatalf("%s on %q: the validator says %t", source, text, want)
+			}
+		}
+	}
+	if split < *pairCount/2 {
+		t.Errorf("only %d patterns were split", split)
+	}
+}
+
 func BenchmarkCostlyPairs(b *testing.B) {
 	for name, c := range costlyPairs {
 		b.Run(name, func(b *testing.B) {
@@ -189,7 +244,7 @@ func TestTranslatedPatternsAgreeWithTheValidator(t *testing.T) {
 		if p.program == nil {
 			continue
 		}
-		s := &product{solver: new(solver), automata: []automaton{{program: p.program}}, states: map[string]*state{}}
+		s := &product{solver: &solver{allowedSteps: maxSteps}, automata: []automaton{{program: p.program}}, states: map[string]*state{}}
 		for range 20 {
 			text, at := "", s.advance(nil, 0)
 			for range r.IntN(4) {
