@@ -131,3 +131,24 @@ func TestRequestsInFlightAreBoundedInBytes(t *testing.T) {
 	accept(10_000, true).Run()
 	second.Run()
 }
+
+func TestAnUnreadableAnswerFailsTheHandlersRequest(t *testing.T) {
+	for _, frame := range []string{
+		`{"result":{"n":NaN},"jsonrpc":"2.0","id":1}`,
+		`{"result":{"deep":` + strings.Repeat("[", 600) + strings.Repeat("]", 600) + `},"jsonrpc":"2.0","id":1}`,
+		`{"jsonrpc":"2.0","id":1,"result":{"n":NaN}}`,
+	} {
+		synctest.Test(t, func(t *testing.T) { // where a request that waits for ever is a deadlock
+			s := newScript(t, newRouter(t, dispatch.Config{}, func(ctx context.Context, c *dispatch.Call, _ *toolParams) (*toolResult, error) {
+				_, err := dispatch.Do(ctx, c, tables.Ping, nil)
+				wantError(t, err, "malformed")
+				return says("done"), nil
+			}), sessionAt(legacy))
+			go func() {
+				<-s.sent
+				wantEqual(t, len(s.conn.Serve(t.Context(), dispatch.Inbound{Frame: []byte(frame)}).Frame), 0)
+			}()
+			s.serve(request("tools/call", `"name":"t"`))
+		})
+	}
+}

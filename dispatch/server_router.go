@@ -69,6 +69,9 @@ func NewRouter(t *tables.Table, config Config) *Router {
 	var err error
 	r.revisions, err = chooseRevisions(r.table, config.Revisions)
 	r.fail(err)
+	if len(config.Revisions) == 0 {
+		r.revisions = r.withoutUnfit(r.revisions, &config.Info)
+	}
 	r.fail(r.sealer.init(config.State))
 	r.addRoutes()
 	r.addBuiltins()
@@ -98,7 +101,7 @@ func (r *Router) addRoutes() {
 }
 
 func (r *Router) checkConfig() {
-	if l := r.config.Limits; min(l.Calls, l.Streams, l.Backlog, l.URIs, l.URIBytes, l.SubscriptionBytes) < 0 {
+	if l := r.config.Limits; min(l.Calls, l.CallBytes, l.Streams, l.Backlog, l.URIs, l.URIBytes, l.SubscriptionBytes) < 0 {
 		r.fail(fmt.Errorf("a limit is negative: %+v", l))
 	}
 	if r.config.PageSize < 0 {

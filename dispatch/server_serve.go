@@ -49,6 +49,12 @@ func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
 	j := conn.newJob(in)
 	likely := conn.likelyRevision(in.Header)
 	m, params, err := conn.router.read(in.Frame, likely, nil)
+	if err != nil && m.ID.IsZero() {
+		// The parser stops at a fault, and the id of a response that a handler waits for may come after it.
+		if id := responseID(in.Frame); conn.pending.find(id) != nil {
+			m.Kind, m.ID = jsonrpc.KindResult, id
+		}
+	}
 	j.params, j.paramsAt = params, likely
 	j.accept(ctx, &m, cmp.Or(in.Err, err))
 	return j
