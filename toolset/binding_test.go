@@ -72,6 +72,23 @@ func TestFieldsTakeTheSchemasSpelling(t *testing.T) {
 	}
 }
 
+// A client that shares the server's struct may write it with encoding/json.
+func TestFieldsKeepTheirGoSpelling(t *testing.T) {
+	type purge struct {
+		DryRun bool
+		Steps  []struct{ Limit int }
+	}
+	entry := echo[purge](`{"type":"object","properties":{"dryRun":{"type":"boolean"},"steps":{"items":{"properties":{"limit":{"type":"integer","maximum":9}}}}}}`)
+	wantAnswer(t, entry, ` { "DryRun" : true , "Steps" : [ { "Limit" : 9 } , { "limit" : 1 } ] } `, "{DryRun:true Steps:[{Limit:9} {Limit:1}]}")
+	wantAnswer(t, entry, `{"DryRun":true,"dryRun":false,"STEPS":[{}]}`, "{DryRun:false Steps:[]}")
+
+	c := connect(setOf(t, entry))
+	defer c.Close()
+	if result, err := callRaw(t, c, "t", `{"steps":[{"Limit":10}]}`); err != nil || !result.GetIsError() || !strings.Contains(text(result), "/steps/0/limit") {
+		t.Errorf("got %s, %v; want the schema's maximum to hold", text(result), err)
+	}
+}
+
 func TestNilIsEmptyWhereNullIsRefused(t *testing.T) {
 	type out struct {
 		List   []int          `json:"list"`

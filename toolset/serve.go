@@ -72,7 +72,7 @@ func (s served) serve(ctx context.Context, c *dispatch.Call, arguments []byte) (
 	var invalid error
 	out, err := s.run(ctx, c, func(args any) error {
 		if invalid = s.tool.input.Validate(arguments); invalid == nil {
-			invalid = s.tool.in.Decode(arguments, args)
+			invalid = decodeValid(s.tool.in, s.tool.input, arguments, args)
 		}
 		return invalid
 	})
