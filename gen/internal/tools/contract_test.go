@@ -249,3 +249,11 @@ func TestDefaultsThatCannotBeToldApartGetANotice(t *testing.T) {
 		t.Errorf("got %s", notices)
 	}
 }
+
+func TestAMisspeltFormatGetsANotice(t *testing.T) {
+	text := withMembers(`"at":{"type":"string","format":"date-time"}`)
+	p := must(contract(text, Settings{Formats: map[string]string{"date-time": "time.Time", "datetime": "time.Time"}}))
+	if len(p.Notices) != 1 || !strings.Contains(p.Notices[0], `the format "datetime"`) {
+		t.Errorf("got %q", p.Notices)
+	}
+}

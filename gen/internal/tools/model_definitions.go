@@ -119,7 +119,8 @@ func (b *builder) customType(cs choices, at place) *goType {
 	for _, c := range cs {
 		var name string
 		for _, s := range c.marks {
-			name = cmp.Or(name, b.settings.Formats[b.keyword(s, "format").Text()])
+			mapped, _ := b.settings.lookUp("formats", b.settings.Formats, b.keyword(s, "format").Text())
+			name = cmp.Or(name, mapped)
 		}
 		types.add(name)
 	}

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"errors"
+	"fmt"
 	"go/token"
 	"maps"
 	"regexp"
@@ -143,4 +144,14 @@ func (s *trackedSettings) unused(known meanings) (faults []error) {
 	checkPaths("rename", s.Rename)
 	checkPaths("types", s.Types)
 	return faults
+}
+
+// unusedFormats gives notices, not faults, since one list of formats may serve many contracts.
+func (s *trackedSettings) unusedFormats(file string) (notices []string) {
+	for _, format := range slices.Sorted(maps.Keys(s.Formats)) {
+		if !s.used[[2]string{"formats", format}] {
+			notices = append(notices, fmt.Sprintf(`%s: nothing that is generated has the format %q: check its spelling in "formats"`, file, format))
+		}
+	}
+	return notices
 }

@@ -86,6 +86,7 @@ func (m *toolModel) load(file string, data []byte) error {
 	faults = append(faults, m.nameFaults()...)
 	if faults == nil { // or a setting might seem unused for want of its entry
 		faults = m.settings.unused(m.meanings)
+		m.notices.add(m.settings.unusedFormats(file)...)
 	}
 	return errors.Join(faults...)
 }
