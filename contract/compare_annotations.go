@@ -57,7 +57,7 @@ func (w *annotationWalk) reportRemoved(parent place, old use, name, path string)
 	} else if w.side == Input {
 		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared: it is still accepted, but may be ignored", path)
 	} else {
-		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared, and was never promised", path)
+		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared, and the old schema allows its absence", path)
 	}
 }
 

@@ -29,8 +29,9 @@ func patternWeight(source string) int {
 
 // Regexp compiles an ECMA-262 regular expression. JSON Schema asks for the u flag,
 // but many schemas were only ever run without it, or by Python, Rust or Go. Their
-// patterns are respelled for that flag, and failing that compiled without it, unless that would
-// turn \p{…} or \u{…} into plain letters. One that is too large is a [*LimitError].
+// patterns are respelled for that flag, and failing that compiled without it,
+// unless that would turn \p{…} or \u{…} into plain letters. One that is too large is
+// a [*LimitError].
 func Regexp(source string) (*regexp2.Regexp, error) {
 	if len(source) > maxPatternBytes {
 		return nil, pastLimit("Pattern", "a pattern has %d bytes, more than %d", len(source), maxPatternBytes)
@@ -61,8 +62,8 @@ type respelling struct {
 }
 
 var (
-	// token matches one of: an escape with braces, a one-letter property, another escape, a counted
-	// repeat, Python's named group or its reference to one, and a character.
+	// token matches one of: an escape with braces, a one-letter property, another
+	// escape, a counted repeat, Python's named group or its reference to one, and a character.
 	token        = regexp.MustCompile(`(?s)^(?:\\[pPu]\{[\w=]*\}|\\x\{[[:xdigit:]]+\}|\\[pP][CLMNPSZ]|\\.|\{\d+,?\d*\}|\(\?P<|\(\?P=\w+\)|.)`)
 	wideEscape   = regexp.MustCompile(`^\\[DSWpP]`)
 	wideRangeEnd = regexp.MustCompile(`^(?:\\u|\\x\{|\\?[^\x00-\x7f])`)
