@@ -1,7 +1,9 @@
 package validate
 
 import (
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -43,19 +45,38 @@ func (s *Schema) newMeter(inspect func(root *jsonschema.Schema)) (*meter, error)
 }
 
 func (s *Schema) takeMeter() (*meter, error) {
-	select {
-	case m := <-s.idle:
+	if m := s.idle.take(); m != nil {
 		return m, nil
-	default:
-		return s.newMeter(func(*jsonschema.Schema) {})
 	}
+	return s.newMeter(func(*jsonschema.Schema) {})
 }
 
 func (s *Schema) returnMeter(m *meter) {
 	m.budget = nil
-	select {
-	case s.idle <- m:
-	default:
+	s.idle.put(m)
+}
+
+// idleMeters are up to one for each processor. They are not in a channel, which
+// would tie a Schema to the testing/synctest bubble that first used it.
+type idleMeters struct {
+	mu     sync.Mutex
+	meters []*meter
+}
+
+func (idle *idleMeters) take() (m *meter) {
+	idle.mu.Lock()
+	defer idle.mu.Unlock()
+	if last := len(idle.meters) - 1; last >= 0 {
+		m, idle.meters = idle.meters[last], idle.meters[:last]
+	}
+	return m
+}
+
+func (idle *idleMeters) put(m *meter) {
+	idle.mu.Lock()
+	defer idle.mu.Unlock()
+	if len(idle.meters) < runtime.GOMAXPROCS(0) {
+		idle.meters = append(idle.meters, m)
 	}
 }
 

@@ -2,7 +2,6 @@ package validate
 
 import (
 	"errors"
-	"runtime"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -26,7 +25,7 @@ type Schema struct {
 	patterns map[string]*pattern // filled while the first meter is built
 	// A meter serves one validation at a time. When validations overlap, another
 	// is built and kept, up to one for each processor.
-	idle chan *meter
+	idle idleMeters
 }
 
 // Compile compiles a tool's schema under the default [Limits].
@@ -50,12 +49,12 @@ func (l Limits) Compile(schema []byte) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Schema{document: doc.Root, limits: l, patterns: map[string]*pattern{}, idle: make(chan *meter, runtime.GOMAXPROCS(0))}
+	s := &Schema{document: doc.Root, limits: l, patterns: map[string]*pattern{}}
 	m, err := s.newMeter(func(root *jsonschema.Schema) { s.root, s.plan = root, plan.Compile(root) })
 	if err != nil {
 		return nil, err
 	}
-	s.idle <- m
+	s.idle.put(m)
 	return s, nil
 }
 
