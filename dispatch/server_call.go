@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
@@ -25,6 +26,7 @@ type Call struct {
 	initializing bool            // it is an initialize, and session is the new one
 	retried      bool            // its params have state or answers
 	input        *input          // nil until the call has to do with input
+	detached     *Detached       // nil unless the call outlives its request
 
 	mu       sync.Mutex // held while sending
 	send     SendFunc
@@ -44,6 +46,18 @@ func (c *Call) ID() jsonrpc.ID { return c.id }
 
 // Conn returns the Conn that serves the call.
 func (c *Call) Conn() *Conn { return c.conn }
+
+// Router returns the Router that serves the call.
+func (c *Call) Router() *Router { return c.conn.router }
+
+// Principal names the authenticated user, or is empty. It is what
+// [StateConfig.Principal] returns, or else whom ext/auth/bearer let in.
+func (c *Call) Principal(ctx context.Context) string {
+	if name := c.conn.router.config.State.Principal; name != nil {
+		return name(ctx)
+	}
+	return authctx.Principal(ctx)
+}
 
 // Header returns [Inbound.Header].
 func (c *Call) Header() map[string][]string { return c.header }

@@ -49,6 +49,10 @@ func (c *Call) Notify(ctx context.Context, method string, params codec.Value) er
 	if err != nil {
 		return err
 	}
+	if c.detached != nil {
+		c.detached.notify(params)
+		return nil
+	}
 	if progress, ok := params.(*mcptypes.ProgressNotificationParams); ok && progress != nil && method == tables.MethodProgress {
 		return c.notifyProgress(ctx, *progress)
 	}

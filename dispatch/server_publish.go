@@ -23,9 +23,11 @@ type hub struct {
 	hooks   []func(context.Context, *Call, *Subscription) error
 	streams atomic.Int64
 	bytes   atomic.Int64 // see Router.reserve
+	bus     *busMember   // nil unless the router has joined one
 
-	mu          sync.RWMutex
-	subscribers map[topic]map[*Subscription]struct{}
+	mu             sync.RWMutex
+	broadcastHooks map[string][]func(payload []byte)
+	subscribers    map[topic]map[*Subscription]struct{}
 }
 
 // A topic is a change notification's method, with a URI's key if it is about one.
@@ -112,8 +114,8 @@ func (h *hub) subscribersOf(t topic) []*Subscription {
 
 // Publish tells every subscriber of either era that asked for it of a change:
 // a core notification whose row has a Filter, such as [tables.ToolListChanged]
-// or [tables.ResourceUpdated]. It waits for none
-// of them, and fails only for a notification that is not valid.
+// or [tables.ResourceUpdated]. After [Router.JoinBus] that includes those of the
+// other replicas. It waits for none of them, and fails only for a notification that is not valid.
 func Publish[P codec.Value](ctx context.Context, r *Router, m tables.Notification[P], params P) error {
 	return r.Publish(ctx, m.Method(), params)
 }
@@ -123,16 +125,29 @@ func (r *Router) Publish(ctx context.Context, method string, params codec.Value)
 	if !isChange(method) {
 		return fmt.Errorf("dispatch: no filter selects %s: send it with Subscription.Notify", peertext.Quote(method))
 	}
-	t, params, err := r.change(r.newestWith(method, tables.Server), method, params)
-	if err != nil {
+	params, err := r.publishHere(ctx, method, params)
+	if err != nil || r.hub.bus == nil {
 		return err
 	}
-	for _, s := range r.hub.subscribersOf(t) {
-		if err := s.sendChange(ctx, t, params); err != nil && !errors.Is(err, ErrClosed) {
-			r.report(ctx, err)
-		}
+	return r.hub.bus.enqueueChange(method, params)
+}
+
+// publishHere tells this router's own subscribers, and returns the typed params.
+func (r *Router) publishHere(ctx context.Context, method string, params codec.Value) (codec.Value, error) {
+	t, params, err := r.change(r.newestWith(method, tables.Server), method, params)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	for _, s := range r.hub.subscribersOf(t) {
+		r.sendOrReport(ctx, s, t, params)
+	}
+	return params, nil
+}
+
+func (r *Router) sendOrReport(ctx context.Context, s *Subscription, t topic, params codec.Value) {
+	if err := s.sendChange(ctx, t, params); err != nil && !errors.Is(err, ErrClosed) {
+		r.report(ctx, err)
+	}
 }
 
 // newestWith returns the newest served revision in which a method is live, or else the newest.

@@ -40,6 +40,30 @@ func (c *Call) RequireInput(requests mcptypes.InputRequests) error {
 	return require(c.ClientCapabilities(), needs)
 }
 
+// requireForFilter refuses a filter that asks for the notifications of an
+// extension which the client must declare, and has not.
+func (c *Call) requireForFilter(filter *mcptypes.SubscriptionFilter) error {
+	if filter.Extra.Len() == 0 {
+		return nil
+	}
+	r := c.conn.router
+	var needs []spec.Capability
+	for _, method := range r.table.Methods() {
+		if row := r.row(method, c.Revision(), tables.Server); row.Live() && row.Filter != "" && asksForAny(filter.Extra.Get(row.Filter)) {
+			needs = append(needs, clientNeeds(&row)...)
+		}
+	}
+	return require(c.ClientCapabilities(), needs)
+}
+
+// asksForAny reports whether a filter's member is true, or a list that is not empty.
+func asksForAny(member []byte) bool {
+	for range rawjson.Items(member) {
+		return true
+	}
+	return string(member) == "true"
+}
+
 func (c *Call) inputCapabilities(requests mcptypes.InputRequests) (needs []spec.Capability, err error) {
 	for _, key := range slices.Sorted(maps.Keys(requests)) {
 		method, params, err := splitInputRequest(key, requests[key])

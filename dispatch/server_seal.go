@@ -16,7 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 )
@@ -90,9 +89,9 @@ func (s *sealer) open(ctx context.Context, c *Call, state string) (roundState, e
 // memory. The params are in one order, which a client need not keep, and without
 // what changes in a retry.
 func (s *sealer) macs(ctx context.Context, c *Call, payload string, keys [][]byte) (macs []string) {
-	principal := []byte(authctx.Principal(ctx))
-	if s.Principal != nil {
-		principal = []byte(s.Principal(ctx))
+	var principal []byte // nil for nobody, as in the state that earlier releases seal
+	if name := c.Principal(ctx); name != "" || s.Principal != nil {
+		principal = []byte(name)
 	}
 	var hashes []io.Writer
 	for _, key := range keys {

@@ -4,9 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
-	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -35,13 +34,43 @@ func (r *Router) DeclareChange(m tables.Descriptor) {
 		r.fail(fmt.Errorf("%s is not a change notification", m.Method()))
 		return
 	}
-	path := r.row(m.Method(), r.newest(), tables.Server).Capability.Path
+	r.DeclareCapability(r.row(m.Method(), r.newest(), tables.Server).Capability.Path)
+}
+
+// DeclareCapability advertises a capability that no handler implies, such as
+// "tasks.requests.tools.call", unless [Config.Capabilities] turns it off.
+func (r *Router) DeclareCapability(path string) {
 	text, err := r.config.Capabilities.MarshalJSON()
 	if err == nil && path != "" {
 		r.config.Capabilities = mcptypes.ServerCapabilities{} // its pointers are the caller's
-		err = r.config.Capabilities.UnmarshalJSON(rawjson.WithDefault(text, []byte("true"), strings.Split(path, ".")...))
+		err = r.config.Capabilities.UnmarshalJSON(spec.Capability{Owner: tables.Server, Path: path}.AddTo(text))
 	}
 	r.fail(err)
+}
+
+// Table returns the router's table.
+func (r *Router) Table() *tables.Table { return r.table }
+
+// AddRows applies a change, such as an extension's rows, to the router's table.
+// The handlers and the revisions that it serves stay.
+func (r *Router) AddRows(change tables.Change) {
+	table, err := r.table.With(change)
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	before := r.routes
+	r.table, r.routes = table, map[string][]route{}
+	r.addRoutes()
+	r.addBuiltins()
+	for method, routes := range before {
+		for i, rt := range routes {
+			if rt.handler != nil {
+				rt.row = r.routes[method][i].row
+				r.routes[method][i] = rt
+			}
+		}
+	}
 }
 
 // PageSize returns [Config.PageSize].

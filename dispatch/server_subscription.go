@@ -215,6 +215,9 @@ func (r *Router) listen(ctx context.Context, c *Call, p *mcptypes.SubscriptionsL
 	if err := r.config.Limits.checkURIs(p.Notifications.ResourceSubscriptions, 0); err != nil {
 		return nil, err
 	}
+	if err := c.requireForFilter(&p.Notifications); err != nil {
+		return nil, err
+	}
 	d, err := r.describe(ctx, c)
 	if err != nil {
 		return nil, err
@@ -230,6 +233,11 @@ func (r *Router) listen(ctx context.Context, c *Call, p *mcptypes.SubscriptionsL
 		return nil, err
 	}
 	defer on.end(ErrClosed)
+	if bus := r.hub.bus; bus != nil {
+		if err := bus.endOnLoss(on); err != nil {
+			return nil, err
+		}
+	}
 	s := &Subscription{Requested: p.Notifications, Granted: grant(&p.Notifications, &d.Capabilities, c.Revision())}
 	if err := r.startSubscription(ctx, c, on, s); err != nil {
 		return nil, err
