@@ -8,11 +8,11 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/mcptypes"
-	"github.com/mcpwire/mcpwire/tables"
 )
 
 // Call calls the tool on a server and returns its validated output. Invalid
-// arguments are not sent. A result with isError is an [*Error].
+// arguments are not sent. A result with isError is an [*Error]. If the server
+// answers with a task, Call follows it to its end as tasks.CallTool does.
 func (t *Tool[In, Out]) Call(ctx context.Context, server dispatch.Peer, args In, opts ...dispatch.RequestOption) (Out, error) {
 	var out, zero Out
 	result, err := t.untyped.call(ctx, server, &args, opts)
@@ -46,7 +46,7 @@ func (t *untyped) call(ctx context.Context, server dispatch.Peer, args any, opts
 		return nil, tool.badArguments(err)
 	}
 	opts = append([]dispatch.RequestOption{dispatch.WithBindings(tool.headers)}, opts...)
-	result, err := dispatch.Do(ctx, server, tables.CallTool, &mcptypes.CallToolRequestParams{Name: tool.definition.Name, Arguments: arguments}, opts...)
+	result, err := tool.callToEnd(ctx, server, &mcptypes.CallToolRequestParams{Name: tool.definition.Name, Arguments: arguments}, opts)
 	if err != nil {
 		return nil, err
 	}

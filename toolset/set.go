@@ -2,6 +2,7 @@ package toolset
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/internal/sets"
@@ -11,7 +12,10 @@ import (
 
 // A Set is tools that are ready to serve. The zero Set is empty. It is safe for
 // concurrent use, and may change while any number of routers serve it.
-type Set struct{ set sets.Set[served] }
+type Set struct {
+	set           sets.Set[served]
+	declaresTasks atomic.Bool // a router of the set tells clients that it takes tasks
+}
 
 // New returns the set of the entries. The error names every faulty definition
 // and every name that is used twice.
@@ -72,6 +76,12 @@ func (s *Set) Register(r *dispatch.Router) {
 	dispatch.Handle(r, tables.ListTools, s.List)
 	dispatch.Handle(r, tables.CallTool, s.Call)
 	r.SetFindTool(s.Find)
+	for _, e := range s.set.View().Entries {
+		if runner := e.Value.tool.runner; runner != nil {
+			runner.Register(r)
+			s.declaresTasks.Store(true)
+		}
+	}
 	s.set.Attach(r)
 }
 
@@ -97,13 +107,23 @@ func (s *Set) Call(ctx context.Context, c *dispatch.Call, params *mcptypes.CallT
 	if e == nil {
 		return nil, dispatch.Errorf(tables.CodeInvalidParams, "unknown tool %.128q", params.Name)
 	}
+	if e.Value.tool.runner != nil {
+		return serveTask(ctx, c, e, params)
+	}
+	if params.Task != nil && s.declaresTasks.Load() && c.Revision() == coreTasksRevision {
+		return nil, dispatch.Errorf(tables.CodeMethodNotFound, "the tool %q cannot be called as a task", params.Name)
+	}
 	if err := e.Check(ctx, c); err != nil {
 		return e.Value.fail(ctx, c, err)
 	}
+	return e.Value.serve(ctx, c, argumentsOf(params))
+}
+
+func argumentsOf(params *mcptypes.CallToolRequestParams) []byte {
 	if len(params.Arguments) == 0 {
-		return e.Value.serve(ctx, c, []byte("{}"))
+		return []byte("{}")
 	}
-	return e.Value.serve(ctx, c, params.Arguments)
+	return params.Arguments
 }
 
 // Find is for [dispatch.Config.FindTool]. It returns nil for an unknown tool.

@@ -106,6 +106,7 @@ type compiled struct {
 	input, output *validate.Schema // output may be nil
 	in, out       *binding.Binding
 	headers       *headers.Bindings
+	runner        taskRunner // nil unless the tool is a task
 }
 
 // The schemas are the program's own, so only the values get the limits for untrusted input.

@@ -40,7 +40,7 @@ func newServer(keepPing bool) (*server, error) {
 	}
 	s := new(server)
 	s.router = dispatch.NewRouter(table, s.config())
-	tools := slices.Concat(contentTools(), argumentTools(), inputTools(), s.notifyingTools(), newTaskStore(s.router).tools())
+	tools := slices.Concat(contentTools(), argumentTools(), inputTools(), s.notifyingTools(), taskTools())
 	s.tools = toolset.Register(s.router, tools...)
 	s.prompts = promptset.Register(s.router, s.promptEntries()...)
 	s.resources = resourceset.Register(s.router, s.resourceEntries()...)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
@@ -104,29 +102,5 @@ func TestTaskIsCancelled(t *testing.T) {
 		}
 		holds(t, `"status":"cancelled"`)(dispatch.Do(t.Context(), c, tasks.Get, &tasks.GetTaskRequestParams{TaskID: id}))
 		fails(t, tables.CodeInvalidParams)(dispatch.Do(t.Context(), c, tasks.Cancel, &tasks.CancelTaskRequestParams{TaskID: "nothing"}))
-	})
-}
-
-// The bubble also fails the test if a job outlives its task.
-func TestStoreIsBounded(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		store := newTaskStore(dispatch.NewRouter(must(newTable(false)), new(server).config()))
-		start := func() error { return store.start(t.Context(), modern, introduce) }
-		get := &tasks.GetTaskRequestParams{TaskID: tasks.Created(start()).TaskID}
-		for range maxTasks - 1 {
-			if err := start(); tasks.Created(err) == nil {
-				t.Fatal(err)
-			}
-		}
-		fails(t, tables.CodeInternalError)(nil, start())
-
-		time.Sleep(taskTTL - time.Second)
-		holds(t, `"status":"input_required"`)(store.Get(t.Context(), nil, get))
-		time.Sleep(2 * time.Second)
-		fails(t, tables.CodeInvalidParams)(store.Get(t.Context(), nil, get))
-		if err := start(); tasks.Created(err) == nil {
-			t.Errorf("expired tasks still take up room: %v", err)
-		}
-		time.Sleep(2 * taskTTL)
 	})
 }

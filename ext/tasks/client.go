@@ -29,15 +29,20 @@ const (
 const cancelTimeout = 2 * time.Second
 
 // CallTool calls a tool and returns its result, by way of [Wait] if the server
-// makes a task of it. The options apply to tools/call alone. If it gives up on
-// a task that has not ended, as when ctx is done, it asks the server to cancel it.
+// makes a task of it. The first poll waits for the interval that the server names.
+// The options apply to tools/call alone. If it gives up on a task that has not
+// ended, as when ctx is done, it asks the server to cancel it.
 func CallTool(ctx context.Context, c *dispatch.Client, params *mcptypes.CallToolRequestParams, opts ...dispatch.RequestOption) (*mcptypes.CallToolResult, error) {
 	result, err := dispatch.Do(ctx, c, tables.CallTool, params, opts...)
 	created := Created(err)
 	if created == nil {
 		return result, err
 	}
-	ended, err := pollToEnd(ctx, c, created.TaskID)
+	pause := interval(created.PollIntervalMs)
+	if created.PollIntervalMs != nil {
+		_ = sleep(ctx, pause) // if ctx is done, the poll says so
+	}
+	ended, err := pollToEnd(ctx, c, created.TaskID, pause)
 	if err != nil {
 		cancelTask(ctx, c, created.TaskID)
 		return nil, err
@@ -66,7 +71,7 @@ func Created(err error) *CreateTaskResult {
 // It answers each request for input once, with the client's handlers. When ctx
 // is done the task goes on, and Wait can take it up again.
 func Wait(ctx context.Context, c *dispatch.Client, id string) (*mcptypes.CallToolResult, error) {
-	ended, err := pollToEnd(ctx, c, id)
+	ended, err := pollToEnd(ctx, c, id, defaultInterval)
 	if err != nil {
 		return nil, err
 	}
@@ -82,11 +87,11 @@ func outcome(ctx context.Context, c *dispatch.Client, t *DetailedTask) (*mcptype
 }
 
 // pollToEnd returns the task's last state.
-func pollToEnd(ctx context.Context, c *dispatch.Client, id string) (last *DetailedTask, err error) {
+func pollToEnd(ctx context.Context, c *dispatch.Client, id string, pause time.Duration) (last *DetailedTask, err error) {
 	answered := map[string]bool{}
-	for last, err = range Poll(ctx, c, id) {
+	for last, err = range poll(ctx, c, id, pause, nil) {
 		if err == nil && last.Status == StatusInputRequired {
-			err = answer(ctx, c, id, last.InputRequests, answered)
+			err = answer(ctx, c, last, answered)
 		}
 		if err != nil {
 			return nil, err
@@ -96,8 +101,8 @@ func pollToEnd(ctx context.Context, c *dispatch.Client, id string) (last *Detail
 }
 
 // answer skips what it has answered before, for a server may be slow to show an update.
-func answer(ctx context.Context, c *dispatch.Client, id string, requests mcptypes.InputRequests, answered map[string]bool) error {
-	fresh := maps.Clone(requests)
+func answer(ctx context.Context, c *dispatch.Client, task *DetailedTask, answered map[string]bool) error {
+	fresh := maps.Clone(task.InputRequests)
 	maps.DeleteFunc(fresh, func(key string, _ mcptypes.InputRequest) bool { return answered[key] })
 	if len(fresh) == 0 {
 		return nil
@@ -109,16 +114,23 @@ func answer(ctx context.Context, c *dispatch.Client, id string, requests mcptype
 	for key := range fresh {
 		answered[key] = true
 	}
-	_, err = dispatch.Do(ctx, c, Update, &UpdateTaskRequestParams{TaskID: id, InputResponses: responses})
+	_, err = doWithRetries(ctx, c, interval(task.PollIntervalMs), Update, &UpdateTaskRequestParams{TaskID: task.TaskID, InputResponses: responses})
 	return err
 }
 
 // Poll yields a task's state now, and again after each pause that the server
-// asks for, until it has ended. An error is the last thing yielded.
+// asks for, until it has ended. An error is the last thing yielded. It waits out
+// HTTP 429, and tries five more times after an error that suggests an outage.
 func Poll(ctx context.Context, from dispatch.Peer, id string, opts ...dispatch.RequestOption) iter.Seq2[*DetailedTask, error] {
+	return poll(ctx, from, id, defaultInterval, opts)
+}
+
+// poll takes the pause to leave after a first poll that fails.
+func poll(ctx context.Context, from dispatch.Peer, id string, firstPause time.Duration, opts []dispatch.RequestOption) iter.Seq2[*DetailedTask, error] {
 	return func(yield func(*DetailedTask, error) bool) {
+		pause := firstPause
 		for {
-			result, err := dispatch.Do(ctx, from, Get, &GetTaskRequestParams{TaskID: id}, opts...)
+			result, err := doWithRetries(ctx, from, pause, Get, &GetTaskRequestParams{TaskID: id}, opts...)
 			if err != nil {
 				yield(nil, err)
 				return
@@ -126,10 +138,9 @@ func Poll(ctx context.Context, from dispatch.Peer, id string, opts ...dispatch.R
 			if !yield(result.Task(), nil) || result.Status.Terminal() {
 				return
 			}
-			select {
-			case <-time.After(interval(result.PollIntervalMs)):
-			case <-ctx.Done():
-				yield(nil, ctx.Err())
+			pause = interval(result.PollIntervalMs)
+			if err := sleep(ctx, pause); err != nil {
+				yield(nil, err)
 				return
 			}
 		}

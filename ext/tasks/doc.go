@@ -3,17 +3,21 @@
 // work went.
 //
 // It is not the feature of the same name in revision 2025-11-25, whose types
-// are in package mcptypes. One table serves both:
+// are in package mcptypes. One table serves both, and so does a [Runner]:
 //
 //	table, err := tables.Core().With(tasks.Rows())
 //
 // # Serving
 //
+// A [Runner] does tools' work as tasks, which it keeps in a [Store]. Give it to
+// the AsTask option of a tool from package toolset, or call [Runner.Start] in a
+// handler of your own.
+//
+// For work that runs elsewhere, such as in a job queue, keep the tasks yourself.
 // [NewTask] makes a [DetailedTask]. Store it, and return its
 // [DetailedTask.Interim] from the handler of tools/call. Its other methods move
 // it through its statuses and refuse what the extension forbids. Serve [Get],
-// [Update] and [Cancel] from the store, and use [Watch] to push changes. Where
-// tasks are kept, and who may see them, is the server's own business.
+// [Update] and [Cancel] from what you stored, and use [Watch] to push changes.
 //
 // # Calling
 //

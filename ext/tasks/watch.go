@@ -34,6 +34,18 @@ func Watch(r *dispatch.Router, visible func(ctx context.Context, c *dispatch.Cal
 }
 
 func (w *Watchers) subscribe(ctx context.Context, c *dispatch.Call, s *dispatch.Subscription) error {
+	return grantIDs(c, s, func(id string) (bool, error) {
+		if !w.visible(ctx, c, id) {
+			return false, nil
+		}
+		w.add(s, id)
+		context.AfterFunc(s.Context(), func() { w.remove(s, id) })
+		return true, nil
+	})
+}
+
+// grantIDs grants those of the tasks that a subscription names which follow accepts.
+func grantIDs(c *dispatch.Call, s *dispatch.Subscription, follow func(id string) (bool, error)) error {
 	ids, _, err := GetTaskIDs(c.Revision(), &s.Requested)
 	switch {
 	case err != nil:
@@ -47,33 +59,34 @@ func (w *Watchers) subscribe(ctx context.Context, c *dispatch.Call, s *dispatch.
 		return err
 	}
 	slices.Sort(ids)
-	ids = slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return !w.visible(ctx, c, id) })
-	if err := SetTaskIDs(c.Revision(), &s.Granted, ids); err != nil {
-		return err
+	granted := []string{}
+	for _, id := range slices.Compact(ids) {
+		ok, err := follow(id)
+		if err != nil {
+			return err
+		}
+		if ok {
+			granted = append(granted, id)
+		}
 	}
-	w.add(s, ids)
-	context.AfterFunc(s.Context(), func() { w.remove(s, ids) })
-	return nil
+	return SetTaskIDs(c.Revision(), &s.Granted, granted)
 }
 
-func (w *Watchers) add(s *dispatch.Subscription, ids []string) {
+func (w *Watchers) add(s *dispatch.Subscription, id string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, id := range ids {
-		if w.byTask[id] == nil {
-			w.byTask[id] = map[*dispatch.Subscription]bool{}
-		}
-		w.byTask[id][s] = true
+	if w.byTask[id] == nil {
+		w.byTask[id] = map[*dispatch.Subscription]bool{}
 	}
+	w.byTask[id][s] = true
 }
 
-func (w *Watchers) remove(s *dispatch.Subscription, ids []string) {
+func (w *Watchers) remove(s *dispatch.Subscription, id string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, id := range ids {
-		if delete(w.byTask[id], s); len(w.byTask[id]) == 0 {
-			delete(w.byTask, id)
-		}
+	delete(w.byTask[id], s)
+	if len(w.byTask[id]) == 0 {
+		delete(w.byTask, id)
 	}
 }
 

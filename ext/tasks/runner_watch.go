@@ -1,0 +1,81 @@
+package tasks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/mcpwire/mcpwire/dispatch"
+)
+
+// watch applies an edit to a task now, whenever it has changed, and at intervals,
+// until done accepts it. It gives up on a store that has failed for a whole lease.
+func (r *Runner) watch(ctx context.Context, router *dispatch.Router, id string, apply edit, done func(*record) bool) error {
+	woken, stop := r.wakers.add(id)
+	defer stop()
+	ticker := time.NewTicker(r.checkInterval())
+	defer ticker.Stop()
+	lastLoaded := time.Now()
+	for {
+		switch rec, err := r.change(ctx, router, id, apply); {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case err == nil && done(rec):
+			return nil
+		case err == nil:
+			lastLoaded = time.Now()
+		case errors.Is(err, ErrNotFound):
+			return err
+		case time.Since(lastLoaded) > r.config.Lease:
+			err = fmt.Errorf("the store has failed for %v: %w", r.config.Lease, err)
+			report(ctx, router, id, err)
+			return err
+		}
+		select {
+		case <-woken:
+		case <-ticker.C:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// wakers are the goroutines that wait for a task to change.
+type wakers struct {
+	mu     sync.Mutex
+	byTask map[string]map[chan struct{}]bool
+}
+
+func (w *wakers) add(id string) (woken <-chan struct{}, remove func()) {
+	waker := make(chan struct{}, 1)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.byTask == nil {
+		w.byTask = map[string]map[chan struct{}]bool{}
+	}
+	if w.byTask[id] == nil {
+		w.byTask[id] = map[chan struct{}]bool{}
+	}
+	w.byTask[id][waker] = true
+	return waker, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.byTask[id], waker)
+		if len(w.byTask[id]) == 0 {
+			delete(w.byTask, id)
+		}
+	}
+}
+
+func (w *wakers) wake(id string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for waker := range w.byTask[id] {
+		select {
+		case waker <- struct{}{}:
+		default:
+		}
+	}
+}
