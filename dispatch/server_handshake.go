@@ -25,8 +25,11 @@ type handshake struct {
 const orderTimeout = 500 * time.Millisecond
 
 // runBeforeNextFrame runs work, which calls the user's code, on another
-// goroutine. It waits, so that the peer's frames take effect in order, but only
-// until the peer is sent a request, whose answer must be read, or for orderTimeout.
+// goroutine. It waits, so that replies mostly go out in order, but only until the
+// peer is sent a request, whose answer must be read, or for orderTimeout.
+//
+// No outcome rests on that wait: later handlers await the handshake, and list
+// changes are held until their subscription has started.
 func (conn *Conn) runBeforeNextFrame(work func()) (finished bool) {
 	done, asked := make(chan struct{}), make(chan struct{})
 	conn.asked.Store(&asked)
@@ -109,12 +112,14 @@ func (r *Router) onInitialized(ctx context.Context, c *Call, _ codec.Value) {
 	}
 	// The hooks get a Call of their own, for they may outlast the notification's handler.
 	own := &Call{conn: conn, route: c.route, header: c.header, session: c.session, handshake: c.handshake, send: conn.send, ctx: t.ctx}
+	held := r.holdListChanges(own)
 	subscribe := func() {
+		defer held.release(r)
 		defer own.finish()
 		defer conn.running.finish(t)
 		if own.awaitHandshake(t.ctx) != nil {
 			conn.legacyStream().lists.Store(false)
-		} else if err := r.subscribeToLists(t.ctx, own); err != nil && err != errPanicked && t.ctx.Err() == nil {
+		} else if err := r.subscribeToLists(t.ctx, own, held); err != nil && err != errPanicked && t.ctx.Err() == nil {
 			r.report(ctx, fmt.Errorf("dispatch: a legacy peer gets no list changes: %w", err))
 		}
 	}

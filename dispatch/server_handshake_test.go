@@ -105,3 +105,29 @@ func TestAQuickHookHasSubscribedBeforeTheNextFrame(t *testing.T) {
 		wantReply(t, job.Run(), 202, "")
 	})
 }
+
+func TestChangesDuringASlowHookAreNotLost(t *testing.T) {
+	for _, granted := range []bool{true, false} {
+		synctest.Test(t, func(t *testing.T) {
+			r, decided := newPublisher(t, changing()), make(chan struct{})
+			r.OnSubscribe(func(_ context.Context, _ *dispatch.Call, s *dispatch.Subscription) error {
+				<-decided
+				s.Granted.ToolsListChanged = &granted
+				return nil
+			})
+			s := newScript(t, r, sessionAt(legacy))
+			wantReply(t, s.serve(notification("notifications/initialized", "")), 202, "")
+			wantEqual(t, dispatch.Publish(t.Context(), r, tables.ToolListChanged, nil), nil)
+			wantEqual(t, dispatch.Publish(t.Context(), r, tables.PromptListChanged, nil), nil)
+			synctest.Wait()
+			wantEqual(t, len(s.sent), 0)
+
+			close(decided)
+			synctest.Wait()
+			if granted {
+				wantEqual(t, strings.Contains(next(t, s.sent), "tools/list_changed"), true)
+			}
+			wantEqual(t, len(s.sent), 0)
+		})
+	}
+}

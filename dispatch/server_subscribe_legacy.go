@@ -56,7 +56,7 @@ func (conn *Conn) deliver(on *stream) {
 	}
 }
 
-func (r *Router) subscribeToLists(ctx context.Context, c *Call) (err error) {
+func (r *Router) subscribeToLists(ctx context.Context, c *Call, held heldChanges) (err error) {
 	defer r.recoverPanic(ctx, c.Method(), &err)
 	d, err := r.describe(ctx, c)
 	if err != nil {
@@ -75,7 +75,11 @@ func (r *Router) subscribeToLists(ctx context.Context, c *Call) (err error) {
 	if len(topicsOf(&s.Granted, r.config.URIKey)) == 0 {
 		return nil
 	}
-	return l.startSubscription(ctx, c, s)
+	if err := l.startSubscription(ctx, c, s); err != nil {
+		return err
+	}
+	held.forward(s)
+	return nil
 }
 
 func (r *Router) checkSubscribable(ctx context.Context, c *Call) error {
