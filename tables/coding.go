@@ -161,7 +161,7 @@ func (r *Row) checkResult(result codec.Value) error {
 	if result == nil {
 		return r.missing(atResult)
 	}
-	if _, ok := r.ResultOf(result); ok {
+	if resultOf(r.results, result) != nil {
 		return nil
 	}
 	var names []string

@@ -67,12 +67,19 @@ func (r Row) Results() []Result { return slices.Clone(r.results) }
 
 // ResultOf returns the result whose type v has, and reports whether the row has one.
 func (r Row) ResultOf(v codec.Value) (Result, bool) {
-	for _, result := range r.results {
-		if result.Type.Holds(v) {
-			return result, true
-		}
+	if result := resultOf(r.results, v); result != nil {
+		return *result, true
 	}
 	return Result{}, false
+}
+
+func resultOf(results []Result, v codec.Value) *Result {
+	for i := range results {
+		if results[i].Type.Holds(v) {
+			return &results[i]
+		}
+	}
+	return nil
 }
 
 // Name returns what the Mcp-Name header says for the given params. It reports

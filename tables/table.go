@@ -21,6 +21,7 @@ type contents struct {
 	revisions    []eras.Revision // oldest first
 	methods      []string        // sorted
 	rows         map[string][]Row
+	byLength     [][][]Row // the values of rows, by the length of their method
 	codes        []ErrorCode
 	reserved     []ReservedCodes
 	deprecations []Deprecation
@@ -51,19 +52,44 @@ func Core() *Table {
 // Lookup returns a row. It reports false only if the table does not know the
 // method, the revision or the sender. It does not allocate.
 func (t *Table) Lookup(method string, revision eras.Revision, sender Sender) (row Row, known bool) {
-	if found := t.row(t.rows[method], revision, sender); found != nil {
+	if found := t.row(rowsNamed(t, method), revision, sender); found != nil {
 		return *found, true
 	}
 	return Row{}, false
 }
 
+// rowsNamed is t.rows[method]. Few methods have one length, so comparing them is quicker than hashing.
+func rowsNamed[T string | []byte](t *Table, method T) []Row {
+	if len(method) < len(t.byLength) {
+		for _, rows := range t.byLength[len(method)] {
+			if rows[0].Method == string(method) {
+				return rows
+			}
+		}
+	}
+	return nil
+}
+
+func indexByLength(rows map[string][]Row) (index [][][]Row) {
+	for method, its := range rows {
+		for len(index) <= len(method) {
+			index = append(index, nil)
+		}
+		index[len(method)] = append(index[len(method)], its)
+	}
+	return index
+}
+
 // row picks among one method's rows. It returns nil if there is no such row.
 func (t *Table) row(rows []Row, revision eras.Revision, sender Sender) *Row {
-	i := slices.Index(t.revisions[t.from:t.to], revision)
-	if rows == nil || i < 0 {
+	i := t.to - 1
+	for i >= t.from && t.revisions[i] != revision {
+		i--
+	}
+	if rows == nil || i < t.from {
 		return nil
 	}
-	switch i = (t.from + i) * rowsPerRevision; sender {
+	switch i *= rowsPerRevision; sender {
 	case Client:
 		return &rows[i]
 	case Server:

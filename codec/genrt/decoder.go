@@ -29,7 +29,7 @@ type Decoder struct {
 
 	repairs []repair
 	scratch []byte // unescaped text, good until the next string is read
-	closers []byte // Skip's stack
+	closers []byte // Skip's stack: what closes the containers around the innermost
 
 	allowBoolSchemas bool  // accept true or false for a subschema, and
 	boolSchemas      []int // note its offset here
@@ -57,7 +57,9 @@ func Decode(rev eras.Revision, data []byte, opts Options, read func(*Decoder)) e
 	} else if len(d.repairs) > 0 {
 		d.report()
 	}
-	*d = Decoder{scope: d.scope, scratch: reusable(d.scratch), closers: reusable(d.closers)}
+	scope, scratch, closers := d.scope, reusable(d.scratch), reusable(d.closers)
+	*d = Decoder{}
+	d.scope, d.scratch, d.closers = scope, scratch, closers
 	decoders.Put(d)
 	return err
 }
@@ -131,11 +133,13 @@ func (d *Decoder) Failed() bool { return d.failed }
 func (d *Decoder) Stored() bool { return d.opts.Stored }
 
 // Peek returns the first byte of the next value, or 0.
-func (d *Decoder) Peek() byte { return d.at(d.pos) }
+func (d *Decoder) Peek() byte { return byteAt(d.buf, d.pos) }
 
-func (d *Decoder) at(i int) byte {
-	if uint(i) < uint(len(d.buf)) {
-		return d.buf[i]
+func (d *Decoder) at(i int) byte { return byteAt(d.buf, i) }
+
+func byteAt(buf []byte, i int) byte {
+	if uint(i) < uint(len(buf)) {
+		return buf[i]
 	}
 	return 0
 }

@@ -51,11 +51,29 @@ func (e *Encoder) Float(f float64) {
 }
 
 func appendFloat(dst []byte, f float64) []byte {
+	// Most numbers are whole or have a decimal place or two.
+	// Within 15 digits, a decimal that reads back as f is its shortest.
+	if 0 < f && f < 1e13 {
+		if hundredths := uint64(f*100 + 0.5); float64(hundredths)/100 == f {
+			return appendHundredths(dst, hundredths)
+		}
+	}
 	format := byte('f')
 	if abs := math.Abs(f); abs != 0 && (abs < 1e-6 || abs >= 1e21) {
 		format = 'e'
 	}
 	return strconv.AppendFloat(dst, f, format, -1, 64)
+}
+
+func appendHundredths(dst []byte, n uint64) []byte {
+	dst = strconv.AppendUint(dst, n/100, 10)
+	switch tenths, hundredths := byte(n/10%10), byte(n%10); {
+	case hundredths != 0:
+		return append(dst, '.', '0'+tenths, '0'+hundredths)
+	case tenths != 0:
+		return append(dst, '.', '0'+tenths)
+	}
+	return dst
 }
 
 // FloatMember writes a number, in the digits that were read if x has kept them.

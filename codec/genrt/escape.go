@@ -31,38 +31,52 @@ func plainPrefix(s string) (n int) {
 	if len(s) >= 64 {
 		n = plainBlocks(s)
 	}
-	for ; n+8 < len(s); n += 8 {
-		if special(load64(s[n:n+8])) != 0 {
-			return n
-		}
+	rest := s[n:]
+	for len(rest) > 8 && special(load64(rest)) == 0 {
+		rest = rest[8:]
 	}
-	if special(load64(s[len(s)-8:])) != 0 {
-		return n
+	if len(rest) > 8 || special(load64(s[len(s)-8:])) != 0 {
+		return len(s) - len(rest)
 	}
 	return len(s)
 }
 
 func appendEscaped(dst []byte, s string) []byte {
-	for len(s) >= 8 {
-		// Copy a whole word, and take back what follows a stop.
-		w := load64(s)
-		dst = binary.LittleEndian.AppendUint64(dst, w)
-		stop := stops(w)
-		if stop == 0 {
-			s = s[8:]
-			continue
-		}
-		n := firstByte(stop)
-		dst, s = appendEscape(dst[:len(dst)-8+n], s[n]), s[n+1:]
-	}
-	for _, c := range []byte(s) {
-		if isStop(c) {
-			dst = appendEscape(dst, c)
+	for len(s) > 0 {
+		var free int
+		free, s = escapeWords(dst[len(dst):cap(dst)], s)
+		dst = dst[:cap(dst)-free]
+		if isStop(s[0]) {
+			dst = appendEscape(dst, s[0])
 		} else {
-			dst = append(dst, c)
+			dst = append(dst, s[0])
 		}
+		s = s[1:]
 	}
 	return dst
+}
+
+// escapeWords does the bulk of appendEscaped, and returns what is left of out and of s.
+// It stops at an escape that has no letter, and before the end of either.
+func escapeWords(out []byte, s string) (free int, rest string) {
+	for len(s) > 8 && len(out) > 9 {
+		// Copy a whole word, and write over what follows a stop.
+		w := load64(s)
+		binary.LittleEndian.PutUint64(out, w)
+		stop := stops(w)
+		if stop == 0 {
+			out, s = out[8:], s[8:]
+			continue
+		}
+		n := firstByte(stop) & 7
+		letter := escapeLetters[s[n]]
+		if letter == 0 {
+			return len(out) - n, s[n:]
+		}
+		out[n], out[n+1] = '\\', letter
+		out, s = out[n+2:], s[n+1:]
+	}
+	return len(out), s
 }
 
 var escapeLetters = [256]byte{'"': '"', '\\': '\\', '\n': 'n', '\r': 'r', '\t': 't'}

@@ -68,7 +68,10 @@ func (d *Decoder) Fallback() bool { return d.repairing() && d.Peek() == '{' }
 
 // Present reports whether an optional member has a value. It says no only for
 // null, and only if the options let null stand for an absent member.
-func (d *Decoder) Present() bool { return d.Peek() != 'n' || !d.dropNull(NullMember) }
+func (d *Decoder) Present() bool {
+	// Peek would keep this from being inlined.
+	return d.pos >= len(d.buf) || d.buf[d.pos] != 'n' || !d.dropNull(NullMember)
+}
 
 // PresentList is Present for a required list.
 func (d *Decoder) PresentList() bool { return d.Peek() != 'n' || !d.dropNull(NullList) }

@@ -10,35 +10,37 @@ import (
 
 // scanNumber checks the number at i and returns its end.
 func (d *Decoder) scanNumber(i int) int {
-	if d.at(i) == '-' {
+	buf := d.buf
+	if byteAt(buf, i) == '-' {
 		i++
-	} else if !isDigit(d.at(i)) {
+	} else if !isDigit(byteAt(buf, i)) {
 		d.syntax(i, "a JSON value")
-		return len(d.buf)
+		return len(buf)
 	}
-	if d.at(i) == '0' {
-		i++
-	} else {
-		i = d.scanDigits(i)
+	end := i + 1
+	if byteAt(buf, i) != '0' {
+		end = digitsEnd(buf, i)
 	}
-	if d.at(i) == '.' {
-		i = d.scanDigits(i + 1)
+	if end > i && byteAt(buf, end) == '.' {
+		i = end + 1
+		end = digitsEnd(buf, i)
 	}
-	if d.at(i)|0x20 == 'e' {
-		if i++; d.at(i) == '+' || d.at(i) == '-' {
+	if end > i && byteAt(buf, end)|0x20 == 'e' {
+		i = end + 1
+		if sign := byteAt(buf, i); sign == '+' || sign == '-' {
 			i++
 		}
-		i = d.scanDigits(i)
+		end = digitsEnd(buf, i)
 	}
-	return i
+	if end == i {
+		d.syntax(i, "a digit")
+		return len(buf)
+	}
+	return end
 }
 
-func (d *Decoder) scanDigits(i int) int {
-	if !isDigit(d.at(i)) {
-		d.syntax(i, "a digit")
-		return len(d.buf)
-	}
-	for isDigit(d.at(i)) {
+func digitsEnd(buf []byte, i int) int {
+	for uint(i) < uint(len(buf)) && isDigit(buf[i]) {
 		i++
 	}
 	return i

@@ -55,27 +55,57 @@ func (d *Decoder) Object() Object {
 
 // Next moves to the next member's value, and reports whether there is one.
 func (d *Decoder) Next(o *Object) bool {
-	start := d.pos + 1
-	if !o.started || d.Peek() != ',' || d.at(start) != '"' {
-		if !d.more(&o.started, '}') {
-			return false
-		}
-		if start = d.pos; d.Peek() != '"' {
-			d.syntax(start, "a member name")
-			return false
-		}
+	// The usual cases come first: no white space, and a plain name.
+	buf, start := d.buf, d.pos
+	switch c := byteAt(buf, start); {
+	case d.failed:
+		return false
+	case c == '}':
+		d.depth--
+		d.pos++
+		return false
+	case c == ',' && o.started:
+		start++
+	case o.started:
+		return d.nextSpaced(o)
 	}
-	end, escaped := d.scanString(start, true)
+	if byteAt(buf, start) != '"' {
+		return d.nextSpaced(o)
+	}
+	o.started = true
+	end := plainEnd(buf, start+1)
+	if !endsName(buf, end) {
+		return d.readName(o, start, end)
+	}
+	o.Key, d.pos = buf[start+1:end], end+2
+	return true
+}
+
+// endsName reports a closing quote at i, a colon, and then no white space.
+func endsName(buf []byte, i int) bool {
+	return i >= 0 && i < len(buf)-2 && string(buf[i:i+2]) == `":` && buf[i+2] > ' '
+}
+
+func (d *Decoder) nextSpaced(o *Object) bool {
+	if !d.more(&o.started, '}') {
+		return false
+	}
+	if d.Peek() != '"' {
+		d.syntax(d.pos, "a member name")
+		return false
+	}
+	return d.readName(o, d.pos, d.pos+1)
+}
+
+// readName reads the name at start, which is plain before i, and its colon.
+func (d *Decoder) readName(o *Object, start, i int) bool {
+	end, escaped := d.scanString(start, i, true)
 	if d.failed {
 		return false
 	}
 	o.Key = d.buf[start+1 : end-1]
 	if escaped {
 		o.Key = d.scratch
-	}
-	if d.isBareColon(end) {
-		d.pos = end + 1
-		return true
 	}
 	d.pos = d.colon(end)
 	return !d.failed

@@ -28,27 +28,39 @@ func (d *Decoder) word(i int, word string) int {
 // Skip checks the syntax of the next value and returns its text, which is
 // part of the input. It returns nil after a fault.
 func (d *Decoder) Skip() []byte {
-	start, i := d.pos, d.pos
-	closers := d.closers[:0]
-	for !d.failed {
-		switch c := d.at(i); c {
+	if d.failed {
+		return nil
+	}
+	buf, i := d.buf, d.pos
+	var closer byte // of the innermost open container, or 0
+	d.closers = d.closers[:0]
+	for {
+		if closer == '}' {
+			if end := plainEnd(buf, i+1); byteAt(buf, i) == '"' && endsName(buf, end) {
+				i = end + 2
+			} else {
+				i = d.skipName(i, end)
+			}
+		}
+		switch c := byteAt(buf, i); c {
 		case '"':
-			i, _ = d.scanString(i, false)
+			if end := plainEnd(upToLong(buf, i), i+1); byteAt(buf, end) == '"' {
+				i = end + 1
+			} else {
+				i, _ = d.scanString(i, end, false)
+			}
 		case '{', '[':
-			if d.depth+len(closers) >= d.maxDepth {
+			if d.depth+len(d.closers) >= d.maxDepth {
 				d.tooDeep(i)
 				return nil
 			}
-			closer := c + 2 // '{'+2 is '}', and '['+2 is ']'
-			if i = d.space(i + 1); d.at(i) == closer {
-				i++
-				break
+			i = d.space(i + 1)
+			if byteAt(buf, i) != c+2 { // '{'+2 is '}', and '['+2 is ']'
+				d.closers = append(d.closers, closer)
+				closer = c + 2
+				continue
 			}
-			closers = append(closers, closer)
-			if c == '{' {
-				i = d.skipKey(i)
-			}
-			continue
+			i++
 		case 't':
 			i = d.word(i, "true")
 		case 'f':
@@ -59,45 +71,51 @@ func (d *Decoder) Skip() []byte {
 			i = d.scanNumber(i)
 		}
 
-		// A value has ended: close what it completes, and find the next.
-		for !d.failed {
-			if len(closers) == 0 {
-				d.pos, d.closers = i, closers
-				return d.buf[start:i:i]
-			}
-			closer := closers[len(closers)-1]
-			i = d.space(i)
-			if c := d.at(i); c == ',' {
-				if i = d.space(i + 1); closer == '}' {
-					i = d.skipKey(i)
-				}
-				break
-			} else if c != closer {
+		// A value has ended: close what it completes, and find the next. After a fault, i is at the end.
+		for closer != 0 && byteAt(buf, i) != ',' {
+			switch c := byteAt(buf, i); {
+			case c == closer:
+				last := len(d.closers) - 1
+				closer, d.closers = d.closers[last], d.closers[:last]
+				i++
+			case isSpace(c):
+				i = d.space(i)
+			default:
 				d.unclosed(i, closer)
+				return nil
 			}
-			closers = closers[:len(closers)-1]
-			i++
+		}
+		if closer == 0 {
+			return d.skipTo(i)
+		}
+		i++
+		if byteAt(buf, i) <= ' ' {
+			i = d.space(i)
 		}
 	}
-	return nil
+}
+
+// skipTo moves to the end of a value and returns its text, unless there has been a fault.
+func (d *Decoder) skipTo(end int) []byte {
+	if d.failed {
+		return nil
+	}
+	start := d.pos
+	d.pos = end
+	return d.buf[start:end:end]
 }
 
 func (d *Decoder) unclosed(i int, closer byte) { d.syntax(i, "',' or '"+string(closer)+"'") }
 
-// skipKey returns the start of the value of the member at i.
-func (d *Decoder) skipKey(i int) int {
-	if d.at(i) != '"' {
-		d.syntax(i, "a member name")
+// skipName returns where the value of the member at start begins. The name is plain before i.
+func (d *Decoder) skipName(start, i int) int {
+	if d.at(start) != '"' {
+		d.syntax(start, "a member name")
 		return len(d.buf)
 	}
-	if i, _ = d.scanString(i, false); d.isBareColon(i) {
-		return i + 1
-	}
-	return d.colon(i)
+	end, _ := d.scanString(start, i, false)
+	return d.colon(end)
 }
-
-// isBareColon reports a colon without white space: the usual case, small enough to be inlined.
-func (d *Decoder) isBareColon(i int) bool { return d.at(i) == ':' && d.at(i+1) > ' ' }
 
 func (d *Decoder) colon(i int) int {
 	if i = d.space(i); d.at(i) != ':' {

@@ -9,28 +9,11 @@ import (
 
 // scanString checks the string whose opening quote is at start, and returns
 // the offset after its closing quote. If the text is wanted and has escapes, it
-// is left in the scratch buffer. Short, plain ASCII ends here.
-func (d *Decoder) scanString(start int, wanted bool) (end int, escaped bool) {
-	buf, i := d.buf, start+1
-	for last := min(len(buf)-16, start+longText); i <= last; i += 16 {
-		pair := (*[16]byte)(buf[i : i+16])
-		if s := special(binary.LittleEndian.Uint64(pair[:8])); s != 0 {
-			i += firstByte(s)
-		} else if s = special(binary.LittleEndian.Uint64(pair[8:])); s != 0 {
-			i += 8 + firstByte(s)
-		} else {
-			continue
-		}
-		if buf[i] == '"' {
-			return i + 1, false
-		}
-		break
-	}
-	return d.scanRest(start, i, wanted)
-}
-
-// scanRest goes on from i, before which the string is plain.
-func (d *Decoder) scanRest(start, i int, wanted bool) (end int, escaped bool) {
+// is left in the scratch buffer.
+//
+// Most strings are short, plain ASCII, and a call would double their cost. So the
+// caller has used [plainEnd] to get to i, and has not found the closing quote there.
+func (d *Decoder) scanString(start, i int, wanted bool) (end int, escaped bool) {
 	buf := d.buf
 	if i-start >= longText {
 		i += plainBlocks(buf[i:])
@@ -114,12 +97,17 @@ func hexDigit(c byte) rune {
 
 // TextBytes reads a string without keeping it: it is good until the next is read.
 func (d *Decoder) TextBytes() []byte {
-	start := d.pos
-	if d.Peek() != '"' {
+	buf, start := d.buf, d.pos
+	if byteAt(buf, start) != '"' {
 		d.Mismatch("a string")
 		return nil
 	}
-	end, escaped := d.scanString(start, true)
+	i := plainEnd(upToLong(buf, start), start+1)
+	if byteAt(buf, i) == '"' {
+		d.pos = i + 1
+		return buf[start+1 : i]
+	}
+	end, escaped := d.scanString(start, i, true)
 	d.pos = end
 	switch {
 	case d.failed:
@@ -127,7 +115,7 @@ func (d *Decoder) TextBytes() []byte {
 	case escaped:
 		return d.scratch
 	}
-	return d.buf[start+1 : end-1]
+	return buf[start+1 : end-1]
 }
 
 // Text reads a string.

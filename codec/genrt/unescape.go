@@ -14,7 +14,7 @@ import (
 func (d *Decoder) unescapeString(start, i int) (end int, ok bool) {
 	buf, text := d.buf, d.scratch[:0]
 	if cap(text) < len(buf)-start {
-		text = slices.Grow(text, rawjson.StringEnd(buf, start)-start+8)
+		text = slices.Grow(text, rawjson.StringEnd(buf, start)-start+16)
 	}
 	text, rest := appendUnescaped(append(text, buf[start+1:i]...), buf[i:])
 	d.scratch, end = text, len(buf)-len(rest)
@@ -31,21 +31,13 @@ func unescape(buffer, inside []byte) []byte {
 // quote, a control character or a bad escape. A lone surrogate becomes U+FFFD.
 func appendUnescaped(dst, src []byte) (text, rest []byte) {
 	for {
-		// Copy a whole word, and take back what follows a stop.
-		for len(src) >= 8 {
-			w := binary.LittleEndian.Uint64(src)
-			dst = binary.LittleEndian.AppendUint64(dst, w)
-			if stop := stops(w); stop != 0 {
-				n := firstByte(stop)
-				dst, src = dst[:len(dst)-8+n], src[n:]
-				goto stopped
-			}
-			src = src[8:]
-		}
-		for len(src) > 0 && !isStop(src[0]) {
+		var free int
+		free, src = unescapeWords(dst[len(dst):cap(dst)], src)
+		dst = dst[:cap(dst)-free]
+		if len(src) > 0 && !isStop(src[0]) {
 			dst, src = append(dst, src[0]), src[1:]
+			continue
 		}
-	stopped:
 		if len(src) < 2 || src[0] != '\\' {
 			return dst, src
 		}
@@ -64,6 +56,29 @@ func appendUnescaped(dst, src []byte) (text, rest []byte) {
 		}
 		dst = utf8.AppendRune(dst, r)
 	}
+}
+
+// unescapeWords does the bulk of appendUnescaped, and returns what is left of out and of src.
+// It stops at any stop but the escape of one letter, and before the end of either.
+func unescapeWords(out, src []byte) (free int, rest []byte) {
+	for len(src) > 9 && len(out) > 8 {
+		// Copy a whole word, and write over what follows a stop.
+		w := binary.LittleEndian.Uint64(src)
+		binary.LittleEndian.PutUint64(out, w)
+		stop := stops(w)
+		if stop == 0 {
+			out, src = out[8:], src[8:]
+			continue
+		}
+		n := firstByte(stop) & 7
+		c := escapes[src[n+1]]
+		if src[n] != '\\' || c == 0 {
+			return len(out) - n, src[n:]
+		}
+		out[n] = c
+		out, src = out[n+1:], src[n+2:]
+	}
+	return len(out), src
 }
 
 // codeUnit reads a leading \uXXXX. It is negative if there is none.

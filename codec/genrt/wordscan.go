@@ -1,6 +1,9 @@
 package genrt
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // Text is scanned a word, eight bytes, at a time.
 const (
@@ -31,6 +34,22 @@ func stops(w uint64) uint64 { return special(w) &^ w }
 func isStop(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
 
 func firstByte(mask uint64) int { return bits.TrailingZeros64(mask) >> 3 }
+
+// plainEnd passes over ASCII without a stop, from i on, for as long as a whole word
+// is left. It is small enough to be inlined, and in this form needs no bounds checks.
+func plainEnd(buf []byte, i int) int {
+	if i >= 0 {
+		for ; i < len(buf)-7; i += 8 {
+			if s := special(binary.LittleEndian.Uint64(buf[i:])); s != 0 {
+				return i + firstByte(s)
+			}
+		}
+	}
+	return i
+}
+
+// upToLong cuts buf where the text of a string at start would become long.
+func upToLong(buf []byte, start int) []byte { return buf[:min(len(buf), start+1+longText)] }
 
 // longText is the length from which text is worth scanning in blocks.
 const longText = 256

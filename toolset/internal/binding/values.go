@@ -28,7 +28,7 @@ func (b *Binding) Decode(data []byte, pointer any) error {
 		return genrt.Decode("", data, opts, v.DecodeWire)
 	}
 	var exact []byte
-	if err := genrt.Decode("", data, opts, func(d *genrt.Decoder) { exact = b.normalize(nil, d) }); err != nil {
+	if err := genrt.Decode("", data, opts, func(d *genrt.Decoder) { exact = b.normalize(make([]byte, 0, len(data)+1), d) }); err != nil {
 		return err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(exact))

@@ -110,8 +110,8 @@ func special(w uint64) uint64 {
 // scanString checks the string whose opening quote is at start. Plain ASCII ends here.
 func (c *Checker) scanString(start int) (end int, escaped bool) {
 	data, i := c.data, start+1
-	for ; i+8 <= len(data); i += 8 {
-		if found := special(binary.LittleEndian.Uint64(data[i : i+8])); found != 0 {
+	for ; i >= 0 && i < len(data)-7; i += 8 { // a form that needs no bounds checks
+		if found := special(binary.LittleEndian.Uint64(data[i:])); found != 0 {
 			i += bits.TrailingZeros64(found) / 8
 			if data[i] != '"' {
 				break
