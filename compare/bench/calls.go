@@ -89,7 +89,7 @@ func wholeCalls(out io.Writer, rounds int, sample time.Duration, profiles string
 		rows = append(rows, row)
 	}
 	printTable(out, append(header, "speed-ups", "our allocations"), rows)
-	return nil
+	return proxyCalls(out, rounds, sample, programs, profiles)
 }
 
 func (l load) measure(b *bench, rounds int, programs, profiles string) (row []string, err error) {

@@ -2,7 +2,7 @@
 // standard input and output or over Streamable HTTP. Its tools, prompts and
 // resources have the names that the official conformance suite asks for.
 //
-//	server [-http 127.0.0.1:PORT] [-keep-ping]
+//	server [-http 127.0.0.1:PORT] [-keep-ping] [-era legacy|modern]
 //
 // Start reading at newServer.
 package main
@@ -16,10 +16,12 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/transport/stdio"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
@@ -27,22 +29,30 @@ import (
 func main() {
 	address := flag.String("http", "", "serve HTTP at /mcp on this `address`, such as 127.0.0.1:8080, instead of stdio")
 	keepPing := flag.Bool("keep-ping", false, "answer ping at 2026-07-28 too, which removed it")
+	var revisions []eras.Revision
+	flag.Func("era", "serve only the revisions of this `era`: legacy or modern", func(era string) error {
+		revisions = slices.DeleteFunc(eras.All(), func(rev eras.Revision) bool { return fmt.Sprint(rev.Era()) != era })
+		if len(revisions) == 0 {
+			return errors.New("want legacy or modern")
+		}
+		return nil
+	})
 	flag.Parse()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "server: unexpected argument %q\n", flag.Arg(0))
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(*address, *keepPing); err != nil {
+	if err := run(*address, *keepPing, revisions); err != nil {
 		fmt.Fprintln(os.Stderr, "server:", err)
 		os.Exit(1)
 	}
 }
 
-func run(address string, keepPing bool) error {
+func run(address string, keepPing bool, revisions []eras.Revision) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	s, err := newServer(keepPing)
+	s, err := newServer(keepPing, revisions...)
 	if err != nil {
 		return err
 	}

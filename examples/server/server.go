@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/tasks"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/promptset"
@@ -33,13 +34,16 @@ func newTable(keepPing bool) (*tables.Table, error) {
 	return tables.Core().With(changes)
 }
 
-func newServer(keepPing bool) (*server, error) {
+// newServer serves the given revisions, or all.
+func newServer(keepPing bool, revisions ...eras.Revision) (*server, error) {
 	table, err := newTable(keepPing)
 	if err != nil {
 		return nil, err
 	}
 	s := new(server)
-	s.router = dispatch.NewRouter(table, s.config())
+	config := s.config()
+	config.Revisions = revisions
+	s.router = dispatch.NewRouter(table, config)
 	tools := slices.Concat(contentTools(), argumentTools(), inputTools(), s.notifyingTools(), taskTools())
 	s.tools = toolset.Register(s.router, tools...)
 	s.prompts = promptset.Register(s.router, s.promptEntries()...)

@@ -18,7 +18,10 @@ import (
 )
 
 // endings are what follows the id in a reply, by the limit.
-var endings = map[string][]byte{}
+// A request without one is the proxy's server/discover.
+var endings = map[string][]byte{
+	"": []byte(`,"result":{"resultType":"complete","supportedVersions":["2026-07-28"],"capabilities":{"tools":{}},"ttlMs":0,"cacheScope":"private"}}`),
+}
 
 func appendReply(dst, request []byte) []byte {
 	dst = append(append(dst, `{"jsonrpc":"2.0","id":`...), numberAfter(request, `"id":`)...)
