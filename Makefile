@@ -60,6 +60,12 @@ conformance:
 	@go build -o bin/conformance/ ./examples/server ./internal/cmd/clientdriver ./internal/cmd/conformance
 	@scripts/with-node -p $(CONFORMANCE_SUITE) bin/conformance/conformance bin/conformance/server bin/conformance/clientdriver bin/conformance/results
 
+.PHONY: conformance-proxy
+
+conformance-proxy:
+	@go build -o bin/conformance/ ./examples/server ./cmd/mcpwire ./internal/cmd/conformance
+	@scripts/with-node -p $(CONFORMANCE_SUITE) bin/conformance/conformance -proxy bin/conformance/server bin/conformance/mcpwire bin/conformance/results/proxy
+
 .PHONY: lint-tools
 
 # The code generated from the shared tool lists exists only while this test runs.
@@ -101,7 +107,7 @@ soak:
 	go test -race -count=1 -timeout 0 -v ./internal/tests/soak -soak $(SOAK)
 
 interop:
-	cd compare && go test ./interop ./length
+	cd compare && go test ./interop ./wrapped ./length
 
 PLATFORMS ?= windows/amd64 darwin/arm64 linux/386
 

@@ -49,7 +49,7 @@ func (conn *connection) relayNotification(ctx context.Context, method string, pa
 // askLegacy passes a legacy server's request to the session that owns the connection.
 func (conn *connection) askLegacy(ctx context.Context, method string, params codec.Value) (codec.Value, error) {
 	var client dispatch.Peer = conn.opened.session
-	if op := conn.operationFor(ctx); op != nil {
+	if op := conn.operationFor(ctx); op != nil && op.call.Load() != nil {
 		client = op.call.Load() // a client over HTTP need not have another stream open
 	} else {
 		select {

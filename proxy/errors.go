@@ -57,6 +57,12 @@ func (p *Proxy) errorFor(ctx context.Context, c *dispatch.Call, err error) error
 			return rpc
 		}
 	}
+	if unwritable, ok := errors.AsType[*codec.Error](err); ok && unwritable.Offset < 0 {
+		if unwritable.Pointer == "/params" { // as with the two designs of tasks
+			return dispatch.Errorf(tables.CodeMethodNotFound, "the upstream server's revision does not have this %s", c.Method())
+		}
+		return dispatch.Errorf(tables.CodeInvalidParams, "the upstream server's revision cannot carry the request: %v", unwritable)
+	}
 	p.log.Error("request failed", "method", c.Method(), "error", errorText(err))
 	if r := httpRequestOf(ctx); r != nil {
 		r.refusal.Store(refusalOf(err))

@@ -55,6 +55,9 @@ func TestLegacyTasksPass(t *testing.T) {
 	must(t, err)
 	contains(t, describe("", result), "at last")
 
+	_, err = r.newUserWith(modern, overStdio, `{"extensions":{"`+tasks.Extension+`":{}}}`).Request(t.Context(), tables.MethodGetTask, raw(`{"taskId":"t1"}`))
+	equal(t, rpcError(t, err).Code, tables.CodeMethodNotFound)
+
 	server, err := r.newUser(eras.V20250618, overStdio).Connect(t.Context())
 	must(t, err)
 	equal(t, server.Capabilities.Tasks, nil)

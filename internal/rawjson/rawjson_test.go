@@ -47,3 +47,22 @@ func TestWith(t *testing.T) {
 		}
 	}
 }
+
+func TestReplace(t *testing.T) {
+	for text, want := range map[string]string{
+		`{ "a" : 1, "1" : [] , "b":2}`: `{ "a" : 1, "1" : null , "b":2}`,
+		`[0, "x" ,2]`:                  `[0, null ,2]`,
+		`{"a":1}`:                      `{"a":1}`,
+		`1`:                            `1`,
+	} {
+		got := rawjson.Replace([]byte(text), func(step string, value []byte) []byte {
+			if step == "1" {
+				return []byte("null")
+			}
+			return value
+		})
+		if string(got) != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}

@@ -3,15 +3,18 @@
 // The suite's own exit status ignores its unscored scenarios; this one does not.
 //
 //	conformance SERVER CLIENT RESULTS
+//	conformance -proxy SERVER MCPWIRE RESULTS
 //
 // SERVER is the built examples/server, and CLIENT the built clientdriver. The suite's
-// program must be on PATH, and its reports go in folders under RESULTS.
+// program must be on PATH, and its reports go in folders under RESULTS. With -proxy the
+// server's scenarios run through the proxy of MCPWIRE, the built command.
 package main
 
 import (
 	"bufio"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -28,25 +31,27 @@ import (
 type target struct {
 	side, revision     string
 	required, unscored int
+	impossible         map[string]string // the scenarios that cannot pass here, and why
 }
 
 var targets = []target{
-	{"server", "2025-11-25", 30, 3}, {"server", "2026-07-28", 37, 13},
-	{"client", "2025-11-25", 18, 7}, {"client", "2026-07-28", 32, 7},
+	{side: "server", revision: "2025-11-25", required: 30, unscored: 3}, {side: "server", revision: "2026-07-28", required: 37, unscored: 13},
+	{side: "client", revision: "2025-11-25", required: 18, unscored: 7}, {side: "client", revision: "2026-07-28", required: 32, unscored: 7},
 }
 
 func main() {
-	if len(os.Args) != 4 {
-		fmt.Fprintln(os.Stderr, "usage: conformance SERVER CLIENT RESULTS")
+	proxied := flag.Bool("proxy", false, "test the proxy")
+	if flag.Parse(); flag.NArg() != 3 {
+		fmt.Fprintln(os.Stderr, "usage: conformance (SERVER CLIENT | -proxy SERVER MCPWIRE) RESULTS")
 		os.Exit(2)
 	}
-	if err := run(os.Args[1], os.Args[2], os.Args[3]); err != nil {
+	if err := run(*proxied, flag.Arg(0), flag.Arg(1), flag.Arg(2)); err != nil {
 		fmt.Fprintln(os.Stderr, "conformance:", err)
 		os.Exit(1)
 	}
 }
 
-func run(server, client, results string) (err error) {
+func run(proxied bool, server, client, results string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
@@ -58,6 +63,9 @@ func run(server, client, results string) (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	if proxied {
+		return errors.Join(runProxied(ctx, suite, server, client, "legacy", results), runProxied(ctx, suite, server, client, "modern", results))
 	}
 	url, stopServer, err := start(ctx, server)
 	if err != nil {
@@ -72,8 +80,8 @@ func run(server, client, results string) (err error) {
 }
 
 // start starts the server on a free port. Its stop fails unless the server ends cleanly.
-func start(ctx context.Context, server string) (url string, stop func() error, err error) {
-	cmd := exec.CommandContext(ctx, server, "-http", "127.0.0.1:0")
+func start(ctx context.Context, server string, args ...string) (url string, stop func() error, err error) {
+	cmd := exec.CommandContext(ctx, server, append(args, "-http", "127.0.0.1:0")...)
 	pipe, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -124,6 +132,9 @@ func (t target) run(ctx context.Context, suite, underTest, folder string) error 
 	ran := cmd.Run()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if t.impossible != nil {
+		ran = nil // it fails for those, and the reports tell of the others
 	}
 	if err := errors.Join(t.score(os.Stdout, readRequirements(string(list), t.side), os.DirFS(folder)), ran); err != nil {
 		return fmt.Errorf("%s %s: %w; see %s", t.side, t.revision, err, log.Name())

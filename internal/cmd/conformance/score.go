@@ -86,6 +86,8 @@ func (t target) scoreAll(reports fs.FS, scenarios []string, excuses map[string]s
 			sum.fail(scenario, err.Error())
 		case fault == "":
 			sum.passed++
+		case t.impossible[scenario] != "":
+			sum.notes = append(sum.notes, fmt.Sprintf("impossible %s: %s", scenario, t.impossible[scenario]))
 		case notBuilt[scenario] != "":
 			sum.notes = append(sum.notes, fmt.Sprintf("not built %s: %s", scenario, notBuilt[scenario]))
 		case isExcused && len(checks[failure]) == 0:

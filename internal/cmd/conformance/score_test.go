@@ -54,7 +54,7 @@ func TestScore(t *testing.T) {
 				}
 			}
 			var out strings.Builder
-			err := target{"server", "r", 1, 2}.score(&out, readRequirements(list, "server"), reports)
+			err := target{side: "server", revision: "r", required: 1, unscored: 2}.score(&out, readRequirements(list, "server"), reports)
 			if (err == nil) != test.passes || !strings.Contains(out.String(), test.want) {
 				t.Errorf("got %v and\n%s\nwant passes=%t and %q", err, &out, test.passes, test.want)
 			}
@@ -71,14 +71,14 @@ func TestScoreOfTheClient(t *testing.T) {
 			"other-2026-01-02T03/checks.json": {Data: []byte(report)},
 			"login-2026-01-02T03/checks.json": {Data: []byte(`[{"status":"SUCCESS"}]`)},
 		}
-		if err := (target{"client", "r", 1, 1}).score(new(strings.Builder), readRequirements(list, "client"), reports); (err == nil) != passes {
+		if err := (target{side: "client", revision: "r", required: 1, unscored: 1}).score(new(strings.Builder), readRequirements(list, "client"), reports); (err == nil) != passes {
 			t.Errorf("%s: got %v", report, err)
 		}
 	}
 }
 
 func TestScoreRefusesAShortList(t *testing.T) {
-	err := target{"server", "r", 30, 2}.score(new(strings.Builder), readRequirements(list, "server"), fstest.MapFS{})
+	err := target{side: "server", revision: "r", required: 30, unscored: 2}.score(new(strings.Builder), readRequirements(list, "server"), fstest.MapFS{})
 	if err == nil || !strings.Contains(err.Error(), "lists 1 required") {
 		t.Errorf("got %v", err)
 	}

@@ -40,6 +40,7 @@ func TestSnippetsComeFromExamples(t *testing.T) {
 		"docs/skills.md":           "ext/skills/skillset/example_test.go",
 		"docs/validate.md":         "schema/validate/example_test.go",
 		"docs/sets.md":             "example_test.go toolset/example_test.go toolset/infer/example_test.go promptset/example_test.go resourceset/example_test.go",
+		"docs/gateway.md":          "compare/wrapped/manual_test.go",
 		"docs/headers.md":          "headers/example_test.go",
 	} {
 		var source string
