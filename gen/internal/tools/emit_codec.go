@@ -179,9 +179,24 @@ func encodeArms(t *namedType) []jen.Code {
 	for _, a := range t.arms {
 		x := gocode.Field(a.goName)
 		set = append(set, isSet(a.value, x))
-		cases = append(cases, jen.Case(isSet(a.value, x)).Block(writeHeld(a.value, a.holder(), x)))
+		cases = append(cases, jen.Case(isSet(a.value, x)).Block(encodeArm(a, t.tag)...))
 	}
 	return []jen.Code{gocode.Unless(gocode.Enc("OneArm", set...)), jen.Switch().Block(cases...)}
+}
+
+// encodeArm fills in a tag that was left nil, without which a reader might take the arm for another.
+func encodeArm(a *arm, tag string) []jen.Code {
+	x := gocode.Field(a.goName)
+	m, value := a.impliedTag(tag)
+	if m == nil {
+		return []jen.Code{writeHeld(a.value, a.holder(), x)}
+	}
+	field := jen.Id("tagged").Dot(m.goName)
+	return []jen.Code{
+		jen.Id("tagged").Op(":=").Op("*").Add(x),
+		jen.If(jen.Add(field).Op("==").Nil()).Block(jen.Add(field).Op("=").New(scalarLiteral(m.value, value))),
+		writeHeld(a.value, a.holder(), jen.Id("tagged")),
+	}
 }
 
 // isSet tests a pointer, slice or map. Empty raw JSON is no value.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
 	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 )
 
@@ -71,6 +72,25 @@ func (b *builder) taggedArm(c choice, tag string, values []string) *arm {
 	slices.Sort(a.required)
 	slices.Sort(a.only)
 	return a
+}
+
+// impliedTag returns the arm's optional field for the tag, and as JSON the value
+// that its absence stands for: its default, or its only one. Otherwise it returns nil.
+func (a *arm) impliedTag(tag string) (*member, string) {
+	if !a.tagIsOptional || a.value.form != formStruct {
+		return nil, ""
+	}
+	for _, m := range a.value.named.members {
+		if m.name != tag || m.constant || m.required || m.holder() != byPointer || m.value.scalarKind() != kindString {
+			continue
+		}
+		for _, value := range a.tags {
+			if text := gocode.JSONString(value); len(a.tags) == 1 || text == m.fallback {
+				return m, text
+			}
+		}
+	}
+	return nil, ""
 }
 
 // taggedArms looks for a member whose value says which choice an object is. It

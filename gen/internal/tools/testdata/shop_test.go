@@ -62,6 +62,16 @@ func TestArmsAreToldApartWithoutTheirTag(t *testing.T) {
 	}
 }
 
+func TestAnArmIsWrittenWithItsTag(t *testing.T) {
+	foot := new(ShipLegFoot)
+	got, err := json.Marshal([]ShipLeg{
+		{Van: &ShipLegVan{}}, {BargeOrBoat: &ShipLegBargeOrBoat{}}, {BargeOrBoat: &ShipLegBargeOrBoat{By: new(ShipLegBargeOrBoatByBoat)}}, {Foot: foot},
+	})
+	if string(got) != `[{"by":"van"},{"by":"barge"},{"by":"boat"},{"by":"foot"}]` || foot.By != nil {
+		t.Errorf("got %s, %v, and the value is now %+v", got, err, foot)
+	}
+}
+
 func TestTryingArmsIsBounded(t *testing.T) {
 	text := strings.Repeat(`{"of":`, 100) + `{"n":"x"}` + strings.Repeat(`,"n":"x"}`, 100)
 	err := json.Unmarshal([]byte(text), new(Rule))
