@@ -89,6 +89,16 @@ func TestFieldsKeepTheirGoSpelling(t *testing.T) {
 	}
 }
 
+func TestOutputKeepsItsGoSpelling(t *testing.T) {
+	const schema = `{"type":"object","properties":{"done":{"type":"boolean"}}}`
+	c := connect(setOf(t, giving(schema, map[string]bool{"Done": true})))
+	defer c.Close()
+	tool := toolset.Define[struct{}, struct{ Done bool }](`{"name":"t","inputSchema":{"type":"object"},"outputSchema":` + schema + `}`)
+	if got, err := tool.Call(t.Context(), c, struct{}{}); err != nil || !got.Done {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestNilIsEmptyWhereNullIsRefused(t *testing.T) {
 	type out struct {
 		List   []int          `json:"list"`

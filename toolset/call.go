@@ -75,7 +75,7 @@ func (c *compiled) readOutput(result *mcptypes.CallToolResult, out any) error {
 	if structured == nil {
 		return c.badOutput(errNoContent)
 	}
-	if err := c.out.Decode(structured, out); err != nil {
+	if err := decodeValid(c.out, c.output, structured, out); err != nil {
 		return c.badOutput(err)
 	}
 	return nil

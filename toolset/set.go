@@ -27,19 +27,22 @@ func New(entries ...Entry) (*Set, error) {
 	return s, nil
 }
 
-// Register has r serve a new set of the entries, and returns the set. What would be
-// an error from [New] goes to [dispatch.Router.Err], with which no transport starts.
+// Register has r serve a new set of the entries and check Mcp-Param-* headers against
+// it, and returns the set. What would be an error from [New] goes to
+// [dispatch.Router.Err], with which no transport starts.
 func Register(r *dispatch.Router, entries ...Entry) *Set {
 	s := new(Set)
 	r.AddError(s.Add(entries...))
+	r.SetFindTool(s.Find)
 	s.Register(r)
 	return s
 }
 
-// NewRouter returns a router for [tables.Core] with the set registered. More
-// handlers may be added to the router.
+// NewRouter returns a router for [tables.Core] that serves the set, and checks
+// Mcp-Param-* headers against it. More handlers may be added to the router.
 func (s *Set) NewRouter(config dispatch.Config) *dispatch.Router {
 	r := dispatch.NewRouter(nil, config)
+	r.SetFindTool(s.Find)
 	s.Register(r)
 	return r
 }
@@ -70,12 +73,11 @@ func (s *Set) Definitions() []mcptypes.Tool { return sets.Definitions(s.set.View
 // that serves the set reports them to its [dispatch.WireConfig.OnError].
 func (s *Set) Warnings() []error { return s.set.Warnings() }
 
-// Register has r serve tools/list and tools/call from the set, check Mcp-Param-*
-// headers against it, and send its changes.
+// Register has r serve tools/list and tools/call from the set, and send its changes.
+// Give r's Config [Set.Find] as well, or Mcp-Param-* headers go unchecked.
 func (s *Set) Register(r *dispatch.Router) {
 	dispatch.Handle(r, tables.ListTools, s.List)
 	dispatch.Handle(r, tables.CallTool, s.Call)
-	r.SetFindTool(s.Find)
 	for _, e := range s.set.View().Entries {
 		if runner := e.Value.tool.runner; runner != nil {
 			runner.Register(r)

@@ -176,7 +176,8 @@ func TestHandlerErrors(t *testing.T) {
 func TestMirroredArguments(t *testing.T) {
 	type args = map[string]string
 	tool := toolset.Define[args, string](`{"name":"t","inputSchema":{"type":"object","properties":{"do":{"type":"string","x-mcp-header":"Do"}}}}`)
-	set, _ := toolset.New(tool.Handle(func(context.Context, *dispatch.Call, args) (string, error) { return "done", nil }))
+	entry := tool.Handle(func(context.Context, *dispatch.Call, args) (string, error) { return "done", nil })
+	set, _ := toolset.New(entry)
 	info := mcptypes.Implementation{Name: "s", Version: "1"}
 	router := dispatch.NewRouter(nil, dispatch.Config{Info: info, FindTool: set.Find})
 	dispatch.Handle(router, tables.CallTool, set.Call) // with no list to learn the header from
@@ -186,15 +187,25 @@ func TestMirroredArguments(t *testing.T) {
 		t.Errorf("a tool that was never listed: got %v", err)
 	}
 
-	conn := set.NewRouter(dispatch.Config{Info: info}).NewConn(dispatch.ConnOptions{})
-	defer conn.Close()
-	reply := conn.Serve(t.Context(), dispatch.Inbound{
-		Header: map[string][]string{"Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {"tools/call"}, "Mcp-Name": {"t"}, "Mcp-Param-Do": {"play"}},
-		Frame: []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"t","arguments":{"do":"fail"},"_meta":` +
-			`{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`),
-	})
-	if !strings.Contains(string(reply.Frame), "-32020") {
-		t.Errorf("a header at odds with the body: got %s", reply.Frame)
+	answer := func(r *dispatch.Router) string {
+		conn := r.NewConn(dispatch.ConnOptions{})
+		defer conn.Close()
+		return string(conn.Serve(t.Context(), dispatch.Inbound{
+			Header: map[string][]string{"Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {"tools/call"}, "Mcp-Name": {"t"}, "Mcp-Param-Do": {"play"}},
+			Frame: []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"t","arguments":{"do":"fail"},"_meta":` +
+				`{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`),
+		}).Frame)
+	}
+	registered, unchecked := dispatch.NewRouter(nil, dispatch.Config{Info: info}), dispatch.NewRouter(nil, dispatch.Config{Info: info})
+	toolset.Register(registered, entry)
+	for _, r := range []*dispatch.Router{set.NewRouter(dispatch.Config{Info: info}), registered} {
+		if got := answer(r); !strings.Contains(got, "-32020") {
+			t.Errorf("a header at odds with the body: got %s", got)
+		}
+	}
+	set.Register(unchecked)
+	if got := answer(unchecked); !strings.Contains(got, "done") {
+		t.Errorf("Set.Register leaves the check to Config.FindTool: got %s", got)
 	}
 }
 
