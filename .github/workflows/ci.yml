@@ -27,6 +27,7 @@ jobs:
           - go test ./gen -run TestGeneratedPackagesWork -every-revision
           - make drill
           - make examples-test
+          - .ci/install-redis && MCPWIRE_REDIS=1 make contrib-test
           - make api-check
           - make install-test
           - make cross
