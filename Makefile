@@ -94,12 +94,13 @@ examples-test:
 
 contrib-test:
 	@for module in $(filter ./contrib/%,$(MODULES)); do (cd "$$module" && go test ./...) || exit 1; done
+	@command -v redis-server >/dev/null || echo "SKIPPED: the tests against Redis. .ci/install-redis installs it." >&2
 
 .PHONY: race soak interop
 
 # -short cuts the tests of 10,000 connections to 1,000. "make test" runs them whole.
 race:
-	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./proxy ./internal/cli/tap ./examples/... ./internal/tests/soak)
+	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./proxy ./internal/cli/tap ./examples/... ./internal/tests/soak ./internal/tests/replicas)
 
 SOAK ?= 10m
 

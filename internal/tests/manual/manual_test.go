@@ -42,6 +42,8 @@ func TestSnippetsComeFromExamples(t *testing.T) {
 		"docs/sets.md":             "example_test.go toolset/example_test.go toolset/infer/example_test.go promptset/example_test.go resourceset/example_test.go",
 		"docs/gateway.md":          "compare/wrapped/manual_test.go",
 		"docs/headers.md":          "headers/example_test.go",
+		"docs/tasks.md":            "toolset/example_task_test.go",
+		"docs/production.md":       "contrib/redis/example_test.go",
 	} {
 		var source string
 		for one := range strings.FieldsSeq(file) {
