@@ -32,7 +32,9 @@ func ExampleEntry_AsTask() {
 
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
-	go func() { serverOut.CloseWithError(stdio.Serve(ctx, router, stdio.Options{In: serverIn, Out: serverOut})) }()
+	go func() {
+		serverOut.CloseWithError(stdio.Serve(ctx, router, stdio.Options{In: serverIn, Out: serverOut}))
+	}()
 	carrier := stdio.NewCarrier(clientIn, clientOut, stdio.CarrierOptions{})
 
 	table, err := tables.Core().With(tasks.Rows())
