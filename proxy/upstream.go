@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/transport/sse"
 	"github.com/mcpwire/mcpwire/transport/stdio"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
@@ -43,8 +44,12 @@ func Command(newCommand func() *exec.Cmd) Upstream {
 	}}
 }
 
-// URL is a server on Streamable HTTP.
+// URL is a server on Streamable HTTP, or else on HTTP+SSE.
 func URL(endpoint string, opts streamable.CarrierOptions) Upstream {
+	return httpUpstream(endpoint, opts, sse.NewFallbackCarrier)
+}
+
+func httpUpstream[C dispatch.Carrier](endpoint string, opts streamable.CarrierOptions, newCarrier func(string, streamable.CarrierOptions) (C, error)) Upstream {
 	client := *cmp.Or(opts.Client, new(http.Client))
 	if shared, ok := http.DefaultTransport.(*http.Transport); ok && client.Transport == nil {
 		own := shared.Clone()
@@ -55,7 +60,7 @@ func URL(endpoint string, opts streamable.CarrierOptions) Upstream {
 		opts, client := opts, client
 		client.Transport = forwardingTransport{conn, cmp.Or(client.Transport, http.DefaultTransport)}
 		opts.Client = &client
-		return streamable.NewCarrier(endpoint, opts)
+		return newCarrier(endpoint, opts)
 	}
 	_, err := dial(context.Background(), nil) // which checks the URL, and sends nothing
 	return Upstream{dial: dial, err: err}
@@ -68,7 +73,7 @@ func Handler(h http.Handler) Upstream {
 	if h == nil {
 		return Upstream{err: errors.New("the handler is nil")}
 	}
-	u := URL("http://localhost/", streamable.CarrierOptions{Client: &http.Client{Transport: handlerTransport{h}}})
+	u := httpUpstream("http://localhost/", streamable.CarrierOptions{Client: &http.Client{Transport: handlerTransport{h}}}, streamable.NewCarrier)
 	u.handler = true
 	return u
 }

@@ -16,8 +16,10 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/ext/auth/oauth"
 	"github.com/mcpwire/mcpwire/internal/cli/findings"
 	"github.com/mcpwire/mcpwire/internal/cli/probe"
+	"github.com/mcpwire/mcpwire/internal/cli/signin"
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/textfile"
@@ -26,7 +28,7 @@ import (
 func probeCommand() command {
 	return command{
 		name:     "probe",
-		synopsis: "[-revision R] [-header H]... [-timeout D] [-contract FILE] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif] (URL | -- COMMAND... | -config FILE [NAME...])",
+		synopsis: "[-revision R] [-header H]... [-oauth] [-timeout D] [-contract FILE] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif] (URL | -- COMMAND... | -config FILE [NAME...])",
 		summary:  "ask a live server what it answers at each revision",
 		details: `Probe starts the command, or calls the URL, once for each revision. It prints what
 the server negotiated, what it answered beside what the table and its own
@@ -34,8 +36,8 @@ capabilities promise, and what check finds in all that it said. It sends only
 discovery, list and ping requests, and never calls a tool.
 
 With -config it probes the servers of a host's configuration, or those named.
-Header values, the URL's credentials and a configuration's secrets are kept out of
-the output and the files.
+Header values, tokens, the URL's credentials and a configuration's secrets are kept
+out of the output and the files.
 
 It exits with status 1 if there are errors, or with -strict, warnings.`,
 		examples: []string{
@@ -55,6 +57,8 @@ func setupProbe(flags *flag.FlagSet) action {
 		headers = append(headers, h)
 		return nil
 	})
+	var oauth signin.Flags
+	oauth.Add(flags)
 	config := flags.String("config", "", "probe the servers that a host's configuration `FILE` lists")
 	timeout := flags.Duration("timeout", 10*time.Second, "wait for each answer for the duration `D`")
 	var files probeFiles
@@ -78,6 +82,18 @@ func setupProbe(flags *flag.FlagSet) action {
 		opts := probe.Options{Timeout: *timeout, Progress: func(rev eras.Revision) { con.report("probing %s", rev) }}
 		if *revision != "" {
 			opts.Revisions = []eras.Revision{*revision}
+		}
+		var sole probe.Target // which has no URL if there are several
+		if len(targets) == 1 {
+			sole = *targets[0]
+		}
+		session, err := signIn(&oauth, &sole, con)
+		if err != nil {
+			return err
+		}
+		if session != nil {
+			defer session.Close()
+			opts.Transport = session
 		}
 		out := findings.NewPrinter(con.stdout, *format)
 		if *format == findings.JSON { // the reports hold the findings
@@ -138,6 +154,17 @@ func probeTargets(args, headers []string, configPath string, con console) ([]*pr
 		return nil, usageError{err}
 	}
 	return targets, nil
+}
+
+// signIn returns nil without -oauth.
+func signIn(oauth *signin.Flags, target *probe.Target, con console) (*signin.Session, error) {
+	if err := oauth.Check(target.Endpoint(), target.Header()); err != nil {
+		return nil, usageError{err}
+	}
+	if !oauth.Enabled {
+		return nil, nil
+	}
+	return oauth.Start(context.Background(), target.Endpoint(), target.Header(), con.stderr)
 }
 
 func headerLines(headers []string, con console) (lines []string, err error) {

@@ -9,10 +9,13 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/mcpwire/mcpwire/internal/cli/probe"
+	"github.com/mcpwire/mcpwire/internal/cli/signin"
 	"github.com/mcpwire/mcpwire/internal/cli/tap"
 	"github.com/mcpwire/mcpwire/proxy"
 	"github.com/mcpwire/mcpwire/schema/validate"
@@ -24,7 +27,7 @@ import (
 func proxyCommand() command {
 	return command{
 		name:     "proxy",
-		synopsis: "[-http ADDRESS] [-keep-ping] [-header H]... [-forward NAME]... [-strict] [-check-schemas] [-record FILE] (URL | -- COMMAND...)",
+		synopsis: "[-http ADDRESS] [-keep-ping] [-header H]... [-oauth] [-forward NAME]... [-strict] [-check-schemas] [-record FILE] (URL | -- COMMAND...)",
 		summary:  "serve every revision, exactly, in front of any server",
 		details: `Proxy stands in a server's place. It speaks each client's revision, downgrades what
 that revision lacks, mends common faults, and logs each kind of change once on
@@ -45,6 +48,7 @@ a health check. An address with no host is on loopback.`,
 type proxyFlags struct {
 	address, record string
 	headers         []string
+	oauth           signin.Flags
 	checkSchemas    bool
 	grace           time.Duration
 	logFormat       *string
@@ -56,6 +60,7 @@ func setupProxy(flags *flag.FlagSet) action {
 	flags.StringVar(&f.address, "http", "", "serve HTTP at `ADDRESS`, such as :8080, instead of stdio")
 	flags.BoolVar(&config.KeepPing, "keep-ping", false, "answer ping at 2026-07-28 too, which removed it")
 	repeatedFlag(flags, &f.headers, "header", "send the server the header `H`, as \"Name: value\", or with @FILE each line of the file")
+	f.oauth.Add(flags)
 	repeatedFlag(flags, &config.ForwardHeaders, "forward", "pass each client's header `NAME` to the server")
 	repeatedFlag(flags, &config.HTTP.Hosts, "allow-host", "let clients reach the proxy as `NAME`, and else only as localhost")
 	repeatedFlag(flags, &config.HTTP.Origins, "allow-origin", "let pages of `ORIGIN` call the proxy from a browser")
@@ -76,6 +81,17 @@ func setupProxy(flags *flag.FlagSet) action {
 			return usagef("-connections, -timeout, -answer-timeout and -grace must be above zero")
 		case len(config.ForwardHeaders) > 0 && (f.address == "" || target.Endpoint() == ""):
 			return usagef("-forward needs HTTP on both sides: give -http and a URL")
+		case f.oauth.Enabled && slices.ContainsFunc(config.ForwardHeaders, func(name string) bool { return strings.EqualFold(name, "Authorization") }):
+			return usagef("-oauth signs in one user for all clients, so it does not go with -forward Authorization")
+		}
+		session, err := signIn(&f.oauth, target, con)
+		if err != nil {
+			return err
+		}
+		client := new(http.Client)
+		if session != nil {
+			defer session.Close()
+			client.Transport = session
 		}
 		config.Logger = slog.New(slog.NewTextHandler(con.stderr, nil))
 		if *f.logFormat == "json" {
@@ -84,7 +100,7 @@ func setupProxy(flags *flag.FlagSet) action {
 		if f.checkSchemas {
 			config.CheckSchemas = proxy.SchemasWith(validate.Compile)
 		}
-		p, err := proxy.New(upstreamOf(target, args), config)
+		p, err := proxy.New(upstreamOf(target, args, client), config)
 		if err != nil {
 			return usageError{err}
 		}
@@ -112,9 +128,9 @@ func newTarget(args, headers []string, con console) (*probe.Target, error) {
 	return target, nil
 }
 
-func upstreamOf(target *probe.Target, args []string) proxy.Upstream {
+func upstreamOf(target *probe.Target, args []string, client *http.Client) proxy.Upstream {
 	if target.Endpoint() != "" {
-		return proxy.URL(target.Endpoint(), streamable.CarrierOptions{Header: target.Header()})
+		return proxy.URL(target.Endpoint(), streamable.CarrierOptions{Client: client, Header: target.Header()})
 	}
 	return proxy.Command(func() *exec.Cmd { return exec.Command(args[0], args[1:]...) })
 }

@@ -1,6 +1,6 @@
-// Client lists a server's tools, or calls one, whichever era the server speaks.
+// Client lists a server's tools, or calls one, whichever era and transport the server has.
 //
-//	client [-revision R] [-call TOOL [-args JSON]] (URL | COMMAND [ARG...])
+//	client [-revision R] [-oauth] [-call TOOL [-args JSON]] (URL | COMMAND [ARG...])
 //
 // It exits with 1 if the server or the tool fails, and with 2 for bad usage.
 package main
@@ -12,6 +12,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -22,10 +23,11 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/cli/signin"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
+	"github.com/mcpwire/mcpwire/transport/sse"
 	"github.com/mcpwire/mcpwire/transport/stdio"
-	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
 type options struct {
@@ -33,6 +35,7 @@ type options struct {
 	revisions []eras.Revision
 	tool      string
 	arguments string
+	oauth     signin.Flags
 }
 
 func main() {
@@ -44,6 +47,7 @@ func main() {
 	})
 	flag.StringVar(&opts.tool, "call", "", "call this `tool` instead of listing them")
 	flag.StringVar(&opts.arguments, "args", "{}", "the tool's arguments, as a JSON `object`")
+	opts.oauth.Add(flag.CommandLine)
 	timeout := flag.Duration("timeout", 5*time.Minute, "give up after this `duration`")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: client [flags] (URL | COMMAND [ARG...])")
@@ -59,14 +63,31 @@ func main() {
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, *timeout)
 	defer cancel()
-	if err := run(ctx, opts, os.Stdout); err != nil {
+	if err := run(ctx, opts, os.Stdout, os.Stderr); err != nil {
 		printLine(os.Stderr, "client: %v", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, opts options, out io.Writer) error {
-	carrier, err := dial(opts.server)
+func run(ctx context.Context, opts options, out, prompts io.Writer) error {
+	url := ""
+	if strings.Contains(opts.server[0], "://") {
+		url = opts.server[0]
+	}
+	if err := opts.oauth.Check(url, nil); err != nil {
+		return err
+	}
+	var httpOpts sse.CarrierOptions
+	if opts.oauth.Enabled {
+		// Your own program would use oauth.NewTransport and oauth.ListenLoopback, as this does.
+		session, err := opts.oauth.Start(ctx, url, nil, prompts)
+		if err != nil {
+			return err
+		}
+		defer session.Close()
+		httpOpts.Client = &http.Client{Transport: session}
+	}
+	carrier, err := dial(opts.server, httpOpts)
 	if err != nil {
 		return err
 	}
@@ -82,14 +103,14 @@ func run(ctx context.Context, opts options, out io.Writer) error {
 	return call(ctx, client, &mcptypes.CallToolRequestParams{Name: opts.tool, Arguments: json.RawMessage(opts.arguments)}, out)
 }
 
-func dial(server []string) (dispatch.Carrier, error) {
+func dial(server []string, httpOpts sse.CarrierOptions) (dispatch.Carrier, error) {
 	switch {
 	case !strings.Contains(server[0], "://"):
 		return stdio.Start(exec.Command(server[0], server[1:]...), stdio.CarrierOptions{})
 	case len(server) > 1:
 		return nil, fmt.Errorf("%q follows the URL, but flags come first", server[1])
 	}
-	return streamable.NewCarrier(server[0], streamable.CarrierOptions{})
+	return sse.NewFallbackCarrier(server[0], httpOpts)
 }
 
 func list(ctx context.Context, client *dispatch.Client, out io.Writer) error {

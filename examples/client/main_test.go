@@ -8,8 +8,10 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testutil/authtest"
 	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
+	"github.com/mcpwire/mcpwire/transport/sse"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
@@ -17,7 +19,7 @@ import (
 func expect(t *testing.T, opts options, output, failure string) {
 	t.Helper()
 	var out strings.Builder
-	err := run(wiretest.Context(t), opts, &out)
+	err := run(wiretest.Context(t), opts, &out, new(authtest.Terminal))
 	if out.String() != output || (err == nil) != (failure == "") || !strings.Contains(fmt.Sprint(err), failure) {
 		t.Errorf("%+v: got %q, %v; want %q, %q", opts, out.String(), err, output, failure)
 	}
@@ -28,12 +30,12 @@ func TestWithHello(t *testing.T) {
 	for _, rev := range eras.All() {
 		only := []eras.Revision{rev}
 		expect(t, options{server: hello, revisions: only}, "hello 1.0.0 speaks "+string(rev)+"\ngreet\tGreets someone by name.\n", "")
-		expect(t, options{hello, only, "greet", `{"name":"world"}`}, "Hello, world!\n", "")
+		expect(t, options{server: hello, revisions: only, tool: "greet", arguments: `{"name":"world"}`}, "Hello, world!\n", "")
 	}
-	expect(t, options{hello, nil, "greet", `{"name":"\u001b[2J"}`}, "Hello, \ufffd[2J!\n", "")
-	expect(t, options{hello, nil, "greet", `{"name":7}`}, "invalid arguments for the tool \"greet\": /name must be a string, not the number 7\n", "the tool failed")
-	expect(t, options{hello, nil, "greet", `[`}, "", "/params/arguments")
-	expect(t, options{hello, nil, "wave", `{}`}, "", `unknown tool "wave"`)
+	expect(t, options{server: hello, tool: "greet", arguments: `{"name":"\u001b[2J"}`}, "Hello, \ufffd[2J!\n", "")
+	expect(t, options{server: hello, tool: "greet", arguments: `{"name":7}`}, "invalid arguments for the tool \"greet\": /name must be a string, not the number 7\n", "the tool failed")
+	expect(t, options{server: hello, tool: "greet", arguments: `[`}, "", "/params/arguments")
+	expect(t, options{server: hello, tool: "wave", arguments: `{}`}, "", `unknown tool "wave"`)
 }
 
 func TestOverHTTP(t *testing.T) {
@@ -43,6 +45,17 @@ func TestOverHTTP(t *testing.T) {
 	}
 	server := httptest.NewServer(handler)
 	defer server.Close()
-	expect(t, options{[]string{server.URL}, nil, "echo", `{"text":"hi"}`}, "hi\n", "")
+	expect(t, options{server: []string{server.URL}, tool: "echo", arguments: `{"text":"hi"}`}, "hi\n", "")
 	expect(t, options{server: []string{server.URL, "-call"}}, "", "flags come first")
+}
+
+func TestSignInOverSSE(t *testing.T) {
+	handler, err := sse.NewHandler(wiretest.NewServer(dispatch.Config{}).Router, sse.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	opts := options{server: []string{authtest.NewIssuer(t).Protect(t, handler)}, tool: "echo", arguments: `{"text":"hi"}`}
+	expect(t, opts, "", "401")
+	opts.oauth.Enabled = true
+	expect(t, opts, "hi\n", "")
 }

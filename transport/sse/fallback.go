@@ -74,8 +74,7 @@ func (c *FallbackCarrier) Send(ctx context.Context, out dispatch.Outbound) error
 			return c.sse.Send(ctx, out)
 		}
 		c.sse.Restart(ctx) // which only fails to wait for the stream's end
-		if status, ok := errors.AsType[*streamable.StatusError](errSSE); !ok || !isRejection(status) {
-			// The GET was not simply turned down, so its failure is the one to act on.
+		if !rulesOutSSE(errSSE) {
 			return fmt.Errorf("%w (after POST failed: %v)", errSSE, err)
 		}
 	}
@@ -99,16 +98,23 @@ func (c *FallbackCarrier) tryStreamable(ctx context.Context, out dispatch.Outbou
 	return refusal, err
 }
 
+// suggestsSSE is false for a server that has shown, by a response or a modern error, that it reads what is posted to the URL.
 func suggestsSSE(err error, refusal []byte) bool {
-	if m, err := jsonrpc.Parse(refusal); err == nil && slices.Contains(spec.ModernCodes, m.Error.Code) {
+	if m, err := jsonrpc.Parse(refusal); err == nil && (!m.ID.IsZero() || slices.Contains(spec.ModernCodes, m.Error.Code)) {
 		return false
 	}
 	status, ok := errors.AsType[*streamable.StatusError](err)
-	return ok && isRejection(status)
+	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, status.StatusCode)
 }
 
-func isRejection(status *streamable.StatusError) bool {
-	return slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, status.StatusCode)
+// rulesOutSSE reports that the GET found no such server, so that the POST's failure is the one to report.
+func rulesOutSSE(err error) bool {
+	status, ok := errors.AsType[*streamable.StatusError](err)
+	if !ok {
+		return errors.Is(err, errNoEndpoint)
+	}
+	// These ask for credentials or a later try.
+	return !slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusServiceUnavailable}, status.StatusCode)
 }
 
 // Restart is [Carrier.Restart]. Streamable HTTP has no need of it.

@@ -79,7 +79,7 @@ func (c *Carrier) read(s *stream, receive func(frame []byte)) error {
 		return statusError(resp)
 	}
 	if kind := media.Type(resp.Header.Get("Content-Type")); kind != media.EventStream {
-		return fmt.Errorf("the response's Content-Type is %.100q, want %s", kind, media.EventStream)
+		return fmt.Errorf("%w: its Content-Type is %.100q", errNoEndpoint, kind)
 	}
 	var refused error
 	_, err = events.Read(resp.Body, c.client.MaxBytes, new(events.ResumePoint), func(kind string, data []byte) (stop bool) {

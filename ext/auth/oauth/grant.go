@@ -100,7 +100,7 @@ func (t *Transport) requestToken(ctx context.Context, s *state, params url.Value
 	switch {
 	case isRefusal:
 		// Its own text has the whole body, which may repeat the request.
-		description := hide(refusal.ErrorDescription, request.ClientSecret, params.Get("code"), params.Get("refresh_token"), params.Get("client_assertion"))
+		description := peertext.Overwrite(refusal.ErrorDescription, request.ClientSecret, params.Get("code"), params.Get("refresh_token"), params.Get("client_assertion"))
 		err = fmt.Errorf("the token request got %d: %s", refusal.Response.StatusCode, describe(refusal.ErrorCode, description))
 		s.dropRefused(refusal, params)
 		return errors.Join(err, t.save(ctx, *s))

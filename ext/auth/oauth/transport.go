@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
 	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 )
 
 // maxRenewals is how many tokens one request may obtain.
@@ -162,36 +163,8 @@ func (t *Transport) send(req *http.Request, token string) (resp *http.Response, 
 func hideInRefusal(resp *http.Response, token string) {
 	for _, values := range resp.Header {
 		for i := range values {
-			values[i] = hide(values[i], token)
+			values[i] = peertext.Overwrite(values[i], token)
 		}
 	}
-	resp.Body = &hidingBody{ReadCloser: resp.Body, token: token}
-}
-
-// A hidingBody has the token overwritten in its first maxDocument bytes.
-type hidingBody struct {
-	io.ReadCloser
-	token  string
-	hidden io.Reader // nil until the first Read
-}
-
-func (b *hidingBody) Read(p []byte) (int, error) {
-	if b.hidden == nil {
-		start, _ := io.ReadAll(io.LimitReader(b.ReadCloser, maxDocument)) // reading on repeats the error
-		b.hidden = io.MultiReader(strings.NewReader(hide(string(start), b.token)), b.ReadCloser)
-	}
-	return b.hidden.Read(p)
-}
-
-// hide overwrites secrets, and keeps the length. One too short to be a secret would match by chance.
-func hide(text string, secrets ...string) string {
-	const minLength = 8
-	for _, secret := range secrets {
-		if len(secret) >= minLength {
-			for _, spelling := range []string{secret, url.QueryEscape(secret), strings.ReplaceAll(secret, "/", `\/`)} {
-				text = strings.ReplaceAll(text, spelling, strings.Repeat("*", len(spelling)))
-			}
-		}
-	}
-	return text
+	resp.Body = peertext.OverwriteBody(resp.Body, token)
 }

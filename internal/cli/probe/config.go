@@ -2,7 +2,6 @@ package probe
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -113,8 +112,6 @@ func (e *entry) target() (*Target, error) {
 		return e.commandTarget(command), nil
 	case endpoint == "":
 		return nil, e.At().Errorf(`has neither a "command" nor a "url"`)
-	case e.Find("type").Text() == "sse":
-		return nil, errOldTransport
 	}
 	var lines []string
 	for _, header := range e.children("headers", jsonfile.Object) {
@@ -122,8 +119,6 @@ func (e *entry) target() (*Target, error) {
 	}
 	return urlTarget(endpoint, lines)
 }
-
-var errOldTransport = errors.New("it uses the old HTTP+SSE transport, which the probe does not speak")
 
 func (e *entry) commandTarget(command string) *Target {
 	t := &Target{name: filepath.Base(command), args: []string{command}, dir: e.text(e.Find("cwd")), env: e.envFile()}

@@ -20,7 +20,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
-	"github.com/mcpwire/mcpwire/transport/streamable"
+	"github.com/mcpwire/mcpwire/transport/sse"
 )
 
 // What one connection may bring before it counts as a flood.
@@ -38,8 +38,8 @@ var (
 // records whatever passes, and is lenient in what it takes for an answer.
 type connection struct {
 	carrier   dispatch.Carrier
-	child     *child          // nil over HTTP
-	transport *http.Transport // nil on stdio
+	child     *child            // nil over HTTP
+	transport http.RoundTripper // nil on stdio
 	revision  eras.Revision
 	ctx       context.Context // done, with the cause, once no more can come
 	end       context.CancelCauseFunc
@@ -67,14 +67,14 @@ type record struct {
 	unchecked bool // no finding on it counts
 }
 
-func connect(t *Target, rev eras.Revision) (c *connection, err error) {
+func connect(t *Target, rev eras.Revision, transport http.RoundTripper) (c *connection, err error) {
 	c = &connection{revision: rev, events: new(tail)}
 	switch {
 	case t.unusable != nil:
 		err = t.unusable
 	case t.endpoint != "":
-		c.transport = http.DefaultTransport.(*http.Transport).Clone()
-		c.carrier, err = streamable.NewCarrier(t.endpoint, streamable.CarrierOptions{Header: t.header, Client: &http.Client{Transport: c}})
+		c.transport = cmp.Or[http.RoundTripper](transport, http.DefaultTransport.(*http.Transport).Clone())
+		c.carrier, err = sse.NewFallbackCarrier(t.endpoint, sse.CarrierOptions{Header: t.header, Client: &http.Client{Transport: c}})
 	default:
 		c.child, err = startChild(t.command())
 		c.carrier = c.child
@@ -84,7 +84,7 @@ func connect(t *Target, rev eras.Revision) (c *connection, err error) {
 	}
 	c.ctx, c.end = context.WithCancelCause(context.Background())
 	c.carrier.Start(func(frame []byte) { c.receive(frame, 0) }, func(err error) {
-		if c.child != nil { // over HTTP, only the GET stream has failed
+		if !c.carrier.HTTP() { // else only the GET stream has failed
 			c.end(err)
 		}
 	})
@@ -114,11 +114,14 @@ func (c *connection) close() []record {
 	c.mu.Unlock()
 	_ = c.carrier.Close() // how the server shuts down is not checked
 	c.replies.Wait()
-	if c.transport != nil {
-		c.transport.CloseIdleConnections()
+	if own, ok := c.transport.(*http.Transport); ok {
+		own.CloseIdleConnections()
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.usesSSE() {
+		return framesOf(c.records)
+	}
 	return slices.Clone(c.records) // a GET may still be on its way out
 }
 

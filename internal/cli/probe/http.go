@@ -22,6 +22,9 @@ type exchangeKey struct{}
 
 // RoundTrip records the heads of a request and its response, for package check to judge.
 func (c *connection) RoundTrip(req *http.Request) (*http.Response, error) {
+	if c.isFallbackGET(req) {
+		return c.transport.RoundTrip(req)
+	}
 	number := c.recordRequest(req)
 	resp, err := c.transport.RoundTrip(req)
 	if err != nil || resp.StatusCode/100 == 3 {
@@ -34,6 +37,26 @@ func (c *connection) RoundTrip(req *http.Request) (*http.Response, error) {
 		resp.Body = teeBody{io.TeeReader(resp.Body, c.events), resp.Body}
 	}
 	return resp, nil
+}
+
+// isFallbackGET reports the request that looks for HTTP+SSE, to which the rules of Streamable HTTP do not apply.
+func (c *connection) isFallbackGET(req *http.Request) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return req.Method == http.MethodGet && c.method == tables.MethodInitialize && c.awaited != nil && req.Header.Get(headers.LastEventID) == ""
+}
+
+func (c *connection) usesSSE() bool { return c.child == nil && !c.carrier.HTTP() }
+
+// framesOf returns the records as if they had passed on a pipe.
+func framesOf(records []record) (frames []record) {
+	for _, r := range records {
+		if r.Data != nil {
+			r.Record = check.Record{Sender: r.Sender, Data: r.Data}
+			frames = append(frames, r)
+		}
+	}
+	return frames
 }
 
 type teeBody struct {

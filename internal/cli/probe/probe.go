@@ -10,6 +10,7 @@ package probe
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"time"
 
@@ -25,6 +26,8 @@ type Options struct {
 	Timeout time.Duration
 	// Progress, if set, is told of each revision as its turn comes.
 	Progress func(eras.Revision)
+	// Transport, if set, makes the HTTP requests. What it adds to them is not recorded.
+	Transport http.RoundTripper
 }
 
 // A prober is one run over all revisions.
@@ -68,9 +71,6 @@ func (e startError) Unwrap() error { return e.error }
 // notStarted ends the report on a server of a configuration, whose others may yet start.
 func (p *prober) notStarted(err error) *Report {
 	f := Finding{Severity: check.SeverityError, Rule: RuleStart, Message: p.target.secrets.hide("the server was not probed: " + err.Error())}
-	if errors.Is(err, errOldTransport) {
-		f.Severity = check.SeverityWarning
-	}
 	p.report.Findings = append(p.report.Findings, f)
 	return p.report
 }
@@ -83,7 +83,7 @@ func (p *prober) seemsDead() bool {
 }
 
 func (p *prober) try(ctx context.Context, result *Revision) error {
-	conn, err := connect(p.target, result.Revision)
+	conn, err := connect(p.target, result.Revision, p.Transport)
 	if err != nil {
 		return startError{err}
 	}

@@ -123,7 +123,7 @@ func (v *visit) reviewJunk() {
 		if !v.hasAdvised(lengthFraming) {
 			v.reportf(check.SeverityError, RuleJunk, "", "the server's output is not JSON-RPC: %s", lengthFraming)
 		}
-	case c.carrier.HTTP():
+	case c.child == nil:
 		v.reportf(check.SeverityError, RuleJunk, "", "the server sent a body or event that is not JSON-RPC (%d in all): %s", c.junk, v.excerpt(c.firstJunk))
 	default:
 		v.reportf(check.SeverityError, RuleJunk, "", "the server printed a line that is not JSON-RPC on standard output (%d in all): %s; log to standard error, and write each frame on one line", c.junk, v.excerpt(c.firstJunk))

@@ -136,9 +136,9 @@ func (v *visit) statusText(e *streamable.StatusError) string {
 func statusAdvice(status int) string {
 	switch status {
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return "give valid credentials with -header"
+		return "give valid credentials with -header, or sign in with -oauth"
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
-		return "check the URL's path, which must not be that of an HTTP+SSE stream"
+		return "check the URL's path"
 	}
 	return ""
 }

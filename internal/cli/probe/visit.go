@@ -81,6 +81,8 @@ func (v *visit) run(ctx context.Context) {
 	}
 	switch {
 	case v.conn.child != nil:
+	case v.conn.usesSSE():
+		v.reportf(check.SeverityWarning, RuleHTTP, "", "the URL has only the deprecated HTTP+SSE transport, which newer clients may lack: serve Streamable HTTP too")
 	case v.modern():
 		v.checkModernHeaders(ctx)
 	default:
@@ -140,7 +142,7 @@ func (v *visit) finishHandshake(ctx context.Context) {
 	defer cancel()
 	const frame = `{"jsonrpc":"2.0","method":"` + tables.MethodInitialized + `"}`
 	// On a pipe, the next request meets the same failure.
-	if err := v.conn.send(ctx, dispatch.Outbound{Frame: []byte(frame), Method: tables.MethodInitialized}); err != nil && v.conn.carrier.HTTP() {
+	if err := v.conn.send(ctx, dispatch.Outbound{Frame: []byte(frame), Method: tables.MethodInitialized}); err != nil && v.conn.child == nil {
 		v.reportNoAnswer(tables.MethodInitialized, err)
 	}
 }

@@ -98,11 +98,12 @@ func (i *Issuer) Issue(token bearer.Token) string {
 	return text
 }
 
-// Verify is for [bearer.Config]. Its error repeats the token, as a careless one would.
+// Verify is for [bearer.Config]. Like a careless one, it repeats the token in its error and in the claim "text".
 func (i *Issuer) Verify(_ context.Context, text string) (*bearer.Token, error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	if token, ok := i.tokens[text]; ok {
+		token.Claims = map[string]any{"text": text}
 		return &token, nil
 	}
 	return nil, fmt.Errorf("%s is unknown", text)
@@ -195,4 +196,31 @@ func (i *Issuer) serveToken(w http.ResponseWriter, r *http.Request) {
 		}
 		json.NewEncoder(w).Encode(response)
 	}
+}
+
+// A Terminal is a user who reads a command's output, and opens each authorization URL in it.
+type Terminal struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (t *Terminal) Write(p []byte) (int, error) {
+	for word := range strings.FieldsSeq(string(p)) {
+		if strings.Contains(word, "/authorize?") {
+			resp, err := http.Get(word)
+			if err != nil {
+				return 0, err
+			}
+			resp.Body.Close()
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.text.Write(p)
+}
+
+func (t *Terminal) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.text.String()
 }
