@@ -69,6 +69,7 @@ type StateConfig struct {
 	// TTL is how long sealed state stays good. The default is 15 minutes.
 	TTL time.Duration
 	// Principal names the authenticated user, to whom the state is then bound.
+	// The default is the user whom package bearer has authenticated, if any.
 	Principal func(ctx context.Context) string
 }
 

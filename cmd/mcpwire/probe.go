@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/ext/auth/oauth"
 	"github.com/mcpwire/mcpwire/internal/cli/findings"
 	"github.com/mcpwire/mcpwire/internal/cli/probe"
 	"github.com/mcpwire/mcpwire/internal/cli/signin"
