@@ -78,7 +78,6 @@ func TestProbeSignsIn(t *testing.T) {
 		if status != exitOK || strings.Contains(stdout.String(), "deprecated HTTP+SSE") != isSSE {
 			t.Errorf("exit %d:\n%s%s", status, &stdout, &stderr)
 		}
-		t.Log(&stdout)
 		r.wantOneSignIn(t, transcript, stdout.String(), stderr.String())
 	})
 }

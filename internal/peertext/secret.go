@@ -3,6 +3,7 @@ package peertext
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -11,33 +12,36 @@ const minSecret = 8
 
 // Overwrite replaces with asterisks each secret that a peer has repeated, and keeps the length.
 func Overwrite(text string, secrets ...string) string {
-	for _, secret := range secrets {
-		for _, spelling := range spellings(secret) {
-			text = strings.ReplaceAll(text, spelling, strings.Repeat("*", len(spelling)))
-		}
+	for _, spelling := range spellings(secrets) {
+		text = strings.ReplaceAll(text, spelling, strings.Repeat("*", len(spelling)))
 	}
 	return text
 }
 
-// spellings returns a token as it is, and as JSON or a URL may have it.
-func spellings(secret string) []string {
-	if len(secret) < minSecret {
-		return nil
+var urlEscaper = strings.NewReplacer("/", "%2F", "+", "%2B", "=", "%3D")
+
+// spellings returns each token as it is, and as JSON or a URL may have it.
+func spellings(secrets []string) (all []string) {
+	for _, secret := range secrets {
+		if len(secret) >= minSecret {
+			all = append(all, secret, strings.ReplaceAll(secret, "/", `\/`), urlEscaper.Replace(secret))
+		}
 	}
-	return []string{secret, strings.ReplaceAll(secret, "/", `\/`), strings.NewReplacer("/", "%2F", "+", "%2B", "=", "%3D").Replace(secret)}
+	return slices.Compact(all)
 }
 
-// OverwriteBody is [Overwrite] for a stream. It holds back only what may be the start of the secret.
-func OverwriteBody(body io.ReadCloser, secret string) io.ReadCloser {
-	return &overwritingBody{ReadCloser: body, spellings: spellings(secret)}
+// OverwriteBody is [Overwrite] for a stream, whose secrets may change while it is read.
+// It holds back only what may be the start of one.
+func OverwriteBody(body io.ReadCloser, secrets func() []string) io.ReadCloser {
+	return &overwritingBody{ReadCloser: body, secrets: secrets}
 }
 
 type overwritingBody struct {
 	io.ReadCloser
-	spellings []string
-	pending   []byte
-	ready     int // how much of pending may be passed on
-	err       error
+	secrets func() []string
+	pending []byte
+	ready   int // how much of pending may be passed on
+	err     error
 }
 
 func (b *overwritingBody) Read(p []byte) (int, error) {
@@ -46,7 +50,7 @@ func (b *overwritingBody) Read(p []byte) (int, error) {
 		n, b.err = b.ReadCloser.Read(p)
 		b.pending = append(b.pending, p[:n]...)
 		b.ready = len(b.pending)
-		for _, spelling := range b.spellings {
+		for _, spelling := range spellings(b.secrets()) {
 			b.pending = bytes.ReplaceAll(b.pending, []byte(spelling), bytes.Repeat([]byte("*"), len(spelling)))
 			for i := max(0, len(b.pending)-len(spelling)); i < b.ready && b.err == nil; i++ {
 				if rest := b.pending[i:]; spelling[:len(rest)] == string(rest) {

@@ -10,7 +10,7 @@ import (
 func TestOverwriteBody(t *testing.T) {
 	const secret, text, want = "abab/cd+e", `ababab/cd+e, abab\/cd+e, abab%2Fcd%2Be, abab/c`, `ab*********, **********, *************, abab/c`
 	for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text)), iotest.DataErrReader(strings.NewReader(text))} {
-		if err := iotest.TestReader(OverwriteBody(io.NopCloser(r), secret), []byte(want)); err != nil {
+		if err := iotest.TestReader(OverwriteBody(io.NopCloser(r), func() []string { return []string{secret} }), []byte(want)); err != nil {
 			t.Error(err)
 		}
 	}

@@ -166,5 +166,5 @@ func hideInRefusal(resp *http.Response, token string) {
 			values[i] = peertext.Overwrite(values[i], token)
 		}
 	}
-	resp.Body = peertext.OverwriteBody(resp.Body, token)
+	resp.Body = peertext.OverwriteBody(resp.Body, func() []string { return []string{token} })
 }

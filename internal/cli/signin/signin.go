@@ -9,9 +9,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -60,10 +63,13 @@ func (f *Flags) Check(endpoint string, header http.Header) error {
 }
 
 // A Session is an http.RoundTripper with the user's tokens, which it keeps in
-// memory. Whatever the server says, the token is overwritten in it.
+// memory. Whatever the server says, the tokens are overwritten in it.
 type Session struct {
 	transport *oauth.Transport
 	browser   *oauth.Loopback
+
+	mu     sync.Mutex
+	tokens []string // the last few that were sent
 }
 
 // Start signs in, so that the command's own timeouts need not allow for the user.
@@ -94,7 +100,7 @@ func (f *Flags) Start(ctx context.Context, endpoint string, header http.Header, 
 		browser.Close()
 		return nil, err
 	}
-	s := &Session{transport, browser}
+	s := &Session{transport: transport, browser: browser}
 	if err := cmp.Or(s.listTools(ctx, endpoint, header), context.Cause(ctx)); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("signing in: %w", cmp.Or(context.Cause(ctx), err))
@@ -121,16 +127,35 @@ func (s *Session) listTools(ctx context.Context, endpoint string, header http.He
 	return nil
 }
 
-// RoundTrip is that of [oauth.Transport], which has itself overwritten the token in a refusal.
+// RoundTrip is that of [oauth.Transport].
 func (s *Session) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := s.transport.RoundTrip(req)
+	// An older stream may repeat a new token before the request that carries it has returned.
+	ctx := httptrace.WithClientTrace(req.Context(), &httptrace.ClientTrace{WroteHeaderField: s.noteToken})
+	resp, err := s.transport.RoundTrip(req.WithContext(ctx))
 	if err != nil {
 		return nil, err
 	}
-	if token, ok := strings.CutPrefix(resp.Request.Header.Get("Authorization"), "Bearer "); ok {
-		resp.Body = peertext.OverwriteBody(resp.Body, token)
-	}
+	resp.Body = peertext.OverwriteBody(resp.Body, s.recentTokens)
 	return resp, nil
+}
+
+func (s *Session) noteToken(header string, values []string) {
+	const kept = 4
+	token, isBearer := strings.CutPrefix(strings.Join(values, ""), "Bearer ")
+	if !isBearer || !strings.EqualFold(header, "Authorization") {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.Contains(s.tokens, token) {
+		s.tokens = append([]string{token}, s.tokens[:min(len(s.tokens), kept-1)]...)
+	}
+}
+
+func (s *Session) recentTokens() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.tokens
 }
 
 // Close stops waiting for the browser, and closes the idle connections.
