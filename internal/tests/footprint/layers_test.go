@@ -46,7 +46,7 @@ var layers = []layer{
 	{folders: []string{"internal/sets", "schema/validate"}, foreign: true},
 	{folders: []string{"check", "contract", "toolset", "promptset", "resourceset", "internal/cli/convert"}, foreign: true},
 	{folders: []string{"ext/skills/skillset"}, foreign: true},
-	{folders: []string{"internal/cli/findings", "internal/cli/probe", "internal/cli/tap"}, foreign: true, http: true},
+	{folders: []string{"internal/cli/findings", "internal/cli/probe", "internal/cli/signin", "internal/cli/tap"}, foreign: true, http: true},
 	{folders: []string{"."}, foreign: true},
 	{folders: []string{"cmd", "examples", "internal/cmd"}, foreign: true, http: true},
 	{folders: []string{"internal/tests"}},
