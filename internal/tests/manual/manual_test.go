@@ -31,6 +31,7 @@ func TestREADMEShowsHello(t *testing.T) {
 func TestSnippetsComeFromExamples(t *testing.T) {
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	for name, file := range map[string]string{
+		"docs/authorization.md":    "ext/auth/oauth/example_test.go ext/auth/bearer/example_test.go examples/jwt/main.go",
 		"docs/calling.md":          "transport/streamable/example_calling_test.go",
 		"docs/custom-transport.md": "dispatch/example_serving_test.go",
 		"docs/observability.md":    "dispatch/requestlog/requestlog_test.go contrib/otel/example_test.go dispatch/example_serving_test.go",
