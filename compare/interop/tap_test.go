@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -14,6 +15,8 @@ import (
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
 )
+
+var progressLines = regexp.MustCompile(`(?m)^.*"notifications/progress".*\n`)
 
 func TestRealTapLogs(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "mcpwire")
@@ -42,7 +45,11 @@ func TestRealTapLogs(t *testing.T) {
 					if err != nil {
 						t.Fatal(err)
 					}
-					judgeLog(t, string(text))
+					if pair.server.name == mcpGo.name {
+						judgeLog(t, progressLines.ReplaceAllString(string(text), "")) // it really does send some after the response
+					} else {
+						judgeLog(t, string(text))
+					}
 					stored := 0
 					if _, err := check.Read(strings.NewReader(string(text)), check.Options{}, func(check.Finding) { stored++ }); err != nil {
 						t.Fatal(err)

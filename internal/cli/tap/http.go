@@ -39,7 +39,7 @@ func (x *exchange) record(sender tables.Sender) check.Record {
 
 // recordRequest returns a request whose body is still to be read.
 func (x *exchange) recordRequest(req *http.Request) *http.Request {
-	start, _ := io.ReadAll(io.LimitReader(req.Body, maxFrame+1)) // the next reader meets any error again
+	start, err := io.ReadAll(io.LimitReader(req.Body, maxFrame+1))
 	record := x.record(tables.Client)
 	record.Method, record.Header = req.Method, req.Header.Clone()
 	data, whole := decompress(start, req.Header.Get("Content-Encoding"))
@@ -49,12 +49,14 @@ func (x *exchange) recordRequest(req *http.Request) *http.Request {
 		x.recorder.skip()
 	}
 	x.recorder.add(record)
-	rest := req.Body
+	// net/http closes the body once the response starts. If a transport then looked
+	// there for its end, it would fail, and cut off the response's stream.
+	var body io.Reader = bytes.NewReader(start)
+	if err != nil || len(start) > maxFrame {
+		body = io.MultiReader(body, req.Body) // for the rest, or the same error
+	}
 	req = req.WithContext(req.Context())
-	req.Body = struct {
-		io.Reader
-		io.Closer
-	}{io.MultiReader(bytes.NewReader(start), rest), rest}
+	req.Body = io.NopCloser(body)
 	return req
 }
 

@@ -137,6 +137,24 @@ func TestAnotherNameForLoopbackIsRefused(t *testing.T) {
 	}
 }
 
+func TestTheBodyCanBeReadOnceTheResponseHasStarted(t *testing.T) {
+	record(t, func(r *Recorder) {
+		site := httptest.NewServer(r.Handler(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			req.Body.Close()
+			http.NewResponseController(w).Flush()
+			if body, err := io.ReadAll(req.Body); string(body) != "{}" || err != nil {
+				t.Errorf("got %q, %v", body, err)
+			}
+		})))
+		defer site.Close()
+		resp, err := site.Client().Post(site.URL, "application/json", strings.NewReader("{}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		resp.Body.Close()
+	})
+}
+
 type writerFunc func([]byte) (int, error)
 
 func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
