@@ -16,7 +16,8 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 )
 
-var progressLines = regexp.MustCompile(`(?m)^.*"notifications/progress".*\n`)
+// mcp-go really does send progress after the response, and a modern change outside any subscription.
+var faultyInMCPGo = regexp.MustCompile(`(?m)^.*"notifications/(progress|tools/list_changed)".*\n`)
 
 func TestRealTapLogs(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "mcpwire")
@@ -46,7 +47,7 @@ func TestRealTapLogs(t *testing.T) {
 						t.Fatal(err)
 					}
 					if pair.server.name == mcpGo.name {
-						judgeLog(t, progressLines.ReplaceAllString(string(text), "")) // it really does send some after the response
+						judgeLog(t, faultyInMCPGo.ReplaceAllString(string(text), ""))
 					} else {
 						judgeLog(t, string(text))
 					}

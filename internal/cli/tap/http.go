@@ -5,9 +5,11 @@ import (
 	"compress/gzip"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -31,6 +33,7 @@ type exchange struct {
 	encoding string
 	events   *events // nil unless the response is a stream that can be read as it comes
 	body     buffer
+	nesting  rawjson.Nesting // of a JSON body
 }
 
 func (x *exchange) record(sender tables.Sender) check.Record {
@@ -108,18 +111,39 @@ func (x *exchange) Write(p []byte) (int, error) {
 		x.events.write(p)
 	} else {
 		x.body.Write(p)
+		if x.endsBody(p) {
+			x.recordBody() // before the client can act on it
+		}
 	}
 	return x.ResponseWriter.Write(p)
 }
 
-// end records the rest. If the request's context is done, it was the client who hung up.
-func (x *exchange) end(req *http.Request) {
+// endsBody reports whether p, the latest piece, completes the body's length or its JSON.
+func (x *exchange) endsBody(p []byte) bool {
+	if length := x.Header().Get("Content-Length"); length != "" {
+		return length == strconv.Itoa(len(x.body.data))
+	}
+	if x.encoding != "" || !strings.Contains(x.Header().Get("Content-Type"), "json") {
+		return false
+	}
+	for _, c := range p {
+		x.nesting.Step(c)
+	}
+	return x.nesting.Depth == 0 && bytes.ContainsAny(p, "}]")
+}
+
+func (x *exchange) recordBody() {
 	if len(x.body.data) > 0 {
 		data, whole := decompress(x.body.data, x.encoding)
 		// A compressed stream's events would be recorded after the answers to them.
 		x.body = buffer{data: data, tooLong: !whole || x.isStream()}
 	}
 	x.body.flush(x.recorder, x.record(tables.Server))
+}
+
+// end records the rest. If the request's context is done, it was the client who hung up.
+func (x *exchange) end(req *http.Request) {
+	x.recordBody()
 	record := x.record(tables.Server)
 	if req.Context().Err() != nil {
 		record.Sender = tables.Client

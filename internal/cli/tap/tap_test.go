@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -153,6 +154,22 @@ func TestTheBodyCanBeReadOnceTheResponseHasStarted(t *testing.T) {
 		}
 		resp.Body.Close()
 	})
+}
+
+func TestABodyIsRecordedBeforeWhatItLeadsTo(t *testing.T) {
+	for _, header := range []http.Header{{"Content-Length": {"9"}}, {"Content-Type": {"application/json"}}} {
+		got, _ := record(t, func(r *Recorder) {
+			r.Handler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				maps.Copy(w.Header(), header)
+				io.WriteString(w, `{"a":"}`)
+				io.WriteString(w, `"}`)
+				io.WriteString(r.Lines(tables.Client), "next\n")
+			})).ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, Path, nil))
+		})
+		if diff := cmp.Diff([]string{"client POST", "server 200", `server {"a":"}"}`, "client next", "server end"}, got); diff != "" {
+			t.Error(diff)
+		}
+	}
 }
 
 type writerFunc func([]byte) (int, error)
