@@ -2,7 +2,10 @@
 // MCP traffic.
 //
 // Errors and warnings both fail the test, since a test can say exactly which
-// rules it expects to break.
+// rules it expects to break. The exceptions are the warnings of what tests often
+// do on purpose: [check.RuleHandshake], [check.RuleUnanswered],
+// [check.RuleInputSchema] and [check.RuleStructuredText]. Those fail a test only
+// after [Recorder.Require].
 package checktest
 
 import (
@@ -15,11 +18,15 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
+// optionalRules fail only the tests that ask for them. A new rule that only warns
+// belongs here, so that it fails no test that passed before.
+var optionalRules = []check.Rule{check.RuleHandshake, check.RuleUnanswered, check.RuleInputSchema, check.RuleStructuredText}
+
 // Read checks a transcript, as [check.Read] does, and fails t for each finding
 // whose rule is not allowed.
 func Read(t testing.TB, transcript io.Reader, opts check.Options, allowed ...check.Rule) {
 	t.Helper()
-	if _, err := check.Read(transcript, named(opts), failing(t, allowed)); err != nil {
+	if _, err := check.Read(transcript, named(opts), newRecorder(t, allowed).report); err != nil {
 		t.Errorf("checktest: %v", err)
 	}
 }
@@ -29,19 +36,32 @@ type Recorder struct {
 	t            testing.TB
 	mu           sync.Mutex
 	conversation *check.Conversation
+	allowed      []check.Rule
+}
+
+func newRecorder(t testing.TB, allowed []check.Rule) *Recorder {
+	return &Recorder{t: t, allowed: slices.Concat(allowed, optionalRules)}
 }
 
 // New returns a Recorder that fails t for each finding whose rule is not
 // allowed. The conversation ends with the test.
 func New(t testing.TB, opts check.Options, allowed ...check.Rule) *Recorder {
 	t.Helper()
-	conversation, err := check.New(named(opts), failing(t, allowed))
+	r := newRecorder(t, allowed)
+	conversation, err := check.New(named(opts), r.report)
 	if err != nil {
 		t.Fatalf("checktest: %v", err)
 	}
-	r := &Recorder{t: t, conversation: conversation}
+	r.conversation = conversation
 	t.Cleanup(func() { r.do(conversation.End) })
 	return r
+}
+
+// Require makes the findings of some rules fail the test from now on.
+func (r *Recorder) Require(rules ...check.Rule) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.allowed = slices.DeleteFunc(r.allowed, func(rule check.Rule) bool { return slices.Contains(rules, rule) })
 }
 
 // Client checks a frame that the client sent.
@@ -69,10 +89,8 @@ func named(opts check.Options) check.Options {
 	return opts
 }
 
-func failing(t testing.TB, allowed []check.Rule) func(check.Finding) {
-	return func(f check.Finding) {
-		if !slices.Contains(allowed, f.Rule) {
-			t.Errorf("%s", f)
-		}
+func (r *Recorder) report(f check.Finding) {
+	if !slices.Contains(r.allowed, f.Rule) {
+		r.t.Errorf("%s", f)
 	}
 }

@@ -34,3 +34,16 @@ func ExampleRead() {
 	// Output:
 	// checktest: no handshake or _meta names the revision
 }
+
+func ExampleRecorder_Require() {
+	var t testing.TB = printer{}
+
+	wire := checktest.New(t, check.Options{Revision: eras.V20251125})
+	wire.Client([]byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
+	wire.Server([]byte(`{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"add","inputSchema":{"type":"object","required":["n"]}}]}}`))
+	wire.Client([]byte(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"add","arguments":{}}}`)) // passes
+	wire.Require(check.RuleInputSchema)
+	wire.Client([]byte(`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"add","arguments":{}}}`))
+	// Output:
+	// transcript:4: warning: /params/arguments/n: is required but missing (by the inputSchema of tool "add") [input-schema]
+}
