@@ -58,6 +58,7 @@ type entry struct {
 	warnedCut   bool   // that has been reported
 	bodyOmitted bool   // the log has only its id and method
 	answers     string // the method that the log gives for a response
+	wording     uint64 // of its line in a log
 }
 
 // A checker is what the conversations of one log share.

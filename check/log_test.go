@@ -55,6 +55,17 @@ func logScenarios() []scenario {
 		{"a server's own trouble with JSON", logged(offer, agree, `[stderr] Unexpected token '<', "<html>" is not valid JSON`), nil},
 		{"other JSON", append(logged(legacy(june)...), `{"id":7,"error":"no such user"}`, `[{"method":"GET","id":1}]`, `12:00:01 {"result":{"ok":true},"took":1}`, `data: {"a":1}`), nil},
 		{"lines that speak of whole frames", logged(`level=INFO method=initialize id=0 params={Name:a}`, offer, agree, `level=INFO method=tools/list id=1 error=slow`), nil},
+		{"a pretty frame below a heading", list{"[Trace] sent", indented(offer, " "), "[Trace] got", indented(agree, " ")}, nil},
+		{"frames that a second layer logs again", slices.Concat(logged(legacy(june, listTools)...), prefixed("handling ", listTools), logged(noTools), prefixed("handled ", noTools)), nil},
+		{"every frame logged twice", logged(offer, offer, agree, agree, initialized, initialized, listTools, listTools, noTools, noTools), nil},
+		{"a response that was sent twice", logged(legacy(june, listTools, noTools, noTools)...), list{"5 error answer /id"}},
+		{"conversations whose ids meet late", list{
+			"[a] " + call(1, "tools/list", meta("")), "[b] " + call(2, "tools/list", meta("")), "[a] " + call(2, "tools/list", meta("")),
+			"[a] " + answer(1, cached+`,"tools":[]`), "[b] " + answer(2, cached+`,"tools":[]`), "[a] " + answer(2, cached+`,"tools":[]`),
+		}, nil},
+		{"Python's dicts", logged(`{'jsonrpc': '2.0', 'id': 0, 'method': 'initialize', 'params': {'protocolVersion': '2025-06-18', 'capabilities': {'roots': None}, 'clientInfo': {'name': "it's", 'version': '1', 'title': None}}}`,
+			`{'id': 7, 'name': 'other'}`, `{'jsonrpc': '2.0', 'id': 0, 'result': {'protocolVersion': '2025-06-18', 'capabilities': {}, 'serverInfo': {'name': 'a', 'version': True}}}`),
+			list{"3 error invalid /result/serverInfo/version"}},
 		{"frames below their headings", list{"Sent:", offer, "Received:", agree}, nil},
 	}
 }
@@ -117,6 +128,15 @@ func TestFramesAreFoundInLogs(t *testing.T) {
 		"pretty in string": func(_ int, f string) string { return "body=" + strconv.Quote(indented(f, " ")) + "\n" },
 		"quoted as it is":  func(_ int, f string) string { return `level=info msg="got ` + f + `" n=1` + "\n" },
 		"escaped, bare":    func(_ int, f string) string { return "data=" + strings.Trim(strconv.Quote(f), `"`) + "\n" },
+		"in apostrophes":   func(_ int, f string) string { return "got '" + f + "'\n" },
+		"in color":         func(_ int, f string) string { return "\x1b[1m" + strings.ReplaceAll(f, `":`, "\"\x1b[0m:") + "\n" },
+		"CSV":              func(_ int, f string) string { return `1,"got ` + strings.ReplaceAll(f, `"`, `""`) + `",x` + "\n" },
+		"a list of bytes": func(_ int, f string) string {
+			return `{"MESSAGE":` + strings.ReplaceAll(fmt.Sprint([]byte("\x1b[2mgot "+f)), " ", ",") + "}\n"
+		},
+		"pretty, with prefixes": func(i int, f string) string {
+			return "mcp-1  | 10:00:01 got " + strings.ReplaceAll(indented(f, " "), "\n", "\nmcp-1  | 10:00:02 ") + "\n"
+		},
 		"in an inspection": func(_ int, f string) string { return "Received {\n  size: 1,\n  data: " + f + "\n}\n" },
 	} {
 		text := `{"level":"info","msg":"starting"}` + "\n"
@@ -125,7 +145,8 @@ func TestFramesAreFoundInLogs(t *testing.T) {
 		}
 		var got []string
 		n, err := check.Read(strings.NewReader(text), check.Options{}, func(f check.Finding) { got = append(got, fmt.Sprint(f.Line, f.Pointer)) })
-		want := fmt.Sprint(1+strings.Count(text[:strings.Index(text, "424242")], "\n"), "/result/content/0/text")
+		fault := max(strings.Index(text, "424242"), strings.Index(text, "52,50,52,50,52,50"))
+		want := fmt.Sprint(1+strings.Count(text[:fault], "\n"), "/result/content/0/text")
 		if n != 5 || err != nil || !slices.Equal(got, list{want}) {
 			t.Errorf("%s: got %q in %d frames, %v; want %s in\n%s", name, got, n, err, want, text)
 		}

@@ -79,6 +79,7 @@ func (c *Conversation) newRequest() *request {
 
 // openRequest makes a request, whose text has a size, wait for its response.
 func (c *Conversation) openRequest(r *request, size int) {
+	r.wording = c.frame.wording
 	if r.sender != "" && !c.manyClients {
 		c.checkID(r)
 		c.checkToken(r)
@@ -101,9 +102,15 @@ func (c *Conversation) openRequest(r *request, size int) {
 	}
 }
 
+// haveOneSender reports whether two requests surely come from one peer. In a log
+// without a handshake, lines in other words may be another conversation's.
+func (c *Conversation) haveOneSender(a, b *request) bool {
+	return a.sender == b.sender && (a.wording == b.wording || c.handshake.phase != phaseNotSeen)
+}
+
 func (c *Conversation) checkID(r *request) {
 	same := c.open[r.id]
-	i := slices.IndexFunc(same, func(other *request) bool { return other.sender == r.sender })
+	i := slices.IndexFunc(same, func(other *request) bool { return c.haveOneSender(r, other) })
 	isLegacy := r.rev.Era() == eras.Legacy
 	switch {
 	case i >= 0 && (same[i].noAnswerDue || same[i].maybeAnswered || !c.seesAll()):
@@ -124,7 +131,7 @@ func (c *Conversation) checkToken(r *request) {
 	}
 	for _, other := range c.tokens[r.token] {
 		// One without an id stands for a task, whose end is not followed.
-		if other.sender == r.sender && !other.id.IsZero() && !other.noAnswerDue && !other.maybeAnswered {
+		if c.haveOneSender(r, other) && !other.id.IsZero() && !other.noAnswerDue && !other.maybeAnswered {
 			c.errorf(RuleProgress, "/params/_meta"+jsonptr.Step(keyProgressToken), "the open request on line %d has the token %s too: give each its own", other.line, r.token)
 			return
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -40,6 +41,7 @@ type file struct {
 	log                  *Log
 	pieces               *transcript.Reader
 	sawWhole, sawRebuilt bool // frames of a log, as transcript.Origin has it
+	last                 lastLogged
 }
 
 func (f *file) read() error {
@@ -149,7 +151,7 @@ func (f *file) addLogged(piece *transcript.Piece) error {
 	}
 	e := entry{
 		Frame: Frame{Data: piece.Text, Line: piece.Line}, logged: true, shortened: hasElision(piece.Text),
-		bodyOmitted: origin.BodyOmitted, answers: origin.Answers,
+		bodyOmitted: origin.BodyOmitted, answers: origin.Answers, wording: wordingOf(origin.Words),
 	}
 	p := l.parse(e.Data)
 	x := l.exchanges[exchangeKey{origin.Connection, origin.Exchange}]
@@ -162,9 +164,13 @@ func (f *file) addLogged(piece *transcript.Piece) error {
 		x = nil // a script may print its next request after a response
 	}
 	var c *Conversation
-	if x == nil {
+	switch {
+	case x == nil && f.isCopy(&e, origin, &p.single.Message):
+		return nil
+	case x == nil:
 		c = l.byPrefix(origin, &p.single.Message)
-	} else {
+		f.last.conversation = c
+	default:
 		e.exchange = x
 		c = l.conversationOf(x, &e, &p)
 	}
@@ -179,7 +185,12 @@ func (l *Log) isLookalike(text []byte) bool {
 		return false
 	}
 	id := idOf(rawjson.Find(text, "id"))
-	return !id.IsZero() && !slices.ContainsFunc(l.conversations, func(c *Conversation) bool { return len(c.open[id]) > 0 })
+	return !id.IsZero() && !l.awaits(id)
+}
+
+// awaits reports whether any conversation has an open request with an id.
+func (l *Log) awaits(id jsonrpc.ID) bool {
+	return slices.ContainsFunc(l.conversations, func(c *Conversation) bool { return len(c.open[id]) > 0 })
 }
 
 // takes reports whether to check a frame of a log. One that has whole frames

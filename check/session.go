@@ -46,6 +46,7 @@ type request struct {
 	number   int       // among all requests
 	size     int       // of its text
 	exchange *exchange // that carried it, if known
+	wording  uint64    // of its line in a log
 	method   string
 	rev      eras.Revision
 	sender   tables.Sender // empty if either side may have sent it

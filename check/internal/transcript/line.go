@@ -22,6 +22,12 @@ func (r *Reader) logLine(line []byte) {
 			found, fields = r.searchRecord(fields, origin, r.depth) || found, fields[:0]
 		}
 		f, n := r.fieldAt(line, i)
+		if f.kind == unfinishedJSON || string(line[i:]) == "{" {
+			if value := r.prefixedValue(line, i); value != nil {
+				fields, i = append(fields, field{jsonValue, name, value, first}), 0
+				break
+			}
+		}
 		if f.kind == unfinishedJSON {
 			r.pos += i
 			piece := r.value() // which follows it to its last line
@@ -58,6 +64,12 @@ func (r *Reader) fieldAt(line []byte, i int) (f field, n int) {
 			return field{kind: unfinishedJSON}, 0
 		}
 		return field{kind: jsonValue, text: rest[:n]}, n
+	case bytes.HasPrefix(rest, []byte("{'")):
+		frame, n := pythonDict(rest)
+		if frame == nil {
+			return field{kind: separator}, 1
+		}
+		return field{kind: pythonValue, text: frame}, n
 	case bytes.HasPrefix(rest, []byte(`{\"`)): // escaped, but not quoted
 		return field{kind: quoted, text: unescape(rest, '"')}, len(rest)
 	case c == '"' || c == '\'' || c == 'b' && bytes.HasPrefix(rest, []byte("b'")):
@@ -78,13 +90,18 @@ func (r *Reader) fieldAt(line []byte, i int) (f field, n int) {
 // Python writes one, and its length. That is zero if the quote is an apostrophe,
 // or stands around JSON that was not escaped.
 func quotedAt(text []byte) (content []byte, n int) {
+	if text[0] == '"' {
+		if content, n = csvCell(text); n > 0 {
+			return content, n
+		}
+	}
 	isBytes := text[0] == 'b'
 	start := 1
 	if isBytes {
 		start = 2
 	}
 	quote, end := text[start-1], start
-	if quote == '\'' && !isBytes && !startsJSON(text[start:]) {
+	if quote == '\'' && !isBytes && (!startsJSON(text[start:]) || startsValidJSON(text[start:])) {
 		return nil, 0
 	}
 	for ; end < len(text) && text[end] != quote; end++ {
@@ -98,7 +115,7 @@ func quotedAt(text []byte) (content []byte, n int) {
 	case isBytes:
 	case quote == '"' && (bytes.HasSuffix(bytes.TrimSpace(body), []byte("{")) || end >= len(text)) && !escaped:
 		return nil, 0
-	case quote == '\'' && (!escaped || json.Valid(body)):
+	case quote == '\'' && !escaped:
 		return nil, 0
 	}
 	return unescape(body, quote), min(end+1, len(text))
@@ -106,6 +123,12 @@ func quotedAt(text []byte) (content []byte, n int) {
 
 func startsJSON(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("{")) || bytes.HasPrefix(text, []byte("[")) || bytes.HasPrefix(text, []byte("event:")) || bytes.HasPrefix(text, []byte("data:"))
+}
+
+// startsValidJSON reports whether a value needs no unescaping, whatever apostrophes it has.
+func startsValidJSON(text []byte) bool {
+	var value layout
+	return json.Valid(text[:value.advance(text)])
 }
 
 // stringContent is [rawjson.Text] for a string that may be cut short.

@@ -52,7 +52,7 @@ type Origin struct {
 	Status int
 	Header map[string][]string
 
-	// Rebuilt says that the log has the frame's members as separate fields.
+	// Rebuilt says that the log has the frame's members as separate fields, or not as JSON.
 	Rebuilt bool
 	// BodyOmitted says that those show only an id and a method.
 	BodyOmitted bool

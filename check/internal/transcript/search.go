@@ -28,11 +28,14 @@ const (
 	quoted                          // its text is without quotes and escapes
 	jsonValue                       // an object or array
 	unfinishedJSON                  // one that its line does not close
+	pythonValue                     // a frame that was printed as a dict, whose text is JSON
 	separator
 )
 
 // mayHoldFrame is a quick test, which also sees through escaped quotes.
-func mayHoldFrame(text []byte) bool { return mentions(text, "jsonrpc", "method", "result", "error") }
+func mayHoldFrame(text []byte) bool {
+	return mentions(text, "jsonrpc", "method", "result", "error", versionInDecimal)
+}
 
 // searchValue queues the frames in a JSON value, and reports whether there are any.
 func (r *Reader) searchValue(text []byte, line int, origin Origin, depth int) (found bool) {
@@ -95,7 +98,14 @@ func (r *Reader) searchRecord(fields []field, origin Origin, depth int) (found b
 
 func (r *Reader) searchField(f field, origin Origin, depth int) bool {
 	switch f.kind {
+	case pythonValue:
+		origin.Rebuilt = true
+		r.found(Piece{Text: f.text, Line: f.line, Origin: &origin})
+		return true
 	case jsonValue:
+		if text := byteList(f.text); text != nil {
+			return r.searchString(field{quoted, f.name, text, f.line}, origin, depth)
+		}
 		return r.searchValue(f.text, f.line, origin, depth)
 	case quoted:
 		return r.searchString(f, origin, depth)

@@ -33,7 +33,7 @@ func (r *Reader) textLine() {
 		r.junkLine(line)
 		return
 	default:
-		r.logLine(bytes.Clone(line))
+		r.logLine(bytes.Clone(r.dropColors(line)))
 		return
 	}
 	r.pos += len(line)

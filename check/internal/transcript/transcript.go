@@ -161,7 +161,7 @@ func (r *Reader) classify(piece Piece) {
 	switch text := piece.Text; {
 	case piece.Kind != Value:
 		r.queue(piece)
-	case r.form == undecided && !r.introduced && isFrame(text, true):
+	case r.form == undecided && !r.introduced && !r.hasHeading(text) && isFrame(text, true):
 		r.decide(plain)
 		r.queue(piece)
 	case r.searchValue(bytes.Clone(text), piece.Line, r.http.origin(false), r.depth):
@@ -171,6 +171,12 @@ func (r *Reader) classify(piece Piece) {
 	default:
 		r.noFrame(text, piece.Line)
 	}
+}
+
+// hasHeading reports whether a first frame is pretty-printed below other text,
+// as in a trace. No capture of stdio has such frames.
+func (r *Reader) hasHeading(frame []byte) bool {
+	return len(r.leading) > 0 && Breaks(frame) > 0 && isFrame(frame, false)
 }
 
 // decide notes that a frame comes next. The first shows what kind of file this is.

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bytes"
+	"regexp"
 
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
@@ -100,4 +101,42 @@ func (l *layout) takes(line []byte, indent int) bool {
 
 func startsFrame(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`))
+}
+
+// prefixedValue consumes the line at pos and those after it, if they hold a
+// pretty-printed value from an offset on and each has a prefix, as a collector of
+// logs adds one. It returns the value without the prefixes, or nil.
+func (r *Reader) prefixedValue(first []byte, offset int) []byte {
+	if string(bytes.TrimSpace(first[offset:])) != "{" {
+		return nil
+	}
+	value, end, breaks, width := []byte("{"), len(first), 0, offset
+	var shape layout
+	for shape.advance(value); shape.Depth > 0; breaks++ {
+		start := end + r.breakAt(end)
+		line, _ := r.lineAt(start)
+		shared := sharedPrefix(first[:width], line)
+		if breaks == 0 {
+			width = len(bytes.TrimRight(first[:shared], " \t"))
+		}
+		content := bytes.TrimSpace(line[min(width, len(line)):])
+		if width == 0 || shared < width || start > r.limit || !prettyLine.Match(content) {
+			return nil
+		}
+		value, end = append(append(value, '\n'), content[:shape.advance(content)]...), start+len(line)
+	}
+	r.pos, r.line = r.pos+end, r.line+breaks
+	return value
+}
+
+// prettyLine matches a line within pretty-printed JSON. Only an item opens with a brace, and alone.
+var prettyLine = regexp.MustCompile(`^(["}\]\[\d-]|\{(\},?)?$|true|false|null)`)
+
+// sharedPrefix returns how far two lines are the same but for their digits, as those of times.
+func sharedPrefix(a, b []byte) (n int) {
+	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
+	for n < min(len(a), len(b)) && (a[n] == b[n] || isDigit(a[n]) && isDigit(b[n])) {
+		n++
+	}
+	return n
 }
