@@ -63,7 +63,7 @@ func TestProbeFindingsPointIntoTheTranscript(t *testing.T) {
 	}
 	got = mcpwire("", append(args, "-strict", "-format", "json")...)
 	var report probe.Report
-	if err := json.Unmarshal([]byte(got.stdout), &report); err != nil || got.status != exitInput || report.Version != 1 || report.Findings[0].Line != 7 {
+	if err := json.Unmarshal([]byte(got.stdout), &report); err != nil || got.status != exitInput || report.Version != 1 || report.Occurrences[0].Line != 7 {
 		t.Errorf("got %+v: %v", got, err)
 	}
 }

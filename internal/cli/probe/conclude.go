@@ -36,7 +36,8 @@ func (r *Report) conclude() {
 		}
 	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.order() - b.order() })
-	r.Findings = mergeCauses(r.Findings)
+	r.Occurrences = append([]Finding{}, r.Findings...)
+	r.Findings = mergeCauses(r.Occurrences)
 }
 
 func (r *Report) speaks(era eras.Era) bool {
@@ -75,14 +76,16 @@ func causeOf(f Finding) cause {
 }
 
 // mergeCauses keeps the first finding of each cause, and notes in it where the others were.
+// It marks those as repeats.
 func mergeCauses(all []Finding) []Finding {
 	merged, at := []Finding{}, map[cause]int{}
-	for _, f := range all {
+	for n, f := range all {
 		i, seen := at[causeOf(f)]
 		if !seen {
 			at[causeOf(f)], merged = len(merged), append(merged, f)
 			continue
 		}
+		all[n].Repeat = true
 		first := &merged[i]
 		first.Severity = min(first.Severity, f.Severity) // "error" sorts first
 		if f.Revision != first.Revision && !slices.Contains(first.AlsoAt, f.Revision) {

@@ -72,6 +72,7 @@ func (e startError) Unwrap() error { return e.error }
 func (p *prober) notStarted(err error) *Report {
 	f := Finding{Severity: check.SeverityError, Rule: RuleStart, Message: p.target.secrets.hide("the server was not probed: " + err.Error())}
 	p.report.Findings = append(p.report.Findings, f)
+	p.report.Occurrences = p.report.Findings
 	return p.report
 }
 

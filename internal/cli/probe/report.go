@@ -19,7 +19,10 @@ type Report struct {
 	Name      string     `json:"name,omitempty"` // in a configuration
 	Target    string     `json:"target"`
 	Revisions []Revision `json:"revisions"` // oldest first
-	Findings  []Finding  `json:"findings"`
+	// Findings has one finding for each cause.
+	Findings []Finding `json:"-"`
+	// Occurrences has one for each revision and method, by which programs select them.
+	Occurrences []Finding `json:"findings"`
 
 	transcript [][]byte
 }
@@ -100,9 +103,11 @@ type Finding struct {
 	Rule     check.Rule     `json:"rule"`
 	Pointer  string         `json:"pointer"`
 	Message  string         `json:"message"`
+	// Repeat says that an earlier occurrence has the same cause.
+	Repeat bool `json:"repeat,omitempty"`
 	// AlsoAt and AlsoFor are the other revisions and methods at which the same cause showed.
-	AlsoAt  []eras.Revision `json:"alsoAt,omitempty"`
-	AlsoFor []string        `json:"alsoFor,omitempty"`
+	AlsoAt  []eras.Revision `json:"-"`
+	AlsoFor []string        `json:"-"`
 
 	advice        string // ends the message, unless the other revisions call for another
 	failedRequest bool   // the HTTP client gave up on the response

@@ -22,6 +22,8 @@ const (
 	// Messages cut long values short, so a secret's start is hidden too: from
 	// this length on, or before an ellipsis.
 	minPrefix = 10
+	// An argument shorter than this is not looked for in the server's output.
+	shortestArgument = 4
 	// A step of a URL's path counts as a secret from this length on.
 	longStep = 16
 )
@@ -150,8 +152,12 @@ var (
 	plainArgument = regexp.MustCompile(`^([.~]*/|[A-Z]:[\\/])[\w./\\ @-]*$|^@?[a-z][a-z._/-]{0,60}([@:](latest|[\d.]+))?$|^[\w./-]+\.(js|mjs|ts|py|jar|json|ya?ml|toml|sh)$|^\d{1,5}$`)
 	// wordyToken matches the tokens that are made of such words all the same.
 	wordyToken = regexp.MustCompile(`^(sk|pk|gh.|xox.|glpat)[-_]|^[^/]*(secret|token|passw)|^[a-z]{20,}$`)
-	flagName   = regexp.MustCompile(`^--?[a-zA-Z][a-zA-Z-]*$`)
-	assignment = regexp.MustCompile(`(?s)^([\w.-]+)=([^=].*)$`)
+	// bareWord matches what may as well be a password as a setting, unless it names a package.
+	bareWord      = regexp.MustCompile(`^[a-z_.-]+$|^\d+$`)
+	packageOrFile = regexp.MustCompile(`mcp|server|\.[a-z]{2,4}$|^\.+$`)
+	subcommand    = regexp.MustCompile(`^(run|exec|start|serve|stdio|tool|dlx|x|npx|uvx?|node|python)$`)
+	flagName      = regexp.MustCompile(`^--?[a-zA-Z][a-zA-Z-]*$`)
+	assignment    = regexp.MustCompile(`(?s)^([\w.-]+)=([^=].*)$`)
 )
 
 // addVariable adds the value of an environment variable, unless it is a short setting or a folder.
@@ -184,10 +190,12 @@ func (s *secrets) addArguments(args []string) (shown []string) {
 		case flagName.MatchString(arg):
 			previous = arg
 		case secretName.MatchString(name), !plainArgument.MatchString(value), wordyToken.MatchString(value):
-			if secretName.MatchString(name) || len(value) >= short {
+			if secretName.MatchString(name) || len(value) >= shortestArgument {
 				s.addText(value)
 			}
 			value = hidden
+		case bareWord.MatchString(value) && !packageOrFile.MatchString(value) && !subcommand.MatchString(value):
+			value = hidden // but not in the server's output, where a word such as "read" has other uses
 		}
 		shown = append(shown, prefix+value)
 	}
