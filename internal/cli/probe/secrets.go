@@ -149,12 +149,12 @@ func (s secrets) hideInJSON(text []byte) []byte {
 var (
 	secretName = regexp.MustCompile(`(?i)key|token|secret|pass|auth|cred|cookie|header|(^|[-_])(pat|pin|pw)$|^-[Hp]$`)
 	// plainArgument matches what is surely no secret: a path, a package, a short word or a small number.
-	plainArgument = regexp.MustCompile(`^([.~]*/|[A-Z]:[\\/])[\w./\\ @-]*$|^@?[a-z][a-z._/-]{0,60}([@:](latest|[\d.]+))?$|^[\w./-]+\.(js|mjs|ts|py|jar|json|ya?ml|toml|sh)$|^\d{1,5}$`)
+	plainArgument = regexp.MustCompile(`^([.~]*/|[A-Z]:[\\/])[\w./\\ @-]*$|^@?[a-z][a-z._/-]{0,60}([@:](latest|[\d.]+))?$|^[\w./-]+\.(js|mjs|ts|py|jar|json|ya?ml|toml|sh)$|^\d{1,5}$|^\.\.?$`)
 	// wordyToken matches the tokens that are made of such words all the same.
 	wordyToken = regexp.MustCompile(`^(sk|pk|gh.|xox.|glpat)[-_]|^[^/]*(secret|token|passw)|^[a-z]{20,}$`)
-	// bareWord matches what may as well be a password as a setting, unless it names a package.
-	bareWord      = regexp.MustCompile(`^[a-z_.-]+$|^\d+$`)
-	packageOrFile = regexp.MustCompile(`mcp|server|\.[a-z]{2,4}$|^\.+$`)
+	// bareWord matches what may be a password or a setting, unless it names a package, file or subcommand.
+	bareWord      = regexp.MustCompile(`^[a-z][a-z_.-]*$|^\d+$`)
+	packageOrFile = regexp.MustCompile(`mcp|server|\.[a-z]{2,4}$`)
 	subcommand    = regexp.MustCompile(`^(run|exec|start|serve|stdio|tool|dlx|x|npx|uvx?|node|python)$`)
 	flagName      = regexp.MustCompile(`^--?[a-zA-Z][a-zA-Z-]*$`)
 	assignment    = regexp.MustCompile(`(?s)^([\w.-]+)=([^=].*)$`)
@@ -194,7 +194,7 @@ func (s *secrets) addArguments(args []string) (shown []string) {
 				s.addText(value)
 			}
 			value = hidden
-		case bareWord.MatchString(value) && !packageOrFile.MatchString(value) && !subcommand.MatchString(value):
+		case prefix == "" && bareWord.MatchString(value) && !packageOrFile.MatchString(value) && !subcommand.MatchString(value):
 			value = hidden // but not in the server's output, where a word such as "read" has other uses
 		}
 		shown = append(shown, prefix+value)
