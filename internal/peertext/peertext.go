@@ -27,7 +27,14 @@ func Shorten(text string, most int) string {
 func Quote(text string) string { return strconv.Quote(Shorten(text, 80)) }
 
 // Printable escapes the characters of text that are not graphic.
-func Printable(text string) string { return Escape(text, unicode.IsGraphic) }
+func Printable(text string) string {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return text[:i] + Escape(text[i:], unicode.IsGraphic)
+		}
+	}
+	return text
+}
 
 // Escape writes each character that keep refuses as a Go escape.
 func Escape(text string, keep func(rune) bool) string {
