@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,10 +65,16 @@ type cause struct {
 	method, pointer, message string
 }
 
+// junkCount matches how much junk there was, which differs with what a revision asks.
+var junkCount = regexp.MustCompile(`\(\d+ in all\)`)
+
 func causeOf(f Finding) cause {
 	c := cause{rule: f.Rule, pointer: f.Pointer, message: f.Message}
 	if f.Revision != "" {
 		c.message = strings.ReplaceAll(c.message, string(f.Revision), "")
+	}
+	if f.Rule == RuleJunk {
+		c.message = junkCount.ReplaceAllString(c.message, "")
 	}
 	if f.Rule == RulePromise || f.Rule == RulePaging {
 		c.method = f.Method
