@@ -28,6 +28,8 @@ type Call struct {
 	input        *input          // nil until the call has to do with input
 	detached     *Detached       // nil unless the call outlives its request
 
+	toolResult mcptypes.CallToolResult // room for withServerInfo's copy
+
 	mu       sync.Mutex // held while sending
 	send     SendFunc
 	finished bool

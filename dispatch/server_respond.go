@@ -59,7 +59,7 @@ func (c *Call) appendResult(dst []byte, result codec.Value) ([]byte, error) {
 	if r.info == nil {
 		return appendResponse(dst, row, c.id, result)
 	}
-	if identified, ok := r.withServerInfo(result); ok {
+	if identified, ok := c.withServerInfo(result); ok {
 		return appendResponse(dst, row, c.id, identified)
 	}
 	frame, err := appendResponse(dst, row, c.id, result)
@@ -68,11 +68,12 @@ func (c *Call) appendResult(dst []byte, result codec.Value) ([]byte, error) {
 
 // withServerInfo returns a result that has serverInfo, in a copy since a handler
 // may share its results. It reports false for a _meta that only its text can tell.
-func (r *Router) withServerInfo(result codec.Value) (codec.Value, bool) {
+func (c *Call) withServerInfo(result codec.Value) (codec.Value, bool) {
+	r := c.conn.router
 	if common, ok := result.(*mcptypes.CallToolResult); ok && common != nil && common.Meta == nil {
-		copied := *common // without reflection
-		copied.Meta = r.infoMeta
-		return &copied, true
+		c.toolResult = *common // with no reflection or allocation
+		c.toolResult.Meta = r.infoMeta
+		return &c.toolResult, true
 	}
 	typed, ok := result.(interface {
 		GetMeta() *mcptypes.ResultMetaObject
