@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"slices"
@@ -30,13 +29,6 @@ func httpRequestOf(ctx context.Context) *httpRequest {
 	return r
 }
 
-func userOf(ctx context.Context) string {
-	if r := httpRequestOf(ctx); r != nil {
-		return r.user
-	}
-	return ""
-}
-
 // ServeHTTP serves Streamable HTTP, on whatever path the proxy is mounted. If the
 // server refuses a request with 401, 403, 429 or 503, the client gets that
 // status, with its WWW-Authenticate and Retry-After.
@@ -57,29 +49,6 @@ func (r *httpRequest) WriteHeader(status int) {
 		}
 	}
 	r.ResponseWriter.WriteHeader(status)
-}
-
-// identify returns text that two requests have in common only if the server
-// cannot tell their users apart. It is never that of a client on stdio.
-func (p *Proxy) identify(r *http.Request) string {
-	var parts []string
-	if p.config.HTTP.Principal != nil {
-		parts = append(parts, p.config.HTTP.Principal(r.Context()))
-	}
-	if len(parts) == 0 || parts[0] == "" {
-		parts = append(parts, r.Header["Authorization"]...)
-		for _, name := range p.config.ForwardHeaders {
-			parts = append(parts, name+": "+strings.Join(r.Header.Values(name), "\n"))
-		}
-	}
-	if p.upstream.handler { // which may choose its server by the URL
-		parts = append(parts, r.Host+r.URL.RequestURI())
-	}
-	if len(parts) == 0 {
-		return "anonymous"
-	}
-	digest := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return string(digest[:])
 }
 
 // checkForwardable refuses the headers that describe one hop's own message.

@@ -2,13 +2,18 @@ package proxy
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/ext/auth/bearer"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -106,6 +111,45 @@ func TestTwoUsersNeverShareALegacySession(t *testing.T) {
 	equal(t, rpcError(t, err).Code, tables.CodeInvalidParams)
 	_, err = dispatch.Do(t.Context(), r.newUserAs(modern, "ada"), tables.CallTool, retry)
 	must(t, err)
+}
+
+// A bearer.Guard in front removes Authorization, and a client certificate is in no header.
+func TestUsersWithoutAuthorizationAreToldApart(t *testing.T) {
+	const issuer, resource = "https://issuer.example", "https://mcp.example"
+	guard, err := bearer.New(bearer.Config{Resource: resource, Issuers: []string{issuer}, Verify: func(_ context.Context, token string) (*bearer.Token, error) {
+		return &bearer.Token{Subject: token, Audience: []string{resource}, Expiry: time.Now().Add(time.Hour)}, nil
+	}})
+	must(t, err)
+	withCertificate := func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r = r.Clone(r.Context())
+			r.TLS = &tls.ConnectionState{PeerCertificates: []*x509.Certificate{{Raw: []byte(r.Header.Get("Authorization"))}}}
+			r.Header.Del("Authorization")
+			next.ServeHTTP(w, r)
+		})
+	}
+	for name, wrap := range map[string]func(http.Handler) http.Handler{"bearer": guard.Wrap, "certificate": withCertificate} {
+		t.Run(name, func(t *testing.T) {
+			r := newRigOn(t, func(*rig) Upstream {
+				return URL(endpoint(t, guardedServer(t, legacy)).URL, streamable.CarrierOptions{Header: http.Header{"Authorization": {"the proxy's"}}})
+			})
+			site := endpoint(t, wrap(r.proxy))
+			r.site = func() *httptest.Server { return site }
+			sessionOf := func(user string) string {
+				carrier, err := dialHTTP(site, http.Header{"Authorization": {"Bearer " + user}})()
+				must(t, err)
+				got, err := newUser(t, carrier, modern, "{}").call(t.Context(), "session", "")
+				must(t, err)
+				return got
+			}
+			equal(t, sessionOf("ada") == sessionOf("ada"), true)
+			equal(t, sessionOf("ada") == sessionOf("bob"), false)
+
+			id := r.post(initialize, http.Header{"Authorization": {"Bearer ada"}}).header.Get(headers.SessionID)
+			equal(t, r.post(listTools, http.Header{"Authorization": {"Bearer bob"}, headers.SessionID: {id}}).status, http.StatusNotFound)
+			equal(t, r.post(listTools, http.Header{"Authorization": {"Bearer ada"}, headers.SessionID: {id}}).status, http.StatusOK)
+		})
+	}
 }
 
 func TestAPrincipalKeepsASessionAcrossTokens(t *testing.T) {

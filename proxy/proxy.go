@@ -13,6 +13,7 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/tasks"
+	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/stdio"
@@ -34,8 +35,9 @@ type Config struct {
 	// server over HTTP, such as Authorization. The default is none.
 	ForwardHeaders []string
 	// HTTP adjusts [Proxy.ServeHTTP]. Its Principal names the user, whose sessions
-	// and connections no other shares. Without one, a user is whoever sends the
-	// same Authorization and ForwardHeaders. MaxSessions defaults to MaxConnections.
+	// and connections no other shares; the default is the user of ext/auth/bearer.
+	// Without a name, a user is whoever sends the same Authorization, ForwardHeaders
+	// and client certificate. MaxSessions defaults to MaxConnections.
 	HTTP streamable.Options
 
 	// MaxConnections limits the connections that modern clients share. The default
@@ -128,6 +130,9 @@ func (c Config) orDefaults(upstream Upstream) Config {
 	connections := 10_000
 	if upstream.processes {
 		connections = 64
+	}
+	if c.HTTP.Principal == nil {
+		c.HTTP.Principal = authctx.Principal
 	}
 	c.ForwardHeaders = slices.Clone(c.ForwardHeaders)
 	c.MaxConnections = cmp.Or(c.MaxConnections, connections)
