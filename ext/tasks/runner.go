@@ -32,7 +32,8 @@ type Config struct {
 	// Lease is how long a task's process may be silent before the task fails. The
 	// replicas' clocks must agree to within a third of it. The default is 15 seconds.
 	Lease time.Duration
-	// MaxRunning bounds the tasks at work in this process. The default is 1,024.
+	// MaxRunning bounds the tasks at work in this process. The default is 4,096,
+	// so that one user, who may have [StoreLimits.TasksPerOwner], cannot take them all.
 	MaxRunning int
 	// MaxBytes bounds one stored task, with its result or its questions and
 	// answers. The default is 16 MiB.
@@ -63,7 +64,7 @@ func NewRunner(config Config) *Runner {
 		TTL:          cmp.Or(config.TTL, time.Hour),
 		PollInterval: cmp.Or(config.PollInterval, 500*time.Millisecond),
 		Lease:        cmp.Or(config.Lease, 15*time.Second),
-		MaxRunning:   cmp.Or(config.MaxRunning, 1024),
+		MaxRunning:   cmp.Or(config.MaxRunning, 4096),
 		MaxBytes:     cmp.Or(config.MaxBytes, 16<<20),
 	}}
 	if config.Store == nil {
@@ -173,10 +174,12 @@ func (r *Runner) release(j *job) {
 	r.working.Done()
 }
 
+// runs is false once a job has been stopped, for nothing more of its work will be stored.
 func (r *Runner) runs(id string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.jobs[id] != nil
+	j := r.jobs[id]
+	return j != nil && j.ctx.Err() == nil
 }
 
 // Shutdown starts no more tasks, and waits for those at work in this process. When

@@ -200,6 +200,9 @@ func (r *replica) work(ctx context.Context, c *dispatch.Call, o order) (receipt,
 	if err := c.Progress(ctx, 1, 2, "halfway"); err != nil {
 		return out, err
 	}
+	if o.Fault == "ignores its context" {
+		ctx = context.Background()
+	}
 	select {
 	case <-time.After(time.Duration(o.Seconds) * time.Second):
 	case <-ctx.Done():

@@ -152,6 +152,32 @@ func TestTaskOutlastsABriefOutage(t *testing.T) {
 	})
 }
 
+func TestTaskFailsAfterALongOutageThoughItsWorkRunsOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := new(cluster).start(t, tasks.Config{})
+		c := r.dialForTasks(t)
+		id := c.begin(order{Seconds: 120, Fault: "ignores its context"})
+		r.goOffline()
+		time.Sleep(2 * lease)
+		r.offline.Store(false)
+		if task := must(c.get(id)); task.Status != tasks.StatusFailed {
+			t.Errorf("the task is %s", task.Status)
+		}
+		time.Sleep(120 * time.Second)
+	})
+}
+
+func TestOneUserCannotTakeEveryPlaceByDefault(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := new(cluster).start(t, tasks.Config{})
+		ann := r.dialForTasks(t)
+		for range (tasks.StoreLimits{}).OrDefaults().TasksPerOwner {
+			ann.begin(order{Ask: 1})
+		}
+		r.dial(t, modern, "bo", tasks.Extension).begin(order{})
+	})
+}
+
 func TestTaskExpires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := new(cluster).start(t, tasks.Config{TTL: time.Minute})
