@@ -200,6 +200,27 @@ func TestTheSealCoversOneSpellingOfTheCall(t *testing.T) {
 	wantEqual(t, signature, base64.RawURLEncoding.EncodeToString(mac.Sum(nil)))
 }
 
+// The first release sealed these, for no user and two centuries, with the first answer in them.
+func TestStateOfTheFirstReleaseOpens(t *testing.T) {
+	config := dispatch.Config{State: dispatch.StateConfig{Keys: [][]byte{bytes.Repeat([]byte("k"), 32)}}}
+	c, _ := setting{modern, true}.dial(t, newRouter(t, config, func(_ context.Context, c *dispatch.Call, _ *toolParams) (*toolResult, error) {
+		first, err := dispatch.Ask(c, "first", tables.Elicit, form("asked again"))
+		if err != nil {
+			return nil, err
+		}
+		return says("%q %s", c.State(), asJSON(first.Content)), nil
+	}), dispatch.ClientConfig{})
+	dispatch.Answer(c, tables.Elicit, echoForm)
+	for _, sealed := range []struct{ tool, state, want string }{
+		{"text", "eyJ2ZXJzaW9uIjoxLCJleHBpcmVzIjo4MTA1NDE1NzI5ODgzLCJzdGF0ZSI6Im5vdGVkIiwiYW5zd2VycyI6eyJmaXJzdCI6eyJhY3Rpb24iOiJhY2NlcHQiLCJjb250ZW50Ijp7InZhbHVlIjoiQURBIn19fX0.YirtwwcaIjlTFCFl1gx9AqPmUAVMaH-SFqUhc3Tl-OM", `"noted" {"value":"ADA"}`},
+		{"bytes", "eyJ2ZXJzaW9uIjoxLCJleHBpcmVzIjo4MTA1NDE1NzI5ODgzLCJhbnN3ZXJzIjp7ImZpcnN0Ijp7ImFjdGlvbiI6ImFjY2VwdCIsImNvbnRlbnQiOnsidmFsdWUiOiJBREEifX19LCJyYXdTdGF0ZSI6ImJtOTBaV1FnL3c9PSJ9.WP-qR3Wv690ViKzEPhsvyRbUR7iqPfCHvibYpTYuAtQ", `"noted \xff" {"value":"ADA"}`},
+	} {
+		params := &toolParams{Name: sealed.tool, Arguments: json.RawMessage(`{"b":["<é",1.0],"\u0061":{}}`), RequestState: &sealed.state}
+		result := must(dispatch.Do(t.Context(), c, tables.CallTool, params, dispatch.WithoutAnswering()))
+		wantEqual(t, result.Content[0].(*mcptypes.TextContent).Text, sealed.want)
+	}
+}
+
 func TestReplicasShareStateByKey(t *testing.T) {
 	replica := func(keys ...[]byte) *dispatch.Router {
 		return newRouter(t, dispatch.Config{State: dispatch.StateConfig{Keys: keys}}, interview)
