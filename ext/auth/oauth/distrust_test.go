@@ -121,6 +121,16 @@ func TestAServerCannotLeadToAPrivateAddress(t *testing.T) {
 	}
 }
 
+func TestMetadataThatNamesNoIssuerIsRefused(t *testing.T) {
+	for _, member := range []string{`"other":1`, `"authorization_servers":[]`, `"authorization_servers":null`} {
+		n := newInternet(t)
+		n.replace(resourceDocument, `"authorization_servers":["https://as.test"]`, member)
+		if err := post(newClient(t, remoteServer, n.config), remoteServer); !strings.Contains(fmt.Sprint(err), "authorization_servers") {
+			t.Errorf("%s: got %v", member, err)
+		}
+	}
+}
+
 func TestAllowPrivate(t *testing.T) {
 	for host, allowed := range map[string]bool{"intranet.test": true, "10.0.0.1": true, "local.test": false, "link.test": false} {
 		n := newInternet(t)

@@ -48,7 +48,10 @@ func NewTransport(serverURL string, config Config) (*Transport, error) {
 	}
 	t := &Transport{config: config, server: server, base: config.Base}
 	if t.base == nil {
-		t.base = &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 100, IdleConnTimeout: 90 * time.Second}
+		t.base = &http.Transport{
+			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 100, IdleConnTimeout: 90 * time.Second,
+			TLSHandshakeTimeout: 10 * time.Second, // a handshake goes on after its request has been given up
+		}
 	}
 	t.guard = newAddressGuard(server, t.base, &config)
 	return t, nil
