@@ -145,7 +145,8 @@ func (p *Proxy) park(op *operation, q *question) {
 	stored := make(chan struct{})
 	defer close(stored)
 	parked.expiry = time.AfterFunc(p.config.AnswerTimeout, func() {
-		if <-stored; p.parked.CompareAndDelete(q.key, parked) {
+		<-stored
+		if p.parked.CompareAndDelete(q.key, parked) {
 			err := fmt.Errorf("the client did not answer within %v", p.config.AnswerTimeout)
 			p.log.dropped(q.method, err)
 			op.cancel()

@@ -140,7 +140,8 @@ func (conn *connection) connectAt(ctx context.Context, revisions []eras.Revision
 		return errors.Join(err, client.Close())
 	}
 	conn.client, conn.server, conn.pipe = client, server, !carrier.HTTP()
-	if watched.connected.Store(true); watched.failed.Load() {
+	watched.connected.Store(true)
+	if watched.failed.Load() {
 		conn.stop()
 	}
 	p.log.Info("connected", "server", server.Info.Name, "revision", server.Revision)

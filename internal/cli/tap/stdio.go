@@ -59,7 +59,8 @@ func (l *lines) Write(p []byte) (int, error) {
 	defer l.mu.Unlock()
 	for part := range bytes.Lines(p) {
 		text, ends := bytes.CutSuffix(part, []byte("\n"))
-		if l.line.Write(text); ends {
+		l.line.Write(text)
+		if ends {
 			l.line.flush(l.recorder, check.Record{Sender: l.sender})
 		}
 	}
@@ -91,7 +92,8 @@ func (r *Recorder) Run(server *exec.Cmd, in io.Reader, out io.Writer, signals <-
 	if err == nil {
 		err = server.Start()
 	}
-	if serverEnd.Close(); err != nil {
+	serverEnd.Close()
+	if err != nil {
 		return err
 	}
 	fromClient, fromServer := r.Lines(tables.Client), r.Lines(tables.Server)
