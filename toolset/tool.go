@@ -42,7 +42,7 @@ type Tool[In, Out any] struct{ untyped untyped }
 // compiled again for each tool, and a package may have hundreds.
 type untyped struct {
 	source   string
-	build    func() (mcptypes.Tool, error) // in place of source
+	build    *func() (mcptypes.Tool, error) // in place of source; a pointer, so that Tool stays comparable
 	in, out  reflect.Type
 	once     sync.Once
 	compiled *compiled
@@ -60,7 +60,9 @@ func Define[In, Out any](definition string) *Tool[In, Out] {
 // build once, when the tool is first used.
 func DefineFunc[In, Out any](build func() (mcptypes.Tool, error)) *Tool[In, Out] {
 	t := Define[In, Out]("")
-	t.untyped.build = build
+	if build != nil {
+		t.untyped.build = &build
+	}
 	return t
 }
 
@@ -79,7 +81,7 @@ func (t *untyped) definition() (mcptypes.Tool, error) {
 func (t *untyped) compile() (*compiled, error) {
 	t.once.Do(func() {
 		if t.build != nil {
-			t.source, t.err = sourceOf(t.build)
+			t.source, t.err = sourceOf(*t.build)
 		}
 		if t.err == nil {
 			t.compiled, t.err = compile(t.source, t.in, t.out)

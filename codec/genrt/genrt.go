@@ -93,7 +93,7 @@ type Options struct {
 
 	// Observe is called as the decoder meets each member that the revision does
 	// not define, even if decoding goes on to fail.
-	Observe func(UndefinedMember)
+	Observe func(Stranger)
 
 	NullIsAbsent bool // for an optional member, without the rest of Lenient
 
