@@ -9,7 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire"
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
+	"github.com/mcpwire/mcpwire/dispatch/dispatchtest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/resourceset"
 	"github.com/mcpwire/mcpwire/tables"
@@ -63,7 +63,7 @@ func Example() {
 		mcpwire.Prompt("review", "Asks for a review.", review).Complete("tone", dispatch.CompleteFrom("kind", "blunt")),
 	)
 
-	client := wiretest.Dial(server.Router) // a program would call server.ServeStdio
+	client := dispatchtest.NewClient(server.Router, dispatch.ClientConfig{}) // a program would call server.ServeStdio
 	defer client.Close()
 	found, err := infer.Define[Query, Found](mcptypes.Tool{Name: "search"}).Call(ctx, client, Query{Word: "rent"})
 	if err != nil {
@@ -83,7 +83,7 @@ type roleKey struct{}
 // A tool comes while the server runs, and only some callers see it.
 func ExampleServer() {
 	server := mcpwire.NewServer("notes", "1.0.0", mcpwire.Config{})
-	client := wiretest.Dial(server.Router)
+	client := dispatchtest.NewClient(server.Router, dispatch.ClientConfig{})
 	defer client.Close()
 
 	isAdmin := func(ctx context.Context, _ *mcpwire.Call) bool { return ctx.Value(roleKey{}) == "admin" }

@@ -48,12 +48,15 @@ func Resource[Vars any, Out resourceset.Output](uri, name, description string, f
 }
 
 // A Server is a router with a set of each kind. The sets may change while it
-// serves. For HTTP, give the Router to streamable.NewHandler.
+// serves. For HTTP, give the Router to streamable.NewHandler, and in a test to
+// dispatchtest.NewClient.
 type Server struct {
 	Router    *dispatch.Router
 	Tools     *toolset.Set
 	Prompts   *promptset.Set
 	Resources *resourceset.Set
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 // NewServer returns a server of the entries, with the name and version in its
@@ -78,7 +81,12 @@ func NewServer(name, version string, config Config, entries ...Entry) *Server {
 			r.AddError(fmt.Errorf("mcpwire: entry %d is a %T, which is no tool, prompt or resource", i, e))
 		}
 	}
-	return &Server{r, toolset.Register(r, tools...), promptset.Register(r, prompts...), resourceset.Register(r, resources...)}
+	return &Server{
+		Router:    r,
+		Tools:     toolset.Register(r, tools...),
+		Prompts:   promptset.Register(r, prompts...),
+		Resources: resourceset.Register(r, resources...),
+	}
 }
 
 // ServeStdio is [stdio.Serve] on standard input and output.

@@ -6,7 +6,7 @@ import (
 	"log"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
+	"github.com/mcpwire/mcpwire/dispatch/dispatchtest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/promptset"
 )
@@ -24,7 +24,7 @@ func Example() {
 		promptset.Func("review", "Asks for a code review.", review).Complete("language", dispatch.CompleteFrom("Go", "Rust")),
 	)
 
-	client := wiretest.Dial(router) // or any transport
+	client := dispatchtest.NewClient(router, dispatch.ClientConfig{}) // or any transport
 	defer client.Close()
 	prompt := promptset.Define[Review](`{"name": "review", "arguments": [{"name": "code", "required": true}, {"name": "language"}]}`)
 	result, err := prompt.Get(context.Background(), client, Review{Code: "x++", Language: "Go"})

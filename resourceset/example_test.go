@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
+	"github.com/mcpwire/mcpwire/dispatch/dispatchtest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/resourceset"
 )
@@ -32,7 +32,7 @@ func Example() {
 		resourceset.FS("docs:///", "manual", "The manual's pages.", manual),
 	)
 
-	client := wiretest.Dial(router) // or any transport
+	client := dispatchtest.NewClient(router, dispatch.ClientConfig{}) // or any transport
 	defer client.Close()
 	note := resourceset.DefineTemplate[NoteID](`{"name": "note", "uriTemplate": "notes://{id}"}`)
 	result, err := note.Read(context.Background(), client, NoteID{ID: 1})

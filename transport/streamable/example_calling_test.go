@@ -7,9 +7,9 @@ import (
 	"log"
 	"net/http/httptest"
 
+	"github.com/mcpwire/mcpwire"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/streamable"
@@ -17,7 +17,12 @@ import (
 
 // A client that is to run for long caches results, keeps its feed, and tells failures apart.
 func ExampleNewCarrier_longRunning() {
-	handler, err := streamable.NewHandler(wiretest.NewServer(dispatch.Config{}).Router, streamable.Options{})
+	var service *mcpwire.Server
+	service = mcpwire.NewServer("service", "1", mcpwire.Config{},
+		mcpwire.Tool("change", "Removes itself.", func(context.Context, *mcpwire.Call, struct{}) (bool, error) {
+			return service.Tools.Remove("change"), nil
+		}))
+	handler, err := streamable.NewHandler(service.Router, streamable.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -70,7 +75,7 @@ func ExampleNewCarrier_longRunning() {
 		fmt.Println("the tool may or may not have run")
 	}
 	// Output:
-	// 5 tools
+	// 1 tools
 	// the list is stale: true
 	// refused with 503 for 1s
 }
