@@ -40,10 +40,13 @@ type file struct {
 	frontmatter *skills.Frontmatter // of a SKILL.md
 }
 
-// Register has r serve the extension's methods and the files. Its table must have
-// [skills.Rows]. A server with other resources calls [skills.Register] instead,
-// and adds [Set.Resources] to its own.
+// Register has r serve the extension's methods and the files. It adds [skills.Rows]
+// to a table that lacks them. A server with other resources adds the rows itself,
+// calls [skills.Register], and adds [Set.Resources] to its own.
 func (s *Set) Register(r *dispatch.Router) {
+	if !slices.Contains(r.Table().Methods(), skills.MethodList) {
+		r.AddRows(skills.Rows())
+	}
 	skills.Register(r, s)
 	resourceset.Register(r, s.Resources()...)
 }

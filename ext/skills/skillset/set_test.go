@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/dispatch/dispatchtest"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/skills"
 	"github.com/mcpwire/mcpwire/internal/cli/probe"
@@ -177,5 +178,19 @@ func TestAFileMustMatchItsEntry(t *testing.T) {
 		if content, err := ReadFile(ctx, c, &skill, x.name); !errors.Is(err, x.want) || (content == nil) != (err != nil) {
 			t.Errorf("case %d: got %q, %v; want %v", i, content, err, x.want)
 		}
+	}
+}
+
+func TestRegisterAddsTheRows(t *testing.T) {
+	set, err := Load(fstest.MapFS{"tea/SKILL.md": {Data: []byte("---\nname: tea\ndescription: Brew.\n---\n")}}, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "kitchen", Version: "1"}})
+	set.Register(router)
+	client := dispatchtest.NewClient(router, dispatch.ClientConfig{})
+	defer client.Close()
+	if list, err := dispatch.Do(t.Context(), client, skills.List, nil); err != nil || len(list.Skills) != 1 {
+		t.Errorf("got %v and %v, want one skill", list, err)
 	}
 }
