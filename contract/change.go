@@ -22,8 +22,8 @@ type Side string
 
 // The sides.
 const (
-	Input  Side = "input"
-	Output Side = "output"
+	SideInput  Side = "input"
+	SideOutput Side = "output"
 )
 
 func (s Side) member() string { return string(s) + "Schema" }

@@ -105,8 +105,8 @@ func (e *entryPair) compare() {
 	case contractfile.Tool:
 		e.compareHints()
 		e.compareTaskSupport()
-		e.compareSchemas(Input)
-		e.compareSchemas(Output)
+		e.compareSchemas(SideInput)
+		e.compareSchemas(SideOutput)
 	case contractfile.Prompt:
 		e.comparePromptArguments()
 	default:

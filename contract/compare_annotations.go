@@ -48,13 +48,13 @@ func (w *annotationWalk) reportOnce(verdict Verdict, rule Rule, entry, at jsonfi
 }
 
 func (w *annotationWalk) reportRemoved(parent place, old use, name, path string) {
-	if w.side == Input && parent.path == "" {
+	if w.side == SideInput && parent.path == "" {
 		count := len(w.changes)
 		w.reportOnce(Breaking, RuleArgumentRemoved, w.old, w.before.find(old), "the argument %s is gone", peertext.Quote(name))
 		if len(w.changes) > count {
 			w.removed[jsonptr.Step(name)] = count
 		}
-	} else if w.side == Input {
+	} else if w.side == SideInput {
 		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared: it is still accepted, but may be ignored", path)
 	} else {
 		w.reportOnce(Safe, RuleMemberRemoved, w.old, w.before.find(old), "%s is no longer declared, and the old schema allows its absence", path)
@@ -119,7 +119,7 @@ func (w *annotationWalk) compareHeaders(p place) {
 	const keyword = "x-mcp-header"
 	old, new := w.annotations(w.before, p.old, keyword), w.annotations(w.after, p.new, keyword)
 	switch {
-	case w.side == Output, len(old)+len(new) == 0:
+	case w.side == SideOutput, len(old)+len(new) == 0:
 	case len(old) == 0:
 		w.reportOnce(Breaking, RuleHeaderChanged, w.new, new[0].Value, "%s must now be sent in the header %s too", p.name(), brief(new[0].Value))
 	case len(new) == 0:
@@ -134,7 +134,7 @@ func (w *annotationWalk) compareHeaders(p place) {
 func (w *annotationWalk) compareFormats(p place) {
 	old, new := w.formatsByType(w.before, p.old), w.formatsByType(w.after, p.new)
 	sent, read, reader, consequence := old, new, w.new, "must now have the format %s, which the server may enforce"
-	if w.side == Output {
+	if w.side == SideOutput {
 		sent, read, reader, consequence = new, old, w.old, "may now lack the format %s, which a client may enforce"
 	}
 	for _, kind := range jsonvalue.Names(sent) {

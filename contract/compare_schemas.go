@@ -18,10 +18,10 @@ func (e *entryPair) compareSchemas(side Side) {
 	switch {
 	case reflect.DeepEqual(old.Plain(), new.Plain()):
 		return
-	case side == Output && !new.Exists():
+	case side == SideOutput && !new.Exists():
 		e.report(Breaking, RuleOutputSchemaRemoved, pointer, "no longer promises structured content")
 		return
-	case side == Output && !old.Exists():
+	case side == SideOutput && !old.Exists():
 		e.report(Safe, RuleOutputSchemaAdded, pointer, "now promises structured content")
 		return
 	}
@@ -36,7 +36,7 @@ func (e *entryPair) compareSchemas(side Side) {
 	first := len(e.changes)
 	removed := e.compareAnnotations(before, after)
 	writer, reader, rule, lead := before, after, RuleInputNarrowed, "arguments that were valid are now refused"
-	if side == Output {
+	if side == SideOutput {
 		writer, reader, rule, lead = after, before, RuleOutputWidened, "it may now send what the old schema refuses"
 	}
 	result := subset.Compare(writer.Schema, reader.Schema, e.budget)
@@ -61,7 +61,7 @@ func (e *entryPair) compareSchemas(side Side) {
 	case result.IsSame && len(found) > 0:
 	case result.IsSame:
 		e.report(Safe, RuleSchemaChanged, pointer, "is spelled otherwise, and accepts the same values")
-	case side == Input:
+	case side == SideInput:
 		e.report(Safe, RuleSchemaChanged, pointer, "still accepts all arguments that it did")
 	default:
 		e.report(Safe, RuleSchemaChanged, pointer, "sends only what the old schema accepts")

@@ -32,9 +32,9 @@ const (
 // The rules of [Lint] for entries other than tools. Its other rules are each
 // [validate.ToolRule], and the constructs of the manual's table of hosts.
 const (
-	RuleDefinition Rule = "definition"
-	RuleDuplicate  Rule = "duplicate"
-	RulePartial    Rule = "partial-list"
+	RuleDefinition  Rule = "definition"
+	RuleDuplicate   Rule = "duplicate"
+	RulePartialList Rule = "partial-list"
 )
 
 // A Finding is one cause of trouble in a contract. Its pointer and message may
@@ -82,7 +82,7 @@ func Lint(c *Contract, opts LintOptions) ([]Finding, error) {
 	selected, _ := hosts.Select(opts.Hosts)
 	l := &linter{file: c.file, revision: cmp.Or(opts.Revision, eras.Latest())}
 	if c.IsPartial() {
-		l.report(c.file.NextCursor.At(), SeverityWarning, RulePartial, "", "the list has more pages, which are not checked")
+		l.report(c.file.NextCursor.At(), SeverityWarning, RulePartialList, "", "the list has more pages, which are not checked")
 	}
 	if err := l.checkTools(); err != nil {
 		return nil, err

@@ -19,9 +19,9 @@ import (
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
-// MaxFileBytes is the size of the largest file that [FS] reads. Even escaped as
+// maxFileBytes is the size of the largest file that [FS] reads. Even escaped as
 // JSON, it fits in a frame of the default size.
-const MaxFileBytes = 10 << 20
+const maxFileBytes = 10 << 20
 
 const pathVariable = "path"
 
@@ -29,9 +29,9 @@ const pathVariable = "path"
 // "file:///" or "docs://manual/". They are listed and read as they are at each request.
 // The entry is also a template, the prefix with "{+path}", whose paths are completed.
 //
-// Only regular files are served: no symbolic link, and nothing whose name or folder
-// begins with a dot. A file is text if it is UTF-8, and else binary data. For a
-// folder on disk use [os.Root.FS], which also holds against links made meanwhile.
+// Only regular files of up to 10 MiB are served: no symbolic link, and nothing whose
+// name or folder begins with a dot. A file is text if it is UTF-8, and else binary data.
+// For a folder on disk use [os.Root.FS], which also holds against links made meanwhile.
 func FS(prefix, name, description string, fsys fs.FS) Entry {
 	f := &files{prefix, fsys}
 	e := Func(prefix+"{+"+pathVariable+"}", name, description, f.read)
@@ -100,12 +100,12 @@ func (f *files) read(_ context.Context, _ *dispatch.Call, vars struct{ Path stri
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	switch {
 	case err != nil:
 		return nil, err
-	case len(data) > MaxFileBytes:
-		return nil, fmt.Errorf("the file %q is larger than the limit of %d bytes", vars.Path, MaxFileBytes)
+	case len(data) > maxFileBytes:
+		return nil, fmt.Errorf("the file %q is larger than the limit of %d bytes", vars.Path, maxFileBytes)
 	case utf8.Valid(data) && bytes.IndexByte(data, 0) < 0:
 		text := &mcptypes.TextResourceContents{Text: string(data), MIMEType: sets.MediaTypeOf(vars.Path)}
 		return &mcptypes.ReadResourceResult{Contents: []mcptypes.ResourceContents{text}}, nil

@@ -42,7 +42,7 @@ func listURIs(t *testing.T, c *dispatch.Client) (uris []string) {
 }
 
 func TestFiles(t *testing.T) {
-	fsys := fstest.MapFS{"a.md": {Data: []byte("# A")}, "a/b.png": {Data: []byte{0xff}}, "big": {Data: make([]byte, resourceset.MaxFileBytes+1)}}
+	fsys := fstest.MapFS{"a.md": {Data: []byte("# A")}, "a/b.png": {Data: []byte{0xff}}, "big": {Data: make([]byte, 10<<20+1)}}
 	for _, name := range []string{"a b?#%é", "a0", "a/c/d", "fixed", ".env", ".git/config", "private/key"} {
 		fsys[name] = new(fstest.MapFile)
 	}

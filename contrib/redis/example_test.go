@@ -28,7 +28,7 @@ func serve(ctx context.Context, listener net.Listener, redisAddress string, stat
 		State: dispatch.StateConfig{Keys: [][]byte{stateKey}},
 		Wire: dispatch.WireConfig{
 			HideErrors: true,
-			Hooks:      []dispatch.RequestHook{requestlog.Hook(logger)},
+			Hooks:      []dispatch.RequestHook{requestlog.NewHook(logger)},
 			OnError:    func(ctx context.Context, err error) { logger.ErrorContext(ctx, "fault", "error", err) },
 		},
 	},

@@ -17,7 +17,7 @@ import (
 // maxText bounds each attribute that a peer chooses.
 const maxText = 1024
 
-// Hook returns a hook for [dispatch.WireConfig.Hooks] that writes one record
+// NewHook returns a hook for [dispatch.WireConfig.Hooks] that writes one record
 // when a request has finished, to the logger or else to [slog.Default].
 //
 // The message is "request served" or "request sent". The attributes are method,
@@ -25,7 +25,7 @@ const maxText = 1024
 // value. Params and results are never logged. The level is Error for an internal
 // error or a request that got no response, Warn for any other refusal or error,
 // a tool's included, and Info for the rest.
-func Hook(logger *slog.Logger) dispatch.RequestHook {
+func NewHook(logger *slog.Logger) dispatch.RequestHook {
 	return dispatch.RequestHook{Done: func(ctx context.Context, r *dispatch.RequestInfo) {
 		logger, level, message := cmp.Or(logger, slog.Default()), levelOf(r), "request served"
 		if r.Outgoing {

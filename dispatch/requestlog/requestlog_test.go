@@ -15,11 +15,11 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-func ExampleHook() {
+func ExampleNewHook() {
 	logger := slog.New(slog.NewTextHandler(os.Stdout, &slog.HandlerOptions{ReplaceAttr: withoutTimes}))
 	r := dispatch.NewRouter(nil, dispatch.Config{
 		Info: mcptypes.Implementation{Name: "notes", Version: "1"},
-		Wire: dispatch.WireConfig{Hooks: []dispatch.RequestHook{requestlog.Hook(logger)}},
+		Wire: dispatch.WireConfig{Hooks: []dispatch.RequestHook{requestlog.NewHook(logger)}},
 	})
 	dispatch.Handle(r, tables.CallTool, func(context.Context, *dispatch.Call, *mcptypes.CallToolRequestParams) (*mcptypes.CallToolResult, error) {
 		return nil, errors.New("the disk is full")
@@ -51,7 +51,7 @@ func withoutTimes(_ []string, a slog.Attr) slog.Attr {
 func TestARecordIsOneShortLine(t *testing.T) {
 	var out strings.Builder
 	long := strings.Repeat("line\n", 100_000)
-	requestlog.Hook(slog.New(slog.NewTextHandler(&out, nil))).Done(t.Context(), &dispatch.RequestInfo{
+	requestlog.NewHook(slog.New(slog.NewTextHandler(&out, nil))).Done(t.Context(), &dispatch.RequestInfo{
 		Outgoing: true, Method: long, Name: long, Outcome: dispatch.OutcomeError, Err: errors.New(long), Duration: 1500,
 	})
 	got := out.String()
