@@ -11,6 +11,22 @@ import (
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
+func Example() {
+	result := &mcptypes.CallToolResult{Content: []mcptypes.ContentBlock{&mcptypes.TextContent{Text: "21 °C"}}}
+	for _, revision := range []eras.Revision{eras.V20241105, eras.V20260728} {
+		data, err := codec.Marshal(revision, result)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(string(data))
+	}
+	fmt.Println(codec.Unmarshal(eras.V20260728, []byte(`{"resultType":"complete","content":7}`), result))
+	// Output:
+	// {"content":[{"type":"text","text":"21 °C"}]}
+	// {"resultType":"complete","content":[{"type":"text","text":"21 °C"}]}
+	// at /content: expected an array, found 7 (revision 2026-07-28)
+}
+
 func ExampleUnmarshal() {
 	var list mcptypes.ListToolsResult
 	err := codec.Unmarshal(eras.V20251125, []byte(`{"tools":[{"name":7}]}`), &list)

@@ -28,37 +28,48 @@ func TestREADMEShowsHello(t *testing.T) {
 	}
 }
 
-func TestSnippetsComeFromExamples(t *testing.T) {
+// untestedGo returns the blocks of Go that are in no test, and in none of the example programs, which tests run.
+func untestedGo(t *testing.T, root fs.FS) (faults []string) {
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
-	for name, file := range map[string]string{
-		"docs/authorization.md":    "ext/auth/oauth/example_test.go ext/auth/bearer/example_test.go examples/jwt/main.go",
-		"docs/calling.md":          "transport/streamable/example_calling_test.go",
-		"docs/custom-transport.md": "dispatch/example_serving_test.go",
-		"docs/observability.md":    "dispatch/requestlog/requestlog_test.go contrib/otel/example_test.go dispatch/example_serving_test.go",
-		"docs/serving.md":          "dispatch/example_serving_test.go dispatch/example_proxy_test.go",
-		"docs/generate-tools.md":   "examples/tools/main.go examples/tools/main_test.go",
-		"docs/go-sdk.md":           "compare/beside/example_test.go",
-		"docs/skills.md":           "ext/skills/skillset/example_test.go",
-		"docs/validate.md":         "schema/validate/example_test.go",
-		"docs/sets.md":             "example_test.go toolset/example_test.go toolset/infer/example_test.go promptset/example_test.go resourceset/example_test.go",
-		"docs/gateway.md":          "compare/wrapped/manual_test.go",
-		"docs/headers.md":          "headers/example_test.go",
-		"docs/tasks.md":            "toolset/example_task_test.go",
-		"docs/production.md":       "contrib/redis/example_test.go",
-	} {
-		var source string
-		for one := range strings.FieldsSeq(file) {
-			source += squeeze(read(t, repository, one))
+	var sources []string
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		if name == "bin" || name == ".git" && entry.IsDir() {
+			return fs.SkipDir
 		}
-		snippets := parsePage(read(t, repository, name)).snippets
-		if len(snippets) == 0 {
-			t.Errorf("%s has no Go", name)
+		if strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, "examples/") && path.Base(name) == "main.go" {
+			sources = append(sources, squeeze(read(t, root, name)))
 		}
-		for _, snippet := range snippets {
-			if !strings.Contains(source, squeeze(snippet)) {
-				t.Errorf("%s shows what %s lacks:\n%s", name, file, snippet)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, p := range readPages(t, root) {
+		for _, snippet := range p.snippets {
+			code := squeeze(snippet)
+			if !slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(source, code) }) {
+				faults = append(faults, name+":\n"+snippet)
 			}
 		}
+	}
+	return faults
+}
+
+func TestAllGoComesFromATest(t *testing.T) {
+	for _, fault := range untestedGo(t, repository) {
+		t.Error("no test or example has this, from " + fault)
+	}
+}
+
+func TestUntestedGoIsFound(t *testing.T) {
+	got := untestedGo(t, fstest.MapFS{
+		"docs/a.md":          {Data: []byte("```go\na()\nb()\n```\n```go\nc()\n```\n```go\nd()\n```\n")},
+		"a_test.go":          {Data: []byte("\ta()\n\tb()\n")},
+		"examples/c/main.go": {Data: []byte("c()")},
+		"d.go":               {Data: []byte("d()")},
+	})
+	if diff := cmp.Diff([]string{"docs/a.md:\nd()\n"}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 
