@@ -144,9 +144,13 @@ func (c Config) orDefaults(upstream Upstream) Config {
 	return c
 }
 
-// ServeStdio serves one client on standard input and output, or on the streams
-// of opts, as [stdio.Serve] does.
-func (p *Proxy) ServeStdio(ctx context.Context, opts stdio.Options) error {
+// ServeStdio serves one client on standard input and output, as [stdio.Serve] does.
+func (p *Proxy) ServeStdio(ctx context.Context) error {
+	return p.ServeStreams(ctx, stdio.Options{})
+}
+
+// ServeStreams is like [Proxy.ServeStdio] with other streams or limits.
+func (p *Proxy) ServeStreams(ctx context.Context, opts stdio.Options) error {
 	return stdio.Serve(ctx, p.router, opts)
 }
 

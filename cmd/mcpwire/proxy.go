@@ -186,5 +186,5 @@ func (f *proxyFlags) serveStdio(ctx context.Context, p *proxy.Proxy, recorder *t
 		defer fromClient.Close()
 		opts.In, opts.Out = io.TeeReader(con.stdin, fromClient), io.MultiWriter(fromProxy, con.stdout)
 	}
-	return p.ServeStdio(ctx, opts)
+	return p.ServeStreams(ctx, opts)
 }

@@ -43,5 +43,5 @@ func serveWrapped(ctx context.Context, upstream proxy.Upstream, opts stdio.Optio
 		return err
 	}
 	defer p.Close()
-	return p.ServeStdio(ctx, opts) // with no options, on standard input and output
+	return p.ServeStreams(ctx, opts) // or p.ServeStdio(ctx), on standard input and output
 }

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 
 	"github.com/mcpwire/mcpwire/proxy"
-	"github.com/mcpwire/mcpwire/transport/stdio"
 )
 
 func main() {
@@ -23,7 +22,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	err = p.ServeStdio(context.Background(), stdio.Options{})
+	err = p.ServeStdio(context.Background())
 	if p.Close(); err != nil {
 		log.Fatal(err)
 	}

@@ -38,6 +38,8 @@ type Config struct {
 	// MaxBytes bounds one stored task, with its result or its questions and
 	// answers. The default is 16 MiB.
 	MaxBytes int
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 // A Runner does tools' work as tasks, and answers the requests about them, both

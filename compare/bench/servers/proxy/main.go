@@ -10,7 +10,6 @@ import (
 
 	"github.com/mcpwire/mcpwire/compare/bench/measured"
 	"github.com/mcpwire/mcpwire/proxy"
-	"github.com/mcpwire/mcpwire/transport/stdio"
 )
 
 func main() {
@@ -24,5 +23,5 @@ func main() {
 		return cmd
 	}), proxy.Config{Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))})
 	measured.Check(err)
-	measured.Main(func() error { return p.ServeStdio(context.Background(), stdio.Options{}) }, p)
+	measured.Main(func() error { return p.ServeStdio(context.Background()) }, p)
 }
