@@ -41,6 +41,8 @@ type Rule string
 // A Contract is what a server offers. It never changes, and is safe for concurrent use.
 type Contract struct {
 	file *contractfile.File
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 // ReadFile reads the contract in a file.
@@ -60,7 +62,7 @@ func Parse(name string, data []byte) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Contract{file}, nil
+	return &Contract{file: file}, nil
 }
 
 // An Entry is a tool, a prompt, a resource or a template.

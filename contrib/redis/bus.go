@@ -19,6 +19,8 @@ type Bus struct {
 
 	client  redis.UniversalClient
 	channel string
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 var _ dispatch.Bus = (*Bus)(nil)

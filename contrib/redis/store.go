@@ -18,6 +18,8 @@ type Store struct {
 	client redis.UniversalClient
 	prefix string
 	limits tasks.StoreLimits
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 var _ tasks.Store = (*Store)(nil)
@@ -25,7 +27,7 @@ var _ tasks.Store = (*Store)(nil)
 // NewStore returns the store of the service with the given name, which its replicas
 // share. Its keys begin with that name in braces, so in a cluster one node has them all.
 func NewStore(client redis.UniversalClient, service string, limits tasks.StoreLimits) *Store {
-	return &Store{client, "{" + service + "}:mcpwire:v1:", limits.OrDefaults()}
+	return &Store{client: client, prefix: "{" + service + "}:mcpwire:v1:", limits: limits.OrDefaults()}
 }
 
 func (s *Store) taskKey(id string) string { return s.prefix + "task:" + id }

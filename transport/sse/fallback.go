@@ -26,6 +26,8 @@ type FallbackCarrier struct {
 	streamable *streamable.Carrier
 	sse        *Carrier
 	fellBack   atomic.Bool
+
+	_ [0]func() // not comparable, so that it can gain any field
 }
 
 var _ dispatch.Carrier = (*FallbackCarrier)(nil)
