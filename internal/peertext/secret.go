@@ -18,10 +18,9 @@ func Overwrite(text string, secrets ...string) string {
 	return text
 }
 
-var urlEscaper = strings.NewReplacer("/", "%2F", "+", "%2B", "=", "%3D")
-
 // spellings returns each token as it is, and as JSON or a URL may have it.
 func spellings(secrets []string) (all []string) {
+	urlEscaper := strings.NewReplacer("/", "%2F", "+", "%2B", "=", "%3D")
 	for _, secret := range secrets {
 		if len(secret) >= minSecret {
 			all = append(all, secret, strings.ReplaceAll(secret, "/", `\/`), urlEscaper.Replace(secret))

@@ -24,14 +24,14 @@ func newOriginPolicy(hosts, origins []string) (originPolicy, error) {
 	for _, host := range hosts {
 		name := strings.ToLower(strings.Trim(host, "[]"))
 		if _, err := netip.ParseAddr(name); err != nil && (name == "" || strings.ContainsAny(name, ":/*@ ")) {
-			return p, fmt.Errorf("Hosts has %q, want a name or address alone, such as mcp.example.com", host)
+			return p, fmt.Errorf("the option Hosts has %q, want a name or address alone, such as mcp.example.com", host)
 		}
 		p.hosts = append(p.hosts, strings.TrimSuffix(name, "."))
 	}
 	for _, origin := range origins {
 		u := parseOrigin(strings.TrimSuffix(origin, "/"))
 		if u == nil {
-			return p, fmt.Errorf("Origins has %q, want a scheme and a host, such as https://app.example.com", origin)
+			return p, fmt.Errorf("the option Origins has %q, want a scheme and a host, such as https://app.example.com", origin)
 		}
 		p.origins = append(p.origins, u.String())
 	}
