@@ -15,17 +15,18 @@ import (
 	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
-// pagesWithOwnTests have mcpwire commands that need a peer or certain files.
-// The test beside each runs all of those, and so must go on existing.
-var pagesWithOwnTests = map[string]func(*testing.T){
-	"docs/authorization.md": TestManualOnSigningIn,
-	"docs/breaking.md":      TestManualOnContractsShowsRealOutput,
-	"docs/check.md":         TestManualOnCheckAndProbeShowsRealOutput,
-	"docs/ci.md":            TestRecipeForCI,
-	"docs/gateway.md":       TestProxyAndTap,
-	"docs/lint.md":          TestManualOnContractsShowsRealOutput,
-	"docs/probe.md":         TestManualOnProbeHasCommandsThatWork,
-	"docs/tap.md":           TestProxyAndTap,
+// ownTests are for the pages whose mcpwire commands need a peer or certain
+// files. Each runs all of those in the page's blocks of one language.
+var ownTests = map[string]func(*testing.T){
+	"docs/authorization.md sh": TestManualOnSigningIn,
+	"docs/breaking.md console": TestManualOnContractsShowsRealOutput,
+	"docs/check.md console":    TestManualOnCheckAndProbeShowsRealOutput,
+	"docs/ci.md sh":            TestRecipeForCI,
+	"docs/gateway.md sh":       TestProxyAndTap,
+	"docs/lint.md console":     TestManualOnContractsShowsRealOutput,
+	"docs/probe.md console":    TestManualOnCheckAndProbeShowsRealOutput,
+	"docs/probe.md sh":         TestManualOnProbeHasCommandsThatWork,
+	"docs/tap.md sh":           TestProxyAndTap,
 }
 
 // needNetwork are the beginnings of the commands that no test runs, since they download.
@@ -35,8 +36,7 @@ var makeCommand = regexp.MustCompile(`^(?:\w+=\S+ )?make (\S+)`)
 
 // A shownCommand is a line of a sh block, or a line of a console block with what it prints.
 type shownCommand struct {
-	line, output string
-	showsOutput  bool
+	language, line, output string
 }
 
 // fencedBlocks returns a page's blocks in these languages, each as its whole text, its language and its content.
@@ -50,7 +50,7 @@ func shownCommands(page string) (commands []shownCommand) {
 		for line := range strings.Lines(block[2]) {
 			line = strings.TrimPrefix(line, indent)
 			if command, prompted := strings.CutPrefix(line, "$ "); prompted || block[1] != "console" {
-				commands = append(commands, shownCommand{line: strings.TrimSpace(command), showsOutput: prompted})
+				commands = append(commands, shownCommand{language: block[1], line: strings.TrimSpace(command)})
 			} else {
 				commands[len(commands)-1].output += line
 			}
@@ -88,7 +88,7 @@ func TestEveryCommandInTheManual(t *testing.T) {
 			for _, c := range shownCommands(readManual(t, name)) {
 				begins := func(prefix string) bool { return strings.HasPrefix(c.line, prefix) }
 				switch {
-				case pagesWithOwnTests[name] != nil && (begins("mcpwire ") || begins("cat ")):
+				case ownTests[name+" "+c.language] != nil && (begins("mcpwire ") || begins("cat ")):
 				case slices.ContainsFunc(needNetwork, begins):
 				case makeCommand.MatchString(c.line):
 					wantTarget(t, c.line)
@@ -124,7 +124,7 @@ func (c shownCommand) run(t *testing.T, cmd *exec.Cmd) {
 	if strings.Contains(c.line, "# fails") {
 		wantStatus = exitInput
 	}
-	if cmd.ProcessState.ExitCode() != wantStatus || c.showsOutput && string(output) != c.output {
+	if cmd.ProcessState.ExitCode() != wantStatus || c.language == "console" && string(output) != c.output {
 		t.Errorf("%s: %v\n got %.2000s\nwant %s", c.line, err, output, c.output)
 	}
 }
