@@ -108,8 +108,12 @@ func (j *job) supervise() {
 		}
 		return rec.Task.Status.Terminal()
 	})
-	if err == nil {
+	expiry, _ := j.ctx.Deadline()
+	switch {
+	case err == nil:
 		err = ErrEnded
+	case errors.Is(err, ErrNotFound) && !time.Now().Before(expiry):
+		err = ErrExpired // the store was quicker than our timer
 	}
 	j.stop(err)
 }
