@@ -34,6 +34,8 @@ jobs:
         include:
           - command: make conformance
             node: true
+          - command: make conformance-proxy
+            node: true
           - command: make everything
             node: true
     env:
