@@ -143,8 +143,9 @@ func TestUsersWithoutAuthorizationAreToldApart(t *testing.T) {
 				must(t, err)
 				return got
 			}
-			equal(t, sessionOf("ada") == sessionOf("ada"), true)
-			equal(t, sessionOf("ada") == sessionOf("bob"), false)
+			adas := sessionOf("ada")
+			equal(t, sessionOf("ada"), adas)
+			equal(t, sessionOf("bob") == adas, false)
 
 			id := r.post(initialize, http.Header{"Authorization": {"Bearer ada"}}).header.Get(headers.SessionID)
 			equal(t, r.post(listTools, http.Header{"Authorization": {"Bearer bob"}, headers.SessionID: {id}}).status, http.StatusNotFound)
