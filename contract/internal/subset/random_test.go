@@ -80,7 +80,9 @@ func (v *variant) sendable(family []*variant) (sent []any) {
 			value = onlyDeclared([]*jsonschema.Schema{v.reference}, value)
 			if key := jsonvalue.Key(value); !seen[key] {
 				seen[key] = true
-				if v.reference.Validate(value) == nil {
+				// With fewer members it may take another branch, which does not declare the rest.
+				isDeclared := jsonvalue.Key(onlyDeclared([]*jsonschema.Schema{v.reference}, value)) == key
+				if isDeclared && v.reference.Validate(value) == nil {
 					sent = append(sent, value)
 				}
 			}
