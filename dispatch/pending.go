@@ -168,10 +168,14 @@ func (p *pending) resolve(m *jsonrpc.Message, decoded codec.Value) bool {
 func (p *pending) wait(ctx context.Context, w *waiter) (abandoned bool) {
 	select {
 	case <-w.done:
-		return false
 	case <-ctx.Done():
-		return p.settle(w.id, outcome{err: ctx.Err()})
+		abandoned = p.settle(w.id, outcome{err: ctx.Err()})
 	}
+	// Over HTTP the peer sees ctx end as soon as we do, and the error that this causes can arrive first.
+	if w.answered && w.err != nil && ctx.Err() != nil {
+		w.err = ctx.Err()
+	}
+	return abandoned
 }
 
 // progress hands a report to the request that asked for it, if there is one.
