@@ -31,7 +31,7 @@ func TestLibrariesCarryTheWorkloads(t *testing.T) {
 // Starting a server checks its reply, and that it validates.
 func TestServersAnswerAlike(t *testing.T) {
 	programs := t.TempDir()
-	if err := buildServers(programs); err != nil {
+	if err := buildServers(programs, "..."); err != nil {
 		t.Fatal(err)
 	}
 	for _, l := range loads {

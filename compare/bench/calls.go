@@ -33,9 +33,12 @@ type load struct {
 
 var loads = []load{{"stdio", 2}, {"stdio", 100}, {"HTTP", 2}, {"HTTP", 100}}
 
-// buildServers puts the programs in dir. Each is one of its own, so that none has another's heap.
-func buildServers(dir string) error {
-	build := exec.Command("go", "build", "-o", dir, "github.com/mcpwire/mcpwire/compare/bench/servers/...")
+// buildServers puts the programs that the patterns name in dir. Each is one of its own, so that none has another's heap.
+func buildServers(dir string, patterns ...string) error {
+	build := exec.Command("go", "build", "-o", dir)
+	for _, pattern := range patterns {
+		build.Args = append(build.Args, "github.com/mcpwire/mcpwire/compare/bench/servers/"+pattern)
+	}
 	build.Stderr = os.Stderr
 	return build.Run()
 }
@@ -73,7 +76,7 @@ func wholeCalls(out io.Writer, rounds int, sample time.Duration, profiles string
 		return err
 	}
 	defer os.RemoveAll(programs)
-	if err := buildServers(programs); err != nil {
+	if err := buildServers(programs, "..."); err != nil {
 		return err
 	}
 	header := []string{"a whole call, µs of CPU", "reply, bytes"}
@@ -89,7 +92,7 @@ func wholeCalls(out io.Writer, rounds int, sample time.Duration, profiles string
 		rows = append(rows, row)
 	}
 	printTable(out, append(header, "speed-ups", "our allocations"), rows)
-	return proxyCalls(out, rounds, sample, programs, profiles)
+	return nil
 }
 
 func (l load) measure(b *bench, rounds int, programs, profiles string) (row []string, err error) {

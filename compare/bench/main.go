@@ -17,20 +17,24 @@ func main() {
 	log.SetFlags(0)
 	rounds := flag.Int("rounds", 7, "how many times to measure everything")
 	sample := flag.Duration("sample", 25*time.Millisecond, "the CPU time of one measurement of the codec; one of calls takes four times as much")
-	only := flag.String("only", "", "measure only this `part`: calls or codec")
+	only := flag.String("only", "", "measure only this `part`: calls, proxy or codec")
 	profiles := flag.String("profiles", "", "write the servers' CPU profiles in this `folder`")
 	flag.Parse()
 	if *rounds < 1 || *sample <= 0 {
 		log.Fatal("bench: -rounds and -sample must be positive")
 	}
-	if !slices.Contains([]string{"", "calls", "codec"}, *only) {
-		log.Fatal("bench: -only must be calls or codec")
+	if !slices.Contains([]string{"", "calls", "proxy", "codec"}, *only) {
+		log.Fatal("bench: -only must be calls, proxy or codec")
 	}
 	var err error
-	if *only != "codec" {
+	wants := func(part string) bool { return err == nil && (*only == "" || *only == part) }
+	if wants("calls") {
 		err = wholeCalls(os.Stdout, *rounds, 4**sample, *profiles)
 	}
-	if *only != "calls" && err == nil {
+	if wants("proxy") {
+		err = proxyCalls(os.Stdout, *rounds, 4**sample, *profiles)
+	}
+	if wants("codec") {
 		err = codecs(os.Stdout, *rounds, *sample)
 	}
 	if err != nil {

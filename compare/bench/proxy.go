@@ -3,12 +3,21 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"time"
 )
 
 // proxyCalls prints the CPU time that the proxy's own process takes for a call
 // over HTTP, beside that of a server which only writes the reply.
-func proxyCalls(out io.Writer, rounds int, sample time.Duration, programs, profiles string) error {
+func proxyCalls(out io.Writer, rounds int, sample time.Duration, profiles string) error {
+	programs, err := os.MkdirTemp("", "servers")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(programs)
+	if err := buildServers(programs, "proxy", "ready"); err != nil {
+		return err
+	}
 	var rows [][]string
 	for _, records := range []int{2, 100} {
 		row, err := load{"HTTP", records}.measureProxy(&bench{sample: sample}, rounds, programs, profiles)
