@@ -5,7 +5,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -35,7 +35,7 @@ func (c *Conversation) declaredBy(owner tables.Sender, r *request) []byte {
 }
 
 // lacks reports whether a capability is known not to have been declared.
-func (c *Conversation) lacks(need spec.Capability, r *request) bool {
+func (c *Conversation) lacks(need features.Capability, r *request) bool {
 	declared := c.declaredBy(need.Owner, r)
 	if declared == nil {
 		return false
@@ -50,13 +50,13 @@ func (c *Conversation) lacks(need spec.Capability, r *request) bool {
 }
 
 // firstLacking returns the outermost of a row's needs that is known not to have been declared.
-func (c *Conversation) firstLacking(row *tables.Row, r *request) (spec.Capability, bool) {
-	for need := range spec.Needs(row) {
+func (c *Conversation) firstLacking(row *tables.Row, r *request) (features.Capability, bool) {
+	for need := range features.Needs(row) {
 		if c.lacks(need, r) {
 			return need, true
 		}
 	}
-	return spec.Capability{}, false
+	return features.Capability{}, false
 }
 
 // checkCapabilities checks that a call, at a pointer, uses only what was declared.
@@ -69,7 +69,7 @@ func (c *Conversation) checkCapabilities(r *request, row *tables.Row, at string,
 			}
 		}
 		c.reportUndeclared(r, need, at+"/method", row.Method)
-	} else if need, ok := spec.NeedOfParams(row.Method, params, c.declaredBy(row.Sender.Peer(), r)); ok && r.rev >= need.Since && c.lacks(need.Capability, r) {
+	} else if need, ok := features.NeedOfParams(row.Method, params, c.declaredBy(row.Sender.Peer(), r)); ok && r.rev >= need.Since && c.lacks(need.Capability, r) {
 		c.reportUndeclared(r, need.Capability, at+"/params/"+need.Member, "this form of "+row.Method)
 	}
 }
@@ -82,7 +82,7 @@ func (c *Conversation) checkResultDeclared(r *request, value codec.Value) {
 	}
 }
 
-func (c *Conversation) reportUndeclared(r *request, need spec.Capability, pointer, user string) {
+func (c *Conversation) reportUndeclared(r *request, need features.Capability, pointer, user string) {
 	what := "capability " + need.String()
 	severity := SeverityError
 	switch {

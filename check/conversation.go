@@ -9,7 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/schema/validate"
@@ -70,7 +70,7 @@ type checker struct {
 	causes    map[cause]bool
 	schemas   map[string]*validate.Schema // by their text
 	binary    binaryFields
-	lookups   map[spec.Capability]lookup
+	lookups   map[features.Capability]lookup
 	memberObserver
 
 	frames, requests     int  // so far
@@ -81,7 +81,7 @@ type checker struct {
 func newChecker(opts Options, report func(Finding)) (*checker, error) {
 	k := &checker{
 		opts: opts, table: opts.Table, report: report,
-		causes: map[cause]bool{}, schemas: map[string]*validate.Schema{}, binary: binaryFields{}, lookups: map[spec.Capability]lookup{},
+		causes: map[cause]bool{}, schemas: map[string]*validate.Schema{}, binary: binaryFields{}, lookups: map[features.Capability]lookup{},
 	}
 	if k.table == nil {
 		k.table = Table()

@@ -3,17 +3,17 @@ package check
 import (
 	"bytes"
 
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
 // The reserved keys of _meta that the rules read.
 const (
-	keyProgressToken = spec.KeyProgressToken
-	keyVersion       = spec.KeyProtocolVersion
-	keyCapabilities  = spec.KeyClientCapabilities
-	keyLogLevel      = spec.KeyLogLevel
-	keySubscription  = spec.KeySubscriptionID
+	keyProgressToken = features.KeyProgressToken
+	keyVersion       = features.KeyProtocolVersion
+	keyCapabilities  = features.KeyClientCapabilities
+	keyLogLevel      = features.KeyLogLevel
+	keySubscription  = features.KeySubscriptionID
 )
 
 // A meta holds the JSON values of those keys. They come from the text, not the

@@ -2,7 +2,7 @@ package check
 
 import (
 	"github.com/mcpwire/mcpwire/headers"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -81,5 +81,5 @@ func guessMethod(result []byte) (method string, caller tables.Sender) {
 	if rawjson.Text(rawjson.Find(result, "resultType")) == "input_required" {
 		return tables.MethodCallTool, tables.Client // every method that has this result has the same one
 	}
-	return spec.GuessMethod(result)
+	return features.GuessMethod(result)
 }

@@ -1,7 +1,7 @@
 package check
 
 import (
-	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
+	"github.com/mcpwire/mcpwire/internal/protocol/shipped"
 	"github.com/mcpwire/mcpwire/tables"
 )
 

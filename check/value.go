@@ -5,7 +5,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
-	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
+	"github.com/mcpwire/mcpwire/internal/protocol/shipped"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -20,7 +20,7 @@ func (l *link) checkExtension(row *tables.Row) error {
 	if err != nil {
 		return err
 	}
-	for need := range spec.Needs(row) {
+	for need := range features.Needs(row) {
 		if need.Owner == tables.Server && need.Extension != "" && !need.In(declared) {
 			return Errorf(jsonrpc.CodeMethodNotFound, "method %s needs the capability %s, which the server did not declare", peertext.Quote(row.Method), need)
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -60,7 +60,7 @@ func (c *Client) answerOne(ctx context.Context, key string, request mcptypes.Inp
 // elicitation does, unless the client declared that too.
 func checkDeclared(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) error {
 	ofMethod := clientNeeds(row)
-	err := require(declared, slices.DeleteFunc(requiredCapabilities(row, params, declared), func(need spec.Capability) bool {
+	err := require(declared, slices.DeleteFunc(requiredCapabilities(row, params, declared), func(need features.Capability) bool {
 		return slices.Contains(ofMethod, need)
 	}))
 	if rpc, ok := err.(*jsonrpc.Error); ok {

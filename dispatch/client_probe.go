@@ -8,7 +8,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -73,7 +73,7 @@ func isAboutAccess(status int) bool {
 	return slices.Contains([]int{401, 402, 403, 407, 408, 421, 425, 429}, status)
 }
 
-func isModernCode(code int64) bool { return slices.Contains(spec.ModernCodes, code) }
+func isModernCode(code int64) bool { return slices.Contains(features.ModernCodes, code) }
 
 // fallBack initializes a server whose probe at a modern revision failed as a legacy one's does.
 func (c *Client) fallBack(ctx context.Context, probed eras.Revision, probeErr error) (*link, error) {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -181,7 +181,7 @@ func (c *Client) fillMeta(ctx context.Context, l *link, w *waiter, meta *mcptype
 		c.config.InjectTrace(ctx, TraceContext{meta})
 	}
 	if !l.modern() {
-		spec.ClearModernMeta(meta) // raw params would keep them
+		features.ClearModernMeta(meta) // raw params would keep them
 		return
 	}
 	meta.ProtocolVersion = (*string)(&l.Revision)

@@ -1,15 +1,15 @@
 package dispatch
 
 import (
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 )
 
 // Member names that the router reads or writes as text.
 const (
 	keyMeta               = "_meta"
-	keyProtocolVersion    = spec.KeyProtocolVersion
-	keyClientCapabilities = spec.KeyClientCapabilities
-	keyServerInfo         = spec.KeyServerInfo
+	keyProtocolVersion    = features.KeyProtocolVersion
+	keyClientCapabilities = features.KeyClientCapabilities
+	keyServerInfo         = features.KeyServerInfo
 	keyRequestState       = "requestState"
 	keyInputResponses     = "inputResponses"
 	keyResultType         = "resultType"

@@ -2,8 +2,8 @@ package dispatch
 
 import (
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -20,7 +20,7 @@ func (c *Call) Elicit(key string, params mcptypes.ElicitRequestParams) (*mcptype
 // go on. Only an error that is a [*tables.Interim] leads to another round.
 func (c *Call) Ask(key, method string, params codec.Value) (codec.Value, error) {
 	row := c.conn.router.row(method, c.Revision(), tables.Server)
-	if !row.Live() || spec.NewInputRequest(method, params) == nil {
+	if !row.Live() || features.NewInputRequest(method, params) == nil {
 		return nil, Errorf(jsonrpc.CodeMethodNotFound, "%s with these params is no input request at %s", peertext.Quote(method), c.Revision())
 	}
 	if err := checkAskable(&row, params, c.ClientCapabilities()); err != nil {

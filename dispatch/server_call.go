@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
+	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -29,7 +29,7 @@ func (r *Router) describe(ctx context.Context, c *Call) (*Description, error) {
 // matchHandlers adds the capabilities that the handlers imply, and removes
 // those whose methods nothing serves.
 func (r *Router) matchHandlers(capabilities []byte, rev eras.Revision) []byte {
-	var served, unserved []spec.Capability
+	var served, unserved []features.Capability
 	for _, method := range r.table.Methods() {
 		switch rt := r.route(method, rev); {
 		case rt.builtin || rt.row.Kind != tables.KindRequest:
@@ -51,8 +51,8 @@ func (r *Router) matchHandlers(capabilities []byte, rev eras.Revision) []byte {
 }
 
 // receiverNeeds returns what the receiver of a row's method declares. Both sides declare an extension.
-func receiverNeeds(row *tables.Row) (needs []spec.Capability) {
-	for need := range spec.Needs(row) {
+func receiverNeeds(row *tables.Row) (needs []features.Capability) {
+	for need := range features.Needs(row) {
 		if need.Path == "" {
 			need.Owner = row.Sender.Peer()
 		}
@@ -70,9 +70,9 @@ func withoutChanges(c *mcptypes.ServerCapabilities, rev eras.Revision) error {
 	if err != nil {
 		return err
 	}
-	for _, change := range spec.Changes {
+	for _, change := range features.Changes {
 		row, _ := tables.Core().Lookup(change.Method, rev, tables.Server)
-		for need := range spec.Needs(&row) {
+		for need := range features.Needs(&row) {
 			text = need.RemoveFrom(text)
 		}
 	}

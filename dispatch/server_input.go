@@ -5,8 +5,8 @@ import (
 	"maps"
 
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -59,7 +59,7 @@ func (c *Call) keepOrAsk(key, method string, params codec.Value) error {
 		in.kept[key] = text
 		return nil
 	}
-	request := spec.NewInputRequest(method, params)
+	request := features.NewInputRequest(method, params)
 	if request == nil {
 		return fmt.Errorf("dispatch: %s with these params is no input request", method)
 	}
@@ -117,7 +117,7 @@ func (c *Call) State() string {
 func (c *Call) SetState(state string) { c.inputs().state = nonZero(state) }
 
 func splitInputRequest(key string, request mcptypes.InputRequest) (method string, params codec.Value, err error) {
-	method, params = spec.SplitInputRequest(request)
+	method, params = features.SplitInputRequest(request)
 	if method == "" {
 		err = fmt.Errorf("the input request %s is of no known kind", peertext.Quote(key))
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/sets/urikey"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -33,7 +33,7 @@ type hub struct {
 // A topic is a change notification's method, with a URI's key if it is about one.
 type topic struct{ method, uri string }
 
-func isChange(method string) bool { return spec.IsChange(method) }
+func isChange(method string) bool { return features.IsChange(method) }
 
 // topics maps each topic that a filter selects to the filter's spellings of its URI.
 type topics map[topic][]string
@@ -57,7 +57,7 @@ func (selected topics) hasParentOf(t topic) bool {
 
 func topicsOf(filter *mcptypes.SubscriptionFilter, uriKey func(string) string) topics {
 	selected := topics{}
-	for _, change := range spec.Changes {
+	for _, change := range features.Changes {
 		if change.AskedBy(filter) {
 			selected[topic{method: change.Method}] = nil
 		}

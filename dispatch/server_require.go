@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -17,16 +17,16 @@ import (
 // Require returns the error for a missing client capability unless the client
 // declared all of the given ones, such as "roots" or "sampling.tools".
 func (c *Call) Require(capabilities ...string) error {
-	var needs []spec.Capability
+	var needs []features.Capability
 	for _, capability := range capabilities {
-		needs = append(needs, spec.Capability{Owner: tables.Client, Path: capability})
+		needs = append(needs, features.Capability{Owner: tables.Client, Path: capability})
 	}
 	return require(c.ClientCapabilities(), needs)
 }
 
 // RequireExtension is like [Call.Require] for the extension with the given identifier.
 func (c *Call) RequireExtension(id string) error {
-	return require(c.ClientCapabilities(), []spec.Capability{{Owner: tables.Client, Extension: id}})
+	return require(c.ClientCapabilities(), []features.Capability{{Owner: tables.Client, Extension: id}})
 }
 
 // RequireInput is like [Call.Require] for all that the client must have declared
@@ -47,7 +47,7 @@ func (c *Call) requireForFilter(filter *mcptypes.SubscriptionFilter) error {
 		return nil
 	}
 	r := c.conn.router
-	var needs []spec.Capability
+	var needs []features.Capability
 	for _, method := range r.table.Methods() {
 		if row := r.row(method, c.Revision(), tables.Server); row.Live() && row.Filter != "" && asksForAny(filter.Extra.Get(row.Filter)) {
 			needs = append(needs, clientNeeds(&row)...)
@@ -64,7 +64,7 @@ func asksForAny(member []byte) bool {
 	return string(member) == "true"
 }
 
-func (c *Call) inputCapabilities(requests mcptypes.InputRequests) (needs []spec.Capability, err error) {
+func (c *Call) inputCapabilities(requests mcptypes.InputRequests) (needs []features.Capability, err error) {
 	for _, key := range slices.Sorted(maps.Keys(requests)) {
 		method, params, err := splitInputRequest(key, requests[key])
 		if err != nil {
@@ -91,19 +91,19 @@ func checkAskable(row *tables.Row, params codec.Value, declared *mcptypes.Client
 
 // checkRevisionHas fails if it is the revision that lacks a method, or the
 // capability for its params: then the client is not to blame, and cannot mend it.
-func checkRevisionHas(row *tables.Row, needs []spec.Capability, declared *mcptypes.ClientCapabilities) error {
+func checkRevisionHas(row *tables.Row, needs []features.Capability, declared *mcptypes.ClientCapabilities) error {
 	if !row.Live() && !isVendor(row) {
 		return Errorf(jsonrpc.CodeInternalError, "%s", notServed(row.Method, *row).Message)
 	}
-	for _, later := range spec.ParamsNeeds {
-		if row.Revision < later.Since && slices.Contains(needs, later.Capability) && require(declared, []spec.Capability{later.Capability}) != nil {
+	for _, later := range features.ParamsNeeds {
+		if row.Revision < later.Since && slices.Contains(needs, later.Capability) && require(declared, []features.Capability{later.Capability}) != nil {
 			return Errorf(jsonrpc.CodeInternalError, "%s is not available at %s: it arrives in %s", later.Capability, row.Revision, later.Since)
 		}
 	}
 	return nil
 }
 
-func require(declared *mcptypes.ClientCapabilities, needs []spec.Capability) error {
+func require(declared *mcptypes.ClientCapabilities, needs []features.Capability) error {
 	if len(needs) == 0 {
 		return nil
 	}
@@ -127,8 +127,8 @@ func require(declared *mcptypes.ClientCapabilities, needs []spec.Capability) err
 }
 
 // clientNeeds returns what a client must declare for a row.
-func clientNeeds(row *tables.Row) (needs []spec.Capability) {
-	for need := range spec.Needs(row) {
+func clientNeeds(row *tables.Row) (needs []features.Capability) {
+	for need := range features.Needs(row) {
 		if need.Owner == tables.Client {
 			needs = append(needs, need)
 		}
@@ -138,16 +138,16 @@ func clientNeeds(row *tables.Row) (needs []spec.Capability) {
 
 // requiredCapabilities returns what a client must declare before it is sent a
 // message. The params may need a part of the row's capability.
-func requiredCapabilities(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) []spec.Capability {
+func requiredCapabilities(row *tables.Row, params codec.Value, declared *mcptypes.ClientCapabilities) []features.Capability {
 	needs := clientNeeds(row)
-	if !spec.HasParamsNeeds(row.Method) || isNil(params) {
+	if !features.HasParamsNeeds(row.Method) || isNil(params) {
 		return needs
 	}
 	// What does not encode is refused later, with its cause.
 	paramsText, _ := genrt.MarshalJSON(params)
 	declaredText, _ := declared.MarshalJSON()
-	if need, ok := spec.NeedOfParams(row.Method, paramsText, declaredText); ok {
-		needs = slices.DeleteFunc(needs, func(c spec.Capability) bool { return strings.HasPrefix(need.Capability.Path, c.Path+".") })
+	if need, ok := features.NeedOfParams(row.Method, paramsText, declaredText); ok {
+		needs = slices.DeleteFunc(needs, func(c features.Capability) bool { return strings.HasPrefix(need.Capability.Path, c.Path+".") })
 		needs = append(needs, need.Capability)
 	}
 	return needs

@@ -7,8 +7,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -100,7 +100,7 @@ func translateResult(text []byte, rev eras.Revision) ([]byte, error) {
 	case string(tag) != complete:
 		return nil, fmt.Errorf("%s has no %s %s", rev, keyResultType, peertext.Quote(string(tag)))
 	}
-	for _, path := range spec.ModernResultPaths {
+	for _, path := range features.ModernResultPaths {
 		text = rawjson.With(text, nil, path...)
 	}
 	if string(rawjson.Find(text, keyMeta)) == "{}" {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -43,7 +43,7 @@ func (r *Router) DeclareCapability(path string) {
 	text, err := r.config.Capabilities.MarshalJSON()
 	if err == nil && path != "" {
 		r.config.Capabilities = mcptypes.ServerCapabilities{} // its pointers are the caller's
-		err = r.config.Capabilities.UnmarshalJSON(spec.Capability{Owner: tables.Server, Path: path}.AddTo(text))
+		err = r.config.Capabilities.UnmarshalJSON(features.Capability{Owner: tables.Server, Path: path}.AddTo(text))
 	}
 	r.fail(err)
 }

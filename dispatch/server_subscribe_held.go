@@ -3,7 +3,7 @@ package dispatch
 import (
 	"context"
 
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -15,7 +15,7 @@ type heldChanges map[topic]*Subscription
 // holdListChanges starts to hold changes. The caller must release them.
 func (r *Router) holdListChanges(c *Call) heldChanges {
 	held := heldChanges{}
-	for _, change := range spec.Changes {
+	for _, change := range features.Changes {
 		if change.Flag != nil && r.row(change.Method, c.Revision(), tables.Server).Live() {
 			t, queue := topic{method: change.Method}, &stream{conn: c.conn, rev: c.Revision(), flushing: true}
 			held[t] = &Subscription{stream: queue, ctx: context.Background(), topics: topics{t: nil}}

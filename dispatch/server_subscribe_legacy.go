@@ -9,8 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -63,7 +63,7 @@ func (r *Router) subscribeToLists(ctx context.Context, c *Call, held heldChanges
 		return err
 	}
 	var all mcptypes.SubscriptionFilter
-	for _, change := range spec.Changes {
+	for _, change := range features.Changes {
 		if change.Flag != nil && r.row(change.Method, c.Revision(), tables.Server).Live() {
 			*change.Flag(&all) = new(true)
 		}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -127,10 +127,10 @@ func (s *stream) frame(ctx context.Context, method string, params codec.Value) (
 // grant returns the part of a filter that a revision has and the capabilities cover.
 func grant(filter *mcptypes.SubscriptionFilter, c *mcptypes.ServerCapabilities, rev eras.Revision) (granted mcptypes.SubscriptionFilter) {
 	declared, _ := c.MarshalJSON() // what does not encode declares nothing
-	for _, change := range spec.Changes {
+	for _, change := range features.Changes {
 		row, _ := tables.Core().Lookup(change.Method, rev, tables.Server)
 		covered := row.Live()
-		for need := range spec.Needs(&row) {
+		for need := range features.Needs(&row) {
 			covered = covered && (need.Owner != tables.Server || need.In(declared))
 		}
 		switch {

@@ -16,7 +16,7 @@ import (
 	"maps"
 
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/internal/extensions/extid"
+	"github.com/mcpwire/mcpwire/internal/protocol/extid"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 

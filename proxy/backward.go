@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -34,7 +34,7 @@ func (conn *connection) relayNotification(ctx context.Context, method string, pa
 	switch {
 	case method == tables.MethodProgress:
 		return // its request is over
-	case spec.IsChange(method) && conn.shared():
+	case features.IsChange(method) && conn.shared():
 		return // no subscription took it, so no modern client wants it
 	}
 	if op := conn.operationFor(ctx); op != nil {

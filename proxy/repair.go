@@ -10,8 +10,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -67,9 +67,9 @@ func (r repairer) repair(frame []byte, rev eras.Revision, pending tables.Pending
 		_, _, err := r.table.Decode(rev, r.sender, frame, pending, opts...)
 		return err
 	}
-	i := slices.IndexFunc(spec.Lists, func(list spec.List) bool { return list.Method == method })
+	i := slices.IndexFunc(features.Lists, func(list features.List) bool { return list.Method == method })
 	if i >= 0 && r.sender == tables.Server {
-		frame = r.repairItems(frame, spec.Lists[i], rev)
+		frame = r.repairItems(frame, features.Lists[i], rev)
 	}
 	mended, repairs, err := r.mend(frame, decode)
 	if err != nil {
@@ -90,7 +90,7 @@ func methodOf(frame []byte, pending tables.Pending) string {
 }
 
 // repairItems takes the items of a list one by one, and leaves out those that it cannot mend.
-func (r repairer) repairItems(frame []byte, list spec.List, rev eras.Revision) []byte {
+func (r repairer) repairItems(frame []byte, list features.List, rev eras.Revision) []byte {
 	items := rawjson.Find(frame, "result", list.Items)
 	if _, err := jsonrpc.Parse(rawjson.With(frame, nil, "error")); err != nil || !bytes.HasPrefix(items, []byte("[")) {
 		return frame

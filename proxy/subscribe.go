@@ -6,7 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -90,7 +90,7 @@ func (r *relay) run(conn *connection, feed *dispatch.Feed) {
 
 // announceChanges has the client look again at all that may have changed unheard.
 func (r *relay) announceChanges(granted *mcptypes.SubscriptionFilter) {
-	for _, change := range spec.Changes {
+	for _, change := range features.Changes {
 		if change.AskedBy(granted) {
 			r.proxy.notify(r.subscription, change.Method, new(mcptypes.NotificationParams))
 		}

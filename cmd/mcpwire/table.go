@@ -6,7 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/cli/tableview"
-	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
+	"github.com/mcpwire/mcpwire/internal/protocol/shipped"
 	"github.com/mcpwire/mcpwire/tables"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -139,7 +139,7 @@ func request(ctx context.Context, c *dispatch.Call, taskID string, question mcpt
 	if err := related.UnmarshalJSON(rawjson.With(nil, withRelatedTask(text, taskID, "params"), "question")); err != nil {
 		return nil, err
 	}
-	method, params := spec.SplitInputRequest(related["question"])
+	method, params := features.SplitInputRequest(related["question"])
 	result, err := c.Request(ctx, method, params)
 	if err != nil {
 		return nil, err

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -54,7 +54,7 @@ func takeAnswers(c *dispatch.Call, responses mcptypes.InputResponses) edit {
 }
 
 func checkResponse(c *dispatch.Call, key string, question mcptypes.InputRequest, response []byte) error {
-	method, params := spec.SplitInputRequest(question)
+	method, params := features.SplitInputRequest(question)
 	row, _ := c.Router().Table().Lookup(method, c.Revision(), tables.Server)
 	result, err := row.DecodeResult(params, response, c.Router().Options...)
 	if err != nil {

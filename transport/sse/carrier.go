@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
+	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 	"github.com/mcpwire/mcpwire/transport/internal/httpclient"
 	"github.com/mcpwire/mcpwire/transport/internal/media"
 	"github.com/mcpwire/mcpwire/transport/streamable"

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/streamable"
@@ -102,7 +102,7 @@ func (c *FallbackCarrier) tryStreamable(ctx context.Context, out dispatch.Outbou
 
 // suggestsSSE is false for a server that has shown, by a response or a modern error, that it reads what is posted to the URL.
 func suggestsSSE(err error, refusal []byte) bool {
-	if m, err := jsonrpc.Parse(refusal); err == nil && (!m.ID.IsZero() || slices.Contains(spec.ModernCodes, m.Error.Code)) {
+	if m, err := jsonrpc.Parse(refusal); err == nil && (!m.ID.IsZero() || slices.Contains(features.ModernCodes, m.Error.Code)) {
 		return false
 	}
 	status, ok := errors.AsType[*streamable.StatusError](err)

@@ -21,7 +21,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/ext/auth"
 	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
-	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
+	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 )
 
 // ErrUnavailable is for a verifier that cannot tell whether a token is good. The

@@ -17,7 +17,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
+	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 	"github.com/mcpwire/mcpwire/internal/testutil/authtest"
 )
 

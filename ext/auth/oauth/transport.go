@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
-	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 )
 
 // maxRenewals is how many tokens one request may obtain.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/internal/english"
-	"github.com/mcpwire/mcpwire/internal/extensions/extid"
+	"github.com/mcpwire/mcpwire/internal/protocol/extid"
 )
 
 // CorePrefix starts the name by which an extension refers to a definition of

@@ -5,8 +5,8 @@ import (
 	"path"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit/emiteras"
+	"github.com/mcpwire/mcpwire/gen/internal/emit/emitfeatures"
 	"github.com/mcpwire/mcpwire/gen/internal/emit/emitrows"
-	"github.com/mcpwire/mcpwire/gen/internal/emit/emitspec"
 	"github.com/mcpwire/mcpwire/gen/internal/emit/emittypes"
 	"github.com/mcpwire/mcpwire/gen/internal/features"
 	"github.com/mcpwire/mcpwire/gen/internal/output"
@@ -41,10 +41,10 @@ func (p *Protocol) AddModule(files output.Files) error {
 	if err != nil {
 		return err
 	}
-	var specErr, erasErr error
-	files["internal/extensions/spec/lists_gen.go"], specErr = emitspec.Lists(found, p.Types)
+	var featuresErr, erasErr error
+	files["internal/protocol/features/lists_gen.go"], featuresErr = emitfeatures.Lists(found, p.Types)
 	files["eras/revisions_gen.go"], erasErr = emiteras.Revisions(p.Types.Revisions, p.Inputs.Facts.ModernSince)
-	return errors.Join(specErr, erasErr, p.AddTypesAndDocs(files), p.addRows(files, "tables", emitrows.Core))
+	return errors.Join(featuresErr, erasErr, p.AddTypesAndDocs(files), p.addRows(files, "tables", emitrows.Core))
 }
 
 func (p *Protocol) addExtension(files output.Files, name string) (*Protocol, error) {

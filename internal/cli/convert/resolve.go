@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
+	"github.com/mcpwire/mcpwire/internal/protocol/shipped"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/schema"

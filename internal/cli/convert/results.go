@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/internal/extensions/shipped"
+	"github.com/mcpwire/mcpwire/internal/protocol/shipped"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -44,7 +44,7 @@ func (r *Report) Matrix() (rows [][]string) {
 	}
 	add("revision", func(rev Revision) string { return string(rev.Revision) })
 	add("negotiated", Revision.negotiated)
-	asked := func(list spec.List) bool {
+	asked := func(list features.List) bool {
 		return slices.ContainsFunc(r.Revisions, func(rev Revision) bool { return rev.method(list.Method).Method != "" })
 	}
 	for _, method := range methods(asked) {

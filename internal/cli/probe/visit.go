@@ -13,7 +13,7 @@ import (
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -26,9 +26,9 @@ const (
 
 // methods returns the requests that a probe sends, in the order of the matrix.
 // It has an extension's lists only if wanted says so.
-func methods(wanted func(spec.List) bool) []string {
+func methods(wanted func(features.List) bool) []string {
 	all := []string{tables.MethodInitialize, tables.MethodDiscover, tables.MethodPing}
-	for _, list := range spec.Lists {
+	for _, list := range features.Lists {
 		if list.Extension == "" || wanted(list) {
 			all = append(all, list.Method)
 		}
@@ -38,8 +38,8 @@ func methods(wanted func(spec.List) bool) []string {
 
 // listMember returns the member of a list's result that holds its items.
 func listMember(method string) (member string, isList bool) {
-	if i := slices.IndexFunc(spec.Lists, func(l spec.List) bool { return l.Method == method }); i >= 0 {
-		return spec.Lists[i].Items, true
+	if i := slices.IndexFunc(features.Lists, func(l features.List) bool { return l.Method == method }); i >= 0 {
+		return features.Lists[i].Items, true
 	}
 	return "", false
 }
@@ -91,8 +91,8 @@ func (v *visit) run(ctx context.Context) {
 }
 
 // offers reports whether the server declares a list's extension, at a revision that has the list.
-func (v *visit) offers(list spec.List) bool {
-	return v.row(list.Method).Live() && spec.Capability{Extension: list.Extension}.In(v.capabilities)
+func (v *visit) offers(list features.List) bool {
+	return v.row(list.Method).Live() && features.Capability{Extension: list.Extension}.In(v.capabilities)
 }
 
 func (v *visit) row(method string) tables.Row {
@@ -106,7 +106,7 @@ func (v *visit) open(ctx context.Context, method string) bool {
 	result := v.ask(ctx, &m, nil)
 	offered, info := []string{rawjson.Text(rawjson.Find(result, "protocolVersion"))}, rawjson.Find(result, "serverInfo")
 	if v.modern() {
-		offered, info = texts(rawjson.Find(result, "supportedVersions")), rawjson.Find(result, "_meta", spec.KeyServerInfo)
+		offered, info = texts(rawjson.Find(result, "supportedVersions")), rawjson.Find(result, "_meta", features.KeyServerInfo)
 	}
 	switch {
 	case m.Answer == None:
@@ -155,7 +155,7 @@ func (v *visit) promise(method string) Promise {
 	case !row.Live():
 		return NotYet
 	}
-	for need := range spec.Needs(&row) {
+	for need := range features.Needs(&row) {
 		if need.Owner == tables.Server && !need.In(v.capabilities) {
 			return Undeclared
 		}
@@ -245,5 +245,5 @@ func (v *visit) params(method string, cursor json.RawMessage) string {
 // modernMeta returns the member _meta of a request at a revision.
 func modernMeta(rev eras.Revision) string {
 	return fmt.Sprintf(`"_meta":{%q:%q,%q:{},%q:%s}`,
-		spec.KeyProtocolVersion, rev, spec.KeyClientCapabilities, spec.KeyClientInfo, clientInfo)
+		features.KeyProtocolVersion, rev, features.KeyClientCapabilities, features.KeyClientInfo, clientInfo)
 }

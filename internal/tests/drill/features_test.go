@@ -15,7 +15,7 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/cli/probe"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -36,26 +36,26 @@ func without[T any](list *[]T, entry string) func(*testing.T) {
 	}
 }
 
-var features = []feature{
-	{"Flags", without(&spec.Flags, "search"), booleanCapability},
-	{"Changes", without(&spec.Changes, "widgets"), changeNotification},
-	{"Inputs", without(&spec.Inputs, "location"), inputRequest},
-	{"ParamsNeeds", without(&spec.ParamsNeeds, "location"), capabilityOfParams},
-	{"Lists", without(&spec.Lists, "widgets"), probedList},
-	{"Marks", without(&spec.Marks, "widgets"), recognisedList},
-	{"ModernCodes", without(&spec.ModernCodes, "-32030"), modernError},
-	{"ModernResultPaths", without(&spec.ModernResultPaths, "region"), keysOfMeta},
+var drilledFeatures = []feature{
+	{"Flags", without(&features.Flags, "search"), booleanCapability},
+	{"Changes", without(&features.Changes, "widgets"), changeNotification},
+	{"Inputs", without(&features.Inputs, "location"), inputRequest},
+	{"ParamsNeeds", without(&features.ParamsNeeds, "location"), capabilityOfParams},
+	{"Lists", without(&features.Lists, "widgets"), probedList},
+	{"Marks", without(&features.Marks, "widgets"), recognisedList},
+	{"ModernCodes", without(&features.ModernCodes, "-32030"), modernError},
+	{"ModernResultPaths", without(&features.ModernResultPaths, "region"), keysOfMeta},
 }
 
 func (f feature) check(t *testing.T) error {
 	if err := f.try(t); err != nil {
-		return fmt.Errorf("see %s in internal/extensions/spec/lists_gen.go: %w", f.list, err)
+		return fmt.Errorf("see %s in internal/protocol/features/lists_gen.go: %w", f.list, err)
 	}
 	return nil
 }
 
 func TestNewFeaturesWork(t *testing.T) {
-	for _, f := range features {
+	for _, f := range drilledFeatures {
 		t.Run(f.list, func(t *testing.T) {
 			if err := f.check(t); err != nil {
 				t.Error(err)
@@ -66,7 +66,7 @@ func TestNewFeaturesWork(t *testing.T) {
 
 // The lists are variables, so taking an entry away needs no new build.
 func TestDrillFailsWithoutEachList(t *testing.T) {
-	for _, f := range features {
+	for _, f := range drilledFeatures {
 		t.Run(f.list, func(t *testing.T) {
 			f.remove(t)
 			err := f.check(t)
@@ -79,8 +79,8 @@ func TestDrillFailsWithoutEachList(t *testing.T) {
 }
 
 func TestEveryListIsDrilled(t *testing.T) {
-	for line := range strings.Lines(module{t, "../../.."}.read("internal/extensions/spec/lists_gen.go")) {
-		if words := strings.Fields(line); len(words) > 1 && words[0] == "var" && !slices.ContainsFunc(features, func(f feature) bool { return f.list == words[1] }) {
+	for line := range strings.Lines(module{t, "../../.."}.read("internal/protocol/features/lists_gen.go")) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] == "var" && !slices.ContainsFunc(drilledFeatures, func(f feature) bool { return f.list == words[1] }) {
 			t.Errorf("no feature depends on spec.%s", words[1])
 		}
 	}
@@ -170,9 +170,9 @@ func modernError(t *testing.T) error {
 func keysOfMeta(t *testing.T) error {
 	r := newRouter(t, nil)
 	r.Fallback(func(_ context.Context, _ *dispatch.Call, params codec.Value) (codec.Value, error) {
-		return new(dispatch.Raw(fmt.Sprintf(`{"resultType":"complete","got":%s,"_meta":{%q:"eu"}}`, text(params, nil), spec.KeyRegion))), nil
+		return new(dispatch.Raw(fmt.Sprintf(`{"resultType":"complete","got":%s,"_meta":{%q:"eu"}}`, text(params, nil), features.KeyRegion))), nil
 	})
-	params := new(dispatch.Raw(fmt.Sprintf(`{"_meta":{%q:"pt"}}`, spec.KeyLocale)))
+	params := new(dispatch.Raw(fmt.Sprintf(`{"_meta":{%q:"pt"}}`, features.KeyLocale)))
 	return want(text(dial(t, serve(t, r), nil, eras.V20251125).Request(wiretest.Context(t), "x/echo", params)), `{"got":{}}`)
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -97,7 +97,7 @@ func want(got, part string) error {
 
 func request(method, members string) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":{%s"_meta":{%q:%q,%q:{"location":{}}}}}`,
-		method, members, spec.KeyProtocolVersion, next, spec.KeyClientCapabilities)
+		method, members, features.KeyProtocolVersion, next, features.KeyClientCapabilities)
 }
 
 func response(members string) string { return `{"jsonrpc":"2.0","id":1,"result":{` + members + `}}` }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/extensions/spec"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -27,7 +27,7 @@ func callTool(t *testing.T, h func(context.Context, *dispatch.Call) error) (repl
 	conn := r.NewConn(dispatch.ConnOptions{Send: func(context.Context, []byte) error { sent++; return nil }})
 	defer conn.Close()
 	frame := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"a","_meta":{%q:%q,%q:{},%q:"emergency"}}}`,
-		spec.KeyProtocolVersion, eras.Latest(), spec.KeyClientCapabilities, spec.KeyLogLevel)
+		features.KeyProtocolVersion, eras.Latest(), features.KeyClientCapabilities, features.KeyLogLevel)
 	reply = conn.Serve(t.Context(), dispatch.Inbound{Frame: frame})
 	return reply, sent
 }
@@ -47,7 +47,7 @@ var plainErrors = []string{}
 
 func TestEveryModernErrorHasAStatus(t *testing.T) {
 	for _, code := range tables.Core().ErrorCodes(eras.Latest()) {
-		if !slices.Contains(spec.ModernCodes, code.Code) || slices.Contains(plainErrors, code.Name) {
+		if !slices.Contains(features.ModernCodes, code.Code) || slices.Contains(plainErrors, code.Name) {
 			continue
 		}
 		reply, _ := callTool(t, func(context.Context, *dispatch.Call) error {
@@ -75,7 +75,7 @@ func sampleOf(t *testing.T, typeName string) []byte {
 }
 
 func TestEveryFilterHasATopic(t *testing.T) {
-	for _, change := range spec.Changes {
+	for _, change := range features.Changes {
 		if change.Flag == nil && change.Method != tables.MethodResourceUpdated {
 			t.Errorf("the filter for %s is no boolean: add its case to topicsOf and topicOf in dispatch/server_publish.go and to grant in dispatch/server_subscription.go, and then here", change.Method)
 		}
@@ -88,7 +88,7 @@ func TestEveryRequiredKeyOfMetaIsSent(t *testing.T) {
 		t.Fatal("RequestMetaObject requires nothing")
 	}
 	for _, item := range rawjson.Items(required) {
-		if key := rawjson.Text(item); key != spec.KeyProtocolVersion && key != spec.KeyClientCapabilities {
+		if key := rawjson.Text(item); key != features.KeyProtocolVersion && key != features.KeyClientCapabilities {
 			t.Errorf("every request needs %s in its _meta: add it to fillMeta in dispatch/client_request.go and to params in internal/cli/probe/visit.go, and then here", key)
 		}
 	}

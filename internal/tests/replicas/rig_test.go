@@ -17,7 +17,7 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/tasks"
-	"github.com/mcpwire/mcpwire/internal/extensions/authctx"
+	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"

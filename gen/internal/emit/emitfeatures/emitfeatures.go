@@ -1,5 +1,5 @@
-// Package emitspec prints the generated part of package internal/extensions/spec.
-package emitspec
+// Package emitfeatures prints the generated part of package internal/protocol/features.
+package emitfeatures
 
 import (
 	"strings"
@@ -14,7 +14,7 @@ import (
 
 // Lists returns the Go source that declares the features of a model.
 func Lists(fs *features.Features, m *model.Model) ([]byte, error) {
-	f := gocode.NewFile("", "spec")
+	f := gocode.NewFile("", "features")
 	f.Comment("The reserved keys of _meta.")
 	f.Const().DefsFunc(func(g *jen.Group) {
 		for _, key := range fs.MetaKeys {

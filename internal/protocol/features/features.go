@@ -1,7 +1,7 @@
-// Package spec holds what the schemas and facts say beyond a table's rows, so
+// Package features holds what the schemas and facts say beyond a table's rows, so
 // that no other package keeps a list which a new revision would leave stale.
 // Its variables are generated, and must not be changed.
-package spec
+package features
 
 import (
 	"slices"
