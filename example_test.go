@@ -74,7 +74,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(result.Contents[0].(*mcptypes.TextResourceContents).Text)
+	fmt.Println(result.Text())
 	// Output: Pay the rent.
 }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/sets"
 	"github.com/mcpwire/mcpwire/promptset"
 	"github.com/mcpwire/mcpwire/resourceset"
 	"github.com/mcpwire/mcpwire/toolset"
@@ -29,7 +30,7 @@ type Config = dispatch.Config
 var ErrNotFound = resourceset.ErrNotFound
 
 // An Entry is a [toolset.Entry], a [promptset.Entry] or a [resourceset.Entry].
-type Entry interface{ Key() string }
+type Entry interface{ sets.AnyEntry }
 
 // Tool is [infer.Func]: a tool whose schemas come from f's types.
 func Tool[In, Out any](name, description string, f func(ctx context.Context, c *Call, args In) (Out, error)) toolset.Entry {

@@ -27,6 +27,9 @@ type endpoint struct {
 }
 
 func newEndpoint(config WireConfig, t *tables.Table, side tables.Sender) endpoint {
+	if config.OnError == nil {
+		config.OnError = func(_ context.Context, err error) { log.Print(err) }
+	}
 	early := config.Options
 	if genrt.Apply(early).Report != nil {
 		// A wrong guess would report each repair twice, so only a faultless frame is decoded early.
@@ -58,13 +61,7 @@ func (e *endpoint) row(method string, rev eras.Revision, sender tables.Sender) t
 
 func isVendor(row *tables.Row) bool { return row.Status == "" }
 
-func (e *endpoint) report(ctx context.Context, err error) {
-	if e.OnError != nil {
-		e.OnError(ctx, err)
-	} else {
-		log.Print(err)
-	}
-}
+func (e *endpoint) report(ctx context.Context, err error) { e.OnError(ctx, err) }
 
 func (e *endpoint) decodeParams(row *tables.Row, text []byte) (codec.Value, error) {
 	if isVendor(row) {

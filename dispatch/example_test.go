@@ -78,7 +78,7 @@ func ExampleCall_Elicit() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(rev, result.Content[0].(*mcptypes.TextContent).Text)
+		fmt.Println(rev, result.Text())
 		client.Close()
 	}
 	// Output:

@@ -28,9 +28,8 @@ func TestWhatIsAdvertisedIsAnswered(t *testing.T) {
 
 func TestSetupMistakes(t *testing.T) {
 	r := dispatch.NewRouter(nil, dispatch.Config{PageSize: -1})
-	r.DeclareChange(tables.Progress)
 	dispatch.HandleCompletion[*mcptypes.PromptReference](r, nil)
-	for _, want := range []string{"PageSize is negative", "not a change notification", "PromptReference has a nil handler"} {
+	for _, want := range []string{"PageSize is negative", "PromptReference has a nil handler"} {
 		wantError(t, r.Err(), want)
 	}
 }

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -25,16 +24,6 @@ func (r *Router) SetFindTool(find func(ctx context.Context, c *Call, name string
 	if r.config.FindTool == nil {
 		r.config.FindTool = find
 	}
-}
-
-// DeclareChange advertises the capability for a notification that [Publish]
-// takes, unless [Config.Capabilities] turns it off.
-func (r *Router) DeclareChange(m tables.Descriptor) {
-	if !isChange(m.Method()) {
-		r.fail(fmt.Errorf("%s is not a change notification", m.Method()))
-		return
-	}
-	r.DeclareCapability(r.row(m.Method(), r.newest(), tables.Server).Capability.Path)
 }
 
 // DeclareCapability advertises a capability that no handler implies, such as

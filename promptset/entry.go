@@ -9,27 +9,30 @@ import (
 
 // An Entry is a prompt with its handler, for [Register] or a [Set]. Its methods
 // return a copy with one more option.
-type Entry struct{ entry sets.Entry[served] }
+type Entry struct {
+	marker
+	entry sets.Entry[served]
+}
 
-// Key returns the prompt's name.
-func (e Entry) Key() string { return e.entry.Key }
+// marker makes an Entry one for mcpwire.NewServer.
+type marker = sets.Marker
 
 // VisibleIf hides the prompt from each request that the rule refuses: it is not
 // listed, and is answered as one that does not exist. Decide by the caller's
 // authorization, for a list may not vary by connection.
 func (e Entry) VisibleIf(rule func(ctx context.Context, c *dispatch.Call) bool) Entry {
-	return Entry{e.entry.VisibleIf(rule)}
+	return Entry{entry: e.entry.VisibleIf(rule)}
 }
 
 // Authorize leaves the prompt listed, but has the check see each request to get it
 // first. An error refuses the request, and is treated as the handler's would be.
 func (e Entry) Authorize(check func(ctx context.Context, c *dispatch.Call) error) Entry {
-	return Entry{e.entry.Authorize(check)}
+	return Entry{entry: e.entry.Authorize(check)}
 }
 
 // Complete has the completer suggest values for one of the prompt's arguments.
 func (e Entry) Complete(argument string, completer dispatch.Completer) Entry {
-	return Entry{e.entry.WithCompleter(argument, e.entry.Value.argumentNames, completer)}
+	return Entry{entry: e.entry.WithCompleter(argument, e.entry.Value.argumentNames, completer)}
 }
 
 func unwrap(entries []Entry) []sets.Entry[served] {

@@ -31,6 +31,20 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(result.Messages[0].Content.(*mcptypes.TextContent).Text)
+	fmt.Println(result.Text())
 	// Output: Review this Go code: x++
+}
+
+func ExamplePrompt_Definition() {
+	type Review struct {
+		Code string `json:"code"`
+	}
+	definition, err := promptset.Define[Review](`{"name": "review", "arguments": [{"name": "code"}]}`).Definition()
+	fmt.Println(definition.Name, err)
+
+	_, err = promptset.Define[struct{}](`{"name": "review", "arguments": [{"name": "code"}]}`).Definition()
+	fmt.Println(err)
+	// Output:
+	// review <nil>
+	// promptset: the prompt "review": struct {} has no field for the argument "code"
 }

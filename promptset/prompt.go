@@ -50,6 +50,7 @@ func (p *Prompt[Args]) Definition() (mcptypes.Prompt, error) {
 }
 
 // Get gets the prompt from a server. An optional argument that is zero is left out.
+// [mcptypes.GetPromptResult.Text] gives the text of the result.
 func (p *Prompt[Args]) Get(ctx context.Context, server dispatch.Peer, args Args, opts ...dispatch.RequestOption) (*mcptypes.GetPromptResult, error) {
 	prompt, err := p.compile()
 	if err != nil {
@@ -64,7 +65,7 @@ func (p *Prompt[Args]) Get(ctx context.Context, server dispatch.Peer, args Args,
 
 type compiled struct {
 	definition    mcptypes.Prompt
-	verdict       sets.Verdict
+	diagnostics   sets.Diagnostics
 	argumentNames []string
 	binder        *structs.Binder
 }
@@ -75,7 +76,7 @@ func compileOnce(source string, args reflect.Type) func() (*compiled, error) {
 
 func compile(source string, args reflect.Type) (c *compiled, err error) {
 	c = new(compiled)
-	c.verdict, err = sets.Read(&kind, source, &c.definition, func() string { return c.definition.Name })
+	c.diagnostics, err = sets.Read(&kind, source, &c.definition, func() string { return c.definition.Name })
 	if err != nil {
 		return nil, err
 	}

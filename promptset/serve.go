@@ -53,7 +53,7 @@ type Output interface {
 func Func[Args any, Out Output](name, description string, f func(ctx context.Context, c *dispatch.Call, args Args) (Out, error)) Entry {
 	source, err := describe(name, description, reflect.TypeFor[Args]())
 	if err != nil {
-		return Entry{sets.Faulty[served](fmt.Errorf("promptset: the prompt %q: %w", name, err))}
+		return Entry{entry: sets.Faulty[served](fmt.Errorf("promptset: the prompt %q: %w", name, err))}
 	}
 	return handle(Define[Args](string(source)), f)
 }
@@ -76,7 +76,7 @@ func describe(name, description string, args reflect.Type) ([]byte, error) {
 func handle[Args any, Out Output](p *Prompt[Args], h func(context.Context, *dispatch.Call, Args) (Out, error)) Entry {
 	prompt, err := p.compile()
 	if err != nil {
-		return Entry{sets.Faulty[served](err)}
+		return Entry{entry: sets.Faulty[served](err)}
 	}
 	run := func(ctx context.Context, c *dispatch.Call, arguments map[string]string) (*mcptypes.GetPromptResult, error) {
 		var args Args
@@ -86,7 +86,7 @@ func handle[Args any, Out Output](p *Prompt[Args], h func(context.Context, *disp
 		out, err := h(ctx, c, args)
 		return resultOf(out), err
 	}
-	return Entry{sets.NewEntry(prompt.definition.Name, served{prompt, prompt.argumentNames, run}, prompt.verdict, h != nil)}
+	return Entry{entry: sets.NewEntry(prompt.definition.Name, served{prompt, prompt.argumentNames, run}, prompt.diagnostics, h != nil)}
 }
 
 func resultOf[Out Output](out Out) *mcptypes.GetPromptResult {

@@ -33,14 +33,6 @@ func Register(r *dispatch.Router, entries ...Entry) *Set {
 	return s
 }
 
-// NewRouter returns a router for [tables.Core] with the set registered. More
-// handlers may be added to the router.
-func (s *Set) NewRouter(config dispatch.Config) *dispatch.Router {
-	r := dispatch.NewRouter(nil, config)
-	s.Register(r)
-	return r
-}
-
 // Add adds the entries and tells subscribers. If any is faulty, or its name is
 // taken, it adds none.
 func (s *Set) Add(entries ...Entry) error { return s.set.Add(unwrap(entries), false) }
@@ -65,7 +57,7 @@ func (s *Set) Definitions() []mcptypes.Prompt {
 	return sets.Definitions(s.set.View(), served.definition)
 }
 
-// Warnings returns what is amiss with prompts that are served nonetheless. A router
+// Warnings returns the faults that do not keep prompts from being served. A router
 // that serves the set reports them to its [dispatch.WireConfig.OnError].
 func (s *Set) Warnings() []error { return s.set.Warnings() }
 
@@ -81,18 +73,17 @@ func (s *Set) Register(r *dispatch.Router) {
 // List handles prompts/list: in the order of adding, or with
 // [dispatch.Config.PageSize] in that of the names.
 func (s *Set) List(ctx context.Context, c *dispatch.Call, params *mcptypes.PaginatedRequestParams) (*mcptypes.ListPromptsResult, error) {
-	page, err := sets.NewPage[mcptypes.Prompt](c, tables.MethodListPrompts, params)
+	view := s.set.View()
+	page, err := sets.PageOf(ctx, c, view, tables.MethodListPrompts, params.GetCursor(), served.definition)
 	if err != nil {
 		return nil, err
 	}
-	view := s.set.View()
-	page.Fill(sets.Listed(ctx, c, view, page, served.definition))
 	prompts, next := page.Result()
 	return &mcptypes.ListPromptsResult{Prompts: prompts, NextCursor: next, CacheScope: view.Scope()}, nil
 }
 
 // Get handles prompts/get. An unknown prompt is an invalid-params error, and so is
-// an argument that is missing, unknown or unfit for its field. Content that the
+// an argument that is missing, unknown or does not fit its field. Content that the
 // peer's revision lacks becomes text.
 func (s *Set) Get(ctx context.Context, c *dispatch.Call, params *mcptypes.GetPromptRequestParams) (*mcptypes.GetPromptResult, error) {
 	e, err := s.find(ctx, c, params.Name)

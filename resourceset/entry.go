@@ -11,22 +11,25 @@ import (
 
 // An Entry is a resource with its handler, for [Register] or a [Set]. Its methods
 // return a copy with one more option.
-type Entry struct{ entry sets.Entry[served] }
+type Entry struct {
+	marker
+	entry sets.Entry[served]
+}
 
-// Key returns the resource's URI, without percent-encoding, or the template.
-func (e Entry) Key() string { return e.entry.Key }
+// marker makes an Entry one for mcpwire.NewServer.
+type marker = sets.Marker
 
 // VisibleIf hides the resource from each request that the rule refuses: it is not
 // listed, and is answered as one that does not exist. Decide by the caller's
 // authorization, for a list may not vary by connection.
 func (e Entry) VisibleIf(rule func(ctx context.Context, c *dispatch.Call) bool) Entry {
-	return Entry{e.entry.VisibleIf(rule)}
+	return Entry{entry: e.entry.VisibleIf(rule)}
 }
 
 // Authorize leaves the resource listed, but has the check see each request to read it
 // first. An error refuses the request, and is treated as the handler's would be.
 func (e Entry) Authorize(check func(ctx context.Context, c *dispatch.Call) error) Entry {
-	return Entry{e.entry.Authorize(check)}
+	return Entry{entry: e.entry.Authorize(check)}
 }
 
 // Complete has the completer suggest values for one of the template's variables.
@@ -37,7 +40,7 @@ func (e Entry) Complete(variable string, completer dispatch.Completer) Entry {
 			names = append(names, v.Name)
 		}
 	}
-	return Entry{e.entry.WithCompleter(variable, names, completer)}
+	return Entry{entry: e.entry.WithCompleter(variable, names, completer)}
 }
 
 // MIMEType sets the media type of the definition, which is also that of contents
@@ -59,7 +62,7 @@ func (e Entry) MIMEType(mediaType string) Entry {
 func (e Entry) Cache(hint dispatch.CacheHint) Entry {
 	hint.Scope = cmp.Or(hint.Scope, mcptypes.CacheScopePrivate)
 	if hint.TTL < 0 || hint.Scope != mcptypes.CacheScopePrivate && hint.Scope != mcptypes.CacheScopePublic {
-		return Entry{e.entry.Fail("the cache hint %+v, whose TTL is negative or scope unknown,", hint)}
+		return Entry{entry: e.entry.Fail("the cache hint %+v, whose TTL is negative or scope unknown,", hint)}
 	}
 	e.entry.Value.cache = &hint
 	return e

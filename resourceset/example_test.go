@@ -39,10 +39,39 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(result.Contents[0].(*mcptypes.TextResourceContents).Text)
+	fmt.Println(result.Text())
 	_, err = note.Read(context.Background(), client, NoteID{ID: 2})
 	fmt.Println(errors.Is(err, resourceset.ErrNotFound))
 	// Output:
 	// Water the plants.
 	// true
+}
+
+func ExampleDefine() {
+	licence := resourceset.Define(`{"name": "licence", "uri": "about://licence", "mimeType": "text/plain"}`)
+	router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "about", Version: "1.0.0"}})
+	resourceset.Register(router, licence.Handle(func(context.Context, *dispatch.Call) (*mcptypes.ReadResourceResult, error) {
+		return resourceset.Text("Apache-2.0"), nil
+	}))
+
+	client := dispatchtest.NewClient(router, dispatch.ClientConfig{})
+	defer client.Close()
+	definition, _ := licence.Definition() // Read would return the same error
+	result, err := licence.Read(context.Background(), client)
+	fmt.Println(definition.URI, result.Text(), err)
+	// Output: about://licence Apache-2.0 <nil>
+}
+
+func ExampleTemplate_Expand() {
+	type Search struct {
+		Folder string   `json:"folder"`
+		Tags   []string `json:"tag"`
+	}
+	search := resourceset.DefineTemplate[Search](`{"name": "search", "uriTemplate": "notes://{folder}{?tag*}"}`)
+	definition, _ := search.Definition() // Expand would return the same error
+	fmt.Println(definition.URITemplate)
+	fmt.Println(search.Expand(Search{Folder: "to do", Tags: []string{"home", "urgent"}}))
+	// Output:
+	// notes://{folder}{?tag*}
+	// notes://to%20do?tag=home&tag=urgent <nil>
 }

@@ -37,7 +37,7 @@ func FS(prefix, name, description string, fsys fs.FS) Entry {
 	e := Func(prefix+"{+"+pathVariable+"}", name, description, f.read)
 	e.entry.Value.files = f
 	if fsys == nil {
-		return Entry{e.entry.Fail("a nil fs.FS")}
+		return Entry{entry: e.entry.Fail("a nil fs.FS")}
 	}
 	return e
 }
@@ -135,11 +135,11 @@ func (f *files) walk(ctx context.Context, folder, from string, visit func(child)
 	return true, nil
 }
 
-func (v *viewer) listFiles(e *entry, from string, yield func(key string, file mcptypes.Resource) bool) error {
+func (r *resolver) listFiles(e *entry, from string, yield func(key string, file *mcptypes.Resource) bool) error {
 	f := e.Value.files
-	_, err := f.walk(v.ctx, "", from, func(c child) bool {
-		file := mcptypes.Resource{URI: f.uri(c.path), Name: c.path, MIMEType: cmp.Or(sets.MediaTypeOf(c.path), e.Value.template.MIMEType)}
-		if !v.showsFile(e, file.URI) {
+	_, err := f.walk(r.ctx, "", from, func(c child) bool {
+		file := &mcptypes.Resource{URI: f.uri(c.path), Name: c.path, MIMEType: cmp.Or(sets.MediaTypeOf(c.path), e.Value.template.MIMEType)}
+		if !r.showsFile(e, file.URI) {
 			return true
 		}
 		if info, err := c.Info(); err == nil {
@@ -152,7 +152,7 @@ func (v *viewer) listFiles(e *entry, from string, yield func(key string, file mc
 
 // completePath suggests one more step of a path, as a shell does. A folder is
 // suggested only if the request may see some file in it.
-func (v *viewer) completePath(e *entry, typed string) (paths []string, _ error) {
+func (r *resolver) completePath(e *entry, typed string) (paths []string, _ error) {
 	f := e.Value.files
 	folder, _ := path.Split(typed)
 	if ok, err := f.has(folder); !ok {
@@ -163,10 +163,10 @@ func (v *viewer) completePath(e *entry, typed string) (paths []string, _ error) 
 		if !strings.HasPrefix(c.path, typed) {
 			continue
 		}
-		hidden := func(file child) bool { return !v.showsFile(e, f.uri(file.path)) }
+		hidden := func(file child) bool { return !r.showsFile(e, f.uri(file.path)) }
 		allHidden := !c.IsDir() && hidden(c)
 		if c.IsDir() {
-			if allHidden, err = f.walk(v.ctx, c.path, "", hidden); err != nil {
+			if allHidden, err = f.walk(r.ctx, c.path, "", hidden); err != nil {
 				return nil, err
 			}
 		}

@@ -38,7 +38,7 @@ func Func[Vars any, Out Output](uri, name, description string, f func(ctx contex
 		})
 	}
 	if f == nil {
-		return Entry{e.entry.Fail("a nil handler")}
+		return Entry{entry: e.entry.Fail("a nil handler")}
 	}
 	return e
 }

@@ -33,8 +33,8 @@ type Resource struct {
 }
 
 type compiledResource struct {
-	definition mcptypes.Resource
-	verdict    sets.Verdict
+	definition  mcptypes.Resource
+	diagnostics sets.Diagnostics
 }
 
 // Define returns the resource whose definition is the given JSON object. It does
@@ -43,7 +43,7 @@ type compiledResource struct {
 func Define(definition string) *Resource {
 	return &Resource{sync.OnceValues(func() (c *compiledResource, err error) {
 		c = new(compiledResource)
-		c.verdict, err = sets.Read(&kind, definition, &c.definition, func() string { return c.definition.URI })
+		c.diagnostics, err = sets.Read(&kind, definition, &c.definition, func() string { return c.definition.URI })
 		return c, err
 	})}
 }
@@ -64,15 +64,15 @@ func (r *Resource) Definition() (mcptypes.Resource, error) {
 func (r *Resource) Handle(h func(ctx context.Context, c *dispatch.Call) (*mcptypes.ReadResourceResult, error)) Entry {
 	resource, err := r.compile()
 	if err != nil {
-		return Entry{sets.Faulty[served](err)}
+		return Entry{entry: sets.Faulty[served](err)}
 	}
 	run := func(ctx context.Context, c *dispatch.Call, _ variables) (*mcptypes.ReadResourceResult, error) {
 		return h(ctx, c)
 	}
-	return Entry{sets.NewEntry(dispatch.URIKey(resource.definition.URI), served{resource: &resource.definition, run: run}, resource.verdict, h != nil)}
+	return Entry{entry: sets.NewEntry(dispatch.URIKey(resource.definition.URI), served{resource: &resource.definition, run: run}, resource.diagnostics, h != nil)}
 }
 
-// Read reads the resource from a server.
+// Read reads the resource from a server. [mcptypes.ReadResourceResult.Text] gives its text.
 func (r *Resource) Read(ctx context.Context, server dispatch.Peer, opts ...dispatch.RequestOption) (*mcptypes.ReadResourceResult, error) {
 	resource, err := r.compile()
 	if err != nil {

@@ -38,16 +38,16 @@ func (s served) address() string {
 	return s.template.URITemplate
 }
 
-// An unfitVariable says why a URI that a template matches names no resource.
-type unfitVariable struct{ error }
+// A badVariable says why a URI that a template matches names no resource.
+type badVariable struct{ error }
 
-func (unfitVariable) Is(target error) bool { return target == ErrNotFound }
+func (badVariable) Is(target error) bool { return target == ErrNotFound }
 
 // Read handles resources/read. A URI belongs to the fixed resource that has it, or
 // else to the matching template with the most text outside its variables.
 func (s *Set) Read(ctx context.Context, c *dispatch.Call, params *mcptypes.ReadResourceRequestParams) (*mcptypes.ReadResourceResult, error) {
-	who := s.viewer(ctx, c)
-	e, texts := who.find(params.URI)
+	r := s.resolver(ctx, c)
+	e, texts := r.find(params.URI)
 	if e == nil {
 		return nil, dispatch.ResourceNotFound(params.URI)
 	}
@@ -58,8 +58,8 @@ func (s *Set) Read(ctx context.Context, c *dispatch.Call, params *mcptypes.ReadR
 	}
 	if errors.Is(err, ErrNotFound) || err == nil && result == nil {
 		missing := dispatch.ResourceNotFound(params.URI)
-		if unfit, ok := err.(unfitVariable); ok {
-			missing.Message += ": " + unfit.Error()
+		if bad, ok := err.(badVariable); ok {
+			missing.Message += ": " + bad.Error()
 		}
 		return nil, missing
 	}
@@ -67,7 +67,7 @@ func (s *Set) Read(ctx context.Context, c *dispatch.Call, params *mcptypes.ReadR
 		return nil, err
 	}
 	result = e.Value.withDefaults(result, params)
-	if e.Guarded() || who.view.HasRule() {
+	if e.Guarded() || r.view.HasRule() {
 		result.CacheScope = new(mcptypes.CacheScopePrivate)
 	}
 	return result, nil
@@ -103,16 +103,15 @@ func (s served) withDefaults(given *mcptypes.ReadResourceResult, params *mcptype
 // List handles resources/list: in the order of adding and then the files, or with
 // [dispatch.Config.PageSize] in the order of the URIs.
 func (s *Set) List(ctx context.Context, c *dispatch.Call, params *mcptypes.PaginatedRequestParams) (*mcptypes.ListResourcesResult, error) {
-	page, err := sets.NewPage[mcptypes.Resource](c, tables.MethodListResources, params)
+	r := s.resolver(ctx, c)
+	page, err := sets.PageOf(ctx, c, r.view, tables.MethodListResources, params.GetCursor(), served.definition)
 	if err != nil {
 		return nil, err
 	}
-	who := s.viewer(ctx, c)
-	page.Fill(sets.Listed(ctx, c, who.view, page, served.definition))
-	for _, e := range who.templates() {
-		if e.Value.files != nil && who.view.Shows(ctx, c, e) {
-			page.Fill(func(yield func(string, mcptypes.Resource) bool) {
-				err = errors.Join(err, who.listFiles(e, page.From, yield))
+	for _, e := range r.templates {
+		if e.Value.files != nil && r.view.Shows(ctx, c, e) {
+			page.Fill(func(yield func(string, *mcptypes.Resource) bool) {
+				err = errors.Join(err, r.listFiles(e, page.From, yield))
 			})
 		}
 	}
@@ -120,17 +119,16 @@ func (s *Set) List(ctx context.Context, c *dispatch.Call, params *mcptypes.Pagin
 		return nil, err
 	}
 	resources, next := page.Result()
-	return &mcptypes.ListResourcesResult{Resources: resources, NextCursor: next, CacheScope: who.view.Scope()}, nil
+	return &mcptypes.ListResourcesResult{Resources: resources, NextCursor: next, CacheScope: r.view.Scope()}, nil
 }
 
 // ListTemplates is like [Set.List] for resources/templates/list.
 func (s *Set) ListTemplates(ctx context.Context, c *dispatch.Call, params *mcptypes.PaginatedRequestParams) (*mcptypes.ListResourceTemplatesResult, error) {
-	page, err := sets.NewPage[mcptypes.ResourceTemplate](c, tables.MethodListResourceTemplates, params)
+	view := s.set.View()
+	page, err := sets.PageOf(ctx, c, view, tables.MethodListResourceTemplates, params.GetCursor(), served.templateDefinition)
 	if err != nil {
 		return nil, err
 	}
-	view := s.set.View()
-	page.Fill(sets.Listed(ctx, c, view, page, served.templateDefinition))
 	templates, next := page.Result()
 	return &mcptypes.ListResourceTemplatesResult{ResourceTemplates: templates, NextCursor: next, CacheScope: view.Scope()}, nil
 }
@@ -138,28 +136,28 @@ func (s *Set) ListTemplates(ctx context.Context, c *dispatch.Call, params *mcpty
 // Complete is for [dispatch.HandleCompletion]. A variable with no completer has no
 // suggestions, but for the path of an [FS].
 func (s *Set) Complete(ctx context.Context, c *dispatch.Call, ref *mcptypes.ResourceTemplateReference, params *mcptypes.CompleteRequestParams) (*mcptypes.CompleteResult, error) {
-	who := s.viewer(ctx, c)
-	e := cmp.Or(who.view.Get(ref.URI), who.view.Get(dispatch.URIKey(ref.URI)))
-	if e == nil || !who.view.Shows(ctx, c, e) {
+	r := s.resolver(ctx, c)
+	e := cmp.Or(r.view.Get(ref.URI), r.view.Get(dispatch.URIKey(ref.URI)))
+	if e == nil || !r.view.Shows(ctx, c, e) {
 		return nil, dispatch.Errorf(tables.CodeInvalidParams, "unknown resource template %.200q", ref.URI)
 	}
 	var paths dispatch.Completer
 	if e.Value.files != nil && params.Argument.Name == pathVariable {
 		paths = func(_ context.Context, _ *dispatch.Call, typed string, _ map[string]string) ([]string, error) {
-			return who.completePath(e, typed)
+			return r.completePath(e, typed)
 		}
 	}
 	return e.Complete(ctx, c, params, paths)
 }
 
-// narrowSubscription keeps news of a resource from those who may not read it. Where
+// narrowSubscription keeps a resource's changes from those who may not read it. Where
 // the set has any rule, a URI that names nothing is dropped too, so that the
 // acknowledgment does not tell the two apart.
 func (s *Set) narrowSubscription(ctx context.Context, c *dispatch.Call, subscription *dispatch.Subscription) error {
-	who, granted := s.viewer(ctx, c), &subscription.Granted
-	if len(granted.ResourceSubscriptions) > 0 && (who.view.HasRule() || slices.ContainsFunc(who.view.Entries, (*entry).Guarded)) {
+	r, granted := s.resolver(ctx, c), &subscription.Granted
+	if len(granted.ResourceSubscriptions) > 0 && (r.view.HasRule() || slices.ContainsFunc(r.view.Entries, (*entry).Guarded)) {
 		granted.ResourceSubscriptions = slices.DeleteFunc(slices.Clone(granted.ResourceSubscriptions), func(uri string) bool {
-			e, _ := who.find(uri)
+			e, _ := r.find(uri)
 			return e == nil || e.Check(ctx, c) != nil
 		})
 	}

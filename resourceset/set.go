@@ -2,6 +2,7 @@ package resourceset
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/internal/sets"
@@ -11,7 +12,10 @@ import (
 
 // A Set is resources that are ready to serve. The zero Set is empty. It is safe for
 // concurrent use, and may change while any number of routers serve it.
-type Set struct{ set sets.Set[served] }
+type Set struct {
+	set   sets.Set[served]
+	index atomic.Pointer[index]
+}
 
 // New returns the set of the entries. The error names every faulty definition
 // and every URI or template that is used twice.
@@ -30,14 +34,6 @@ func Register(r *dispatch.Router, entries ...Entry) *Set {
 	r.AddError(s.Add(entries...))
 	s.Register(r)
 	return s
-}
-
-// NewRouter returns a router for [tables.Core] with the set registered. More
-// handlers may be added to the router.
-func (s *Set) NewRouter(config dispatch.Config) *dispatch.Router {
-	r := dispatch.NewRouter(nil, config)
-	s.Register(r)
-	return r
 }
 
 // Add adds the entries and tells subscribers. If any is faulty, or its URI or template is
@@ -89,7 +85,7 @@ func (s *Set) Definitions() []mcptypes.Resource {
 	return sets.Definitions(s.set.View(), served.definition)
 }
 
-// Warnings returns what is amiss with resources that are served nonetheless. A router
+// Warnings returns the faults that do not keep resources from being served. A router
 // that serves the set reports them to its [dispatch.WireConfig.OnError].
 func (s *Set) Warnings() []error { return s.set.Warnings() }
 

@@ -48,17 +48,17 @@ func (t *Template[Vars]) Definition() (mcptypes.ResourceTemplate, error) {
 func (t *Template[Vars]) Handle(h func(ctx context.Context, c *dispatch.Call, vars Vars) (*mcptypes.ReadResourceResult, error)) Entry {
 	template, err := t.compile()
 	if err != nil {
-		return Entry{sets.Faulty[served](err)}
+		return Entry{entry: sets.Faulty[served](err)}
 	}
 	run := func(ctx context.Context, c *dispatch.Call, texts variables) (*mcptypes.ReadResourceResult, error) {
 		var vars Vars
 		if err := template.binder.Decode(texts, &vars); err != nil {
-			return nil, unfitVariable{err}
+			return nil, badVariable{err}
 		}
 		return h(ctx, c, vars)
 	}
 	item := served{template: &template.definition, pattern: template.pattern, run: run}
-	return Entry{sets.NewEntry(template.definition.URITemplate, item, template.verdict, h != nil)}
+	return Entry{entry: sets.NewEntry(template.definition.URITemplate, item, template.diagnostics, h != nil)}
 }
 
 // Expand returns the URI of one resource. An optional variable that is zero is left
@@ -81,10 +81,10 @@ func (t *Template[Vars]) Read(ctx context.Context, server dispatch.Peer, vars Va
 }
 
 type compiledTemplate struct {
-	definition mcptypes.ResourceTemplate
-	verdict    sets.Verdict
-	pattern    *uritemplate.Template
-	binder     *structs.Binder
+	definition  mcptypes.ResourceTemplate
+	diagnostics sets.Diagnostics
+	pattern     *uritemplate.Template
+	binder      *structs.Binder
 }
 
 func compileTemplateOnce(source string, vars reflect.Type) func() (*compiledTemplate, error) {
@@ -93,7 +93,7 @@ func compileTemplateOnce(source string, vars reflect.Type) func() (*compiledTemp
 
 func compileTemplate(source string, vars reflect.Type) (c *compiledTemplate, err error) {
 	c = new(compiledTemplate)
-	c.verdict, err = sets.Read(&kind, source, &c.definition, func() string { return c.definition.URITemplate })
+	c.diagnostics, err = sets.Read(&kind, source, &c.definition, func() string { return c.definition.URITemplate })
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -67,7 +66,7 @@ func (c *compiled) readOutput(result *mcptypes.CallToolResult, out any) error {
 		return nil
 	case *string:
 		if c.output == nil {
-			*out = strings.Join(texts(result), "\n")
+			*out = result.Text()
 			return nil
 		}
 	}
@@ -87,9 +86,9 @@ func structuredContent(result *mcptypes.CallToolResult) json.RawMessage {
 	if len(result.StructuredContent) > 0 {
 		return result.StructuredContent
 	}
-	for _, text := range slices.Backward(texts(result)) {
-		if json.Valid([]byte(text)) {
-			return json.RawMessage(text)
+	for _, block := range slices.Backward(result.Content) {
+		if text, _ := block.(*mcptypes.TextContent); text != nil && json.Valid([]byte(text.Text)) {
+			return json.RawMessage(text.Text)
 		}
 	}
 	return nil

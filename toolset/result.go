@@ -2,7 +2,6 @@ package toolset
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
@@ -23,17 +22,5 @@ type Error struct {
 
 // Error returns the result's text.
 func (e *Error) Error() string {
-	return cmp.Or(strings.Join(texts(e.Result), "\n"), "the tool failed")
-}
-
-func texts(result *mcptypes.CallToolResult) (all []string) {
-	if result == nil {
-		return nil
-	}
-	for _, block := range result.Content {
-		if text, _ := block.(*mcptypes.TextContent); text != nil {
-			all = append(all, text.Text)
-		}
-	}
-	return all
+	return cmp.Or(e.Result.Text(), "the tool failed")
 }

@@ -63,9 +63,9 @@ func adapt[In, Out any](h func(context.Context, *dispatch.Call, In) (Out, error)
 func (t *untyped) entry(run handler) Entry {
 	tool, err := t.compile()
 	if err != nil {
-		return Entry{sets.Faulty[served](err)}
+		return Entry{entry: sets.Faulty[served](err)}
 	}
-	return Entry{sets.NewEntry(tool.definition.Name, served{tool, run}, tool.verdict, run != nil)}
+	return Entry{entry: sets.NewEntry(tool.definition.Name, served{tool, run}, tool.diagnostics, run != nil)}
 }
 
 func (s served) serve(ctx context.Context, c *dispatch.Call, arguments []byte) (*mcptypes.CallToolResult, error) {

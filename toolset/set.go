@@ -69,7 +69,7 @@ func (s *Set) VisibleIf(rule func(ctx context.Context, c *dispatch.Call, tool *m
 // adding. What their members point to must not be changed.
 func (s *Set) Definitions() []mcptypes.Tool { return sets.Definitions(s.set.View(), served.definition) }
 
-// Warnings returns what is amiss with tools that are served nonetheless. A router
+// Warnings returns the faults that do not keep tools from being served. A router
 // that serves the set reports them to its [dispatch.WireConfig.OnError].
 func (s *Set) Warnings() []error { return s.set.Warnings() }
 
@@ -91,12 +91,11 @@ func (s *Set) Register(r *dispatch.Router) {
 // in that of the names. An output schema that the peer's revision cannot carry is
 // left out. The tools' members must not be changed.
 func (s *Set) List(ctx context.Context, c *dispatch.Call, params *mcptypes.PaginatedRequestParams) (*mcptypes.ListToolsResult, error) {
-	page, err := sets.NewPage[mcptypes.Tool](c, tables.MethodListTools, params)
+	view := s.set.View()
+	page, err := sets.PageOf(ctx, c, view, tables.MethodListTools, params.GetCursor(), served.definition)
 	if err != nil {
 		return nil, err
 	}
-	view := s.set.View()
-	page.Fill(sets.Listed(ctx, c, view, page, served.definition))
 	tools, next := page.Result()
 	list, _ := mcptypes.Downgrade(c.Revision(), &mcptypes.ListToolsResult{Tools: tools, NextCursor: next, CacheScope: view.Scope()})
 	return list, nil

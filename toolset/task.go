@@ -32,9 +32,9 @@ func (e Entry) AsTask(runner *tasks.Runner) Entry {
 	case tool == nil: // the entry is faulty already
 		return e
 	case runner == nil:
-		return Entry{e.entry.Fail("a nil runner in AsTask")}
+		return Entry{entry: e.entry.Fail("a nil runner in AsTask")}
 	case tool.taskSupport() == mcptypes.TaskSupportForbidden:
-		return Entry{e.entry.Fail(`AsTask with the taskSupport "forbidden"`)}
+		return Entry{entry: e.entry.Fail(`AsTask with the taskSupport "forbidden"`)}
 	}
 	tool := *e.entry.Value.tool // the Tool may have other entries
 	tool.runner = runner

@@ -56,8 +56,8 @@ func Define[In, Out any](definition string) *Tool[In, Out] {
 	return &Tool[In, Out]{untyped{source: definition, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out]()}}
 }
 
-// DefineFunc is like [Define] for a definition that is built in Go. It calls
-// build once, when the tool is first used.
+// DefineFunc is like [Define] for a definition that is built in Go, with schemas of
+// your own. It calls build once, when the tool is first used.
 func DefineFunc[In, Out any](build func() (mcptypes.Tool, error)) *Tool[In, Out] {
 	t := Define[In, Out]("")
 	if build != nil {
@@ -104,7 +104,7 @@ func sourceOf(build func() (mcptypes.Tool, error)) (string, error) {
 
 type compiled struct {
 	definition    mcptypes.Tool
-	verdict       sets.Verdict
+	diagnostics   sets.Diagnostics
 	input, output *validate.Schema // output may be nil
 	in, out       *binding.Binding
 	headers       *headers.Bindings
@@ -116,7 +116,7 @@ var trustedSchemaLimits = validate.Limits{SchemaBytes: codec.DefaultMaxBytes, Sc
 
 func compile(source string, in, out reflect.Type) (c *compiled, err error) {
 	c = new(compiled)
-	c.verdict, err = sets.Read(&kind, source, &c.definition, func() string { return c.definition.Name })
+	c.diagnostics, err = sets.Read(&kind, source, &c.definition, func() string { return c.definition.Name })
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (c *compiled) compileSchema(member string, schema []byte, t reflect.Type, r
 		return nil, nil, c.schemaFault(member, err)
 	}
 	for _, mismatch := range mismatches {
-		c.verdict.Warnings = append(c.verdict.Warnings, c.schemaFault(member, errors.New(mismatch)))
+		c.diagnostics.Warnings = append(c.diagnostics.Warnings, c.schemaFault(member, errors.New(mismatch)))
 	}
 	return validator, bound, nil
 }

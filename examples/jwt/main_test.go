@@ -58,7 +58,7 @@ func TestTokens(t *testing.T) {
 		if status, ok := errors.AsType[*streamable.StatusError](err); ok {
 			got = strconv.Itoa(status.StatusCode)
 		} else if err == nil {
-			got = result.Content[0].(*mcptypes.TextContent).Text
+			got = result.Text()
 		}
 		if got != c.want {
 			t.Errorf("with %q for %q: got %s, want %s", c.new, c.old, got, c.want)

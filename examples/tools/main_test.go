@@ -49,13 +49,13 @@ func Example() {
 			if err != nil {
 				log.Fatal(err)
 			}
-			fmt.Println(task.Contents[0].(*mcptypes.TextResourceContents).Text)
+			fmt.Println(task.Text())
 		}
 		plan, err := todo.PlanPrompt.Get(ctx, client, todo.PlanPromptArgs{Goal: "a garden"})
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(rev, plan.Messages[0].Content.(*mcptypes.TextContent).Text)
+		fmt.Println(rev, plan.Text())
 		client.Close()
 	}
 	// Output:

@@ -78,6 +78,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(result.Content[0].(*mcptypes.TextContent).Text)
+	fmt.Println(result.Text())
 	// Output: baked
 }

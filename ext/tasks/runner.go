@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"runtime"
 	"slices"
 	"sync"
@@ -214,10 +213,5 @@ func (r *Runner) Shutdown(ctx context.Context) error {
 }
 
 func report(ctx context.Context, router *dispatch.Router, id string, err error) {
-	err = fmt.Errorf("tasks: task %s: %w", id, err)
-	if router.OnError != nil {
-		router.OnError(ctx, err)
-	} else {
-		log.Print(err)
-	}
+	router.OnError(ctx, fmt.Errorf("tasks: task %s: %w", id, err))
 }

@@ -17,14 +17,14 @@ import (
 // would drop a faulty member that it does not know, and so hide the mistake.
 const baseline = eras.V20260728
 
-// A Verdict is what is amiss with a definition that can be served.
-type Verdict struct {
+// Diagnostics are the faults of a definition that can still be served.
+type Diagnostics struct {
 	Warnings  []error
 	refusedBy []eras.Revision
 }
 
-// A refusal is the warning that a definition is left out at one revision.
-type refusal struct {
+// A revisionWarning says that a definition is left out at one revision.
+type revisionWarning struct {
 	error
 	revision eras.Revision
 }
@@ -34,7 +34,7 @@ type refusal struct {
 // new member, stops no program: the definition is left out there, with a warning.
 //
 // The function names the definition, once it has been read.
-func Read[D codec.Value](kind *Kind, source string, into D, name func() string) (Verdict, error) {
+func Read[D codec.Value](kind *Kind, source string, into D, name func() string) (Diagnostics, error) {
 	var compact bytes.Buffer
 	var unreadable map[eras.Revision]error
 	err := json.Compact(&compact, textfile.Decode([]byte(source)))
@@ -42,18 +42,18 @@ func Read[D codec.Value](kind *Kind, source string, into D, name func() string) 
 		unreadable, err = readNewest(compact.Bytes(), into)
 	}
 	if err != nil {
-		return Verdict{}, fmt.Errorf("%s: the definition %.60q: %w", kind.Package, source, err)
+		return Diagnostics{}, fmt.Errorf("%s: the definition %.60q: %w", kind.Package, source, err)
 	}
-	var v Verdict
+	var found Diagnostics
 	for _, rev := range eras.All() {
 		downgraded, _ := mcptypes.Downgrade(rev, into)
 		_, unsendable := codec.Marshal(rev, downgraded)
 		if cause := cmp.Or(unreadable[rev], unsendable); cause != nil {
-			v.refusedBy = append(v.refusedBy, rev)
-			v.Warnings = append(v.Warnings, refusal{fmt.Errorf("%s: the %s %q is not served at %s: %w", kind.Package, kind.Noun, name(), rev, cause), rev})
+			found.refusedBy = append(found.refusedBy, rev)
+			found.Warnings = append(found.Warnings, revisionWarning{fmt.Errorf("%s: the %s %q is not served at %s: %w", kind.Package, kind.Noun, name(), rev, cause), rev})
 		}
 	}
-	return v, nil
+	return found, nil
 }
 
 // readNewest returns the error of each revision that is newer than the one it read at.

@@ -28,13 +28,21 @@ func kindOf[V Item]() *Kind {
 	return zero.Kind()
 }
 
+// AnyEntry is the Entry type of any of the three packages, each of which embeds a [Marker].
+type AnyEntry interface{ isEntry() }
+
+// A Marker makes a struct an [AnyEntry], and adds nothing to its exported API.
+type Marker struct{}
+
+func (Marker) isEntry() {}
+
 // An Entry is an item with its options. Its methods return changed copies.
 type Entry[V Item] struct {
 	Key   string
 	Value V
-	Verdict
+	Diagnostics
 
-	made       bool
+	made       bool // by NewEntry
 	err        error
 	place      int // in the order of adding
 	visible    func(context.Context, *dispatch.Call) bool
@@ -43,8 +51,8 @@ type Entry[V Item] struct {
 }
 
 // NewEntry returns an entry for an item that has a handler, or else a faulty one.
-func NewEntry[V Item](key string, value V, verdict Verdict, hasHandler bool) Entry[V] {
-	e := Entry[V]{Key: key, Value: value, Verdict: verdict, made: true}
+func NewEntry[V Item](key string, value V, diagnostics Diagnostics, hasHandler bool) Entry[V] {
+	e := Entry[V]{Key: key, Value: value, Diagnostics: diagnostics, made: true}
 	if !hasHandler {
 		return e.Fail("a nil handler")
 	}
@@ -55,7 +63,7 @@ func NewEntry[V Item](key string, value V, verdict Verdict, hasHandler bool) Ent
 func Faulty[V Item](err error) Entry[V] { return Entry[V]{err: err} }
 
 // Fail adds a fault, which is a phrase that "for the tool" can follow. An entry
-// that was never made keeps its own fault, of which this would be an echo.
+// from [Faulty] keeps only its first fault, which is the cause of any other.
 func (e Entry[V]) Fail(format string, args ...any) Entry[V] {
 	if kind := kindOf[V](); e.made {
 		e.err = errors.Join(e.err, fmt.Errorf("%s: %s for the %s %q", kind.Package, fmt.Sprintf(format, args...), kind.Noun, e.Key))

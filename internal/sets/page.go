@@ -9,7 +9,6 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/internal/peertext"
-	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -27,13 +26,13 @@ type Page[D any] struct {
 
 type keyed[D any] struct {
 	key        string
-	definition D
+	definition *D
 }
 
-// NewPage returns the empty page that a request for the named list asks for.
-func NewPage[D any](c *dispatch.Call, list string, params *mcptypes.PaginatedRequestParams) (*Page[D], error) {
+// NewPage returns the empty page of the named list that a cursor, or "", asks for.
+func NewPage[D any](c *dispatch.Call, list, cursor string) (*Page[D], error) {
 	p := &Page[D]{prefix: "1 " + list + " ", size: c.PageSize()}
-	if cursor := params.GetCursor(); cursor != "" {
+	if cursor != "" {
 		text, err := base64.RawURLEncoding.DecodeString(cursor)
 		last, ok := strings.CutPrefix(string(text), p.prefix)
 		if err != nil || !ok {
@@ -48,7 +47,7 @@ func (p *Page[D]) sorted() bool { return p.size > 0 || p.From != "" }
 
 // Fill takes as much as could be needed from a source of keys and definitions,
 // which starts at From and is in the order of its keys if the list is paged.
-func (p *Page[D]) Fill(source iter.Seq2[string, D]) {
+func (p *Page[D]) Fill(source iter.Seq2[string, *D]) {
 	taken := 0
 	for key, definition := range source {
 		p.items = append(p.items, keyed[D]{key, definition})
@@ -70,7 +69,7 @@ func (p *Page[D]) Result() (definitions []D, next *string) {
 	}
 	definitions = make([]D, len(items))
 	for i := range items {
-		definitions[i] = items[i].definition
+		definitions[i] = *items[i].definition
 	}
 	return definitions, next
 }

@@ -2,7 +2,6 @@ package sets
 
 import (
 	"context"
-	"log"
 	"slices"
 	"sync"
 	"weak"
@@ -57,14 +56,11 @@ func (rs *routers) report(errs ...error) {
 	}
 }
 
+// report leaves out the warnings about revisions that r does not serve.
 func report(r *dispatch.Router, errs []error) {
 	for _, err := range errs {
-		switch refused, isRefusal := err.(refusal); {
-		case isRefusal && !slices.Contains(r.Revisions(), refused.revision):
-		case r.OnError != nil:
+		if w, ok := err.(revisionWarning); !ok || slices.Contains(r.Revisions(), w.revision) {
 			r.OnError(context.Background(), err)
-		default:
-			log.Print(err)
 		}
 	}
 }

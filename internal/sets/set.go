@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/tables"
 )
 
 // A Set is entries by key. The zero Set is empty, and it is safe for concurrent use.
@@ -144,7 +145,8 @@ func (s *Set[V]) Warnings() (warnings []error) {
 
 // Attach has r advertise and send the set's changes, and report its warnings.
 func (s *Set[V]) Attach(r *dispatch.Router) {
-	r.DeclareChange(kindOf[V]().Changed)
+	changed, _ := r.Table().Lookup(kindOf[V]().Changed.Method(), slices.Max(r.Revisions()), tables.Server)
+	r.DeclareCapability(changed.Capability.Path)
 	s.attach(r)
 	report(r, s.Warnings())
 }

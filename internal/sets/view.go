@@ -3,7 +3,6 @@ package sets
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/dispatch"
@@ -48,21 +47,26 @@ func (v *View[V]) Scope() *mcptypes.CacheScope {
 	return nil
 }
 
-// Listed yields what the page may hold of the entries that the call may see.
-// The function gives an entry's definition, or nil if it is in another list.
-func Listed[V Item, D any](ctx context.Context, c *dispatch.Call, v *View[V], p *Page[D], definition func(V) *D) iter.Seq2[string, D] {
+// PageOf returns the page of a list that a cursor asks for, filled with the entries
+// that the call may see. The function gives an entry's definition, or nil if it is in another list.
+func PageOf[V Item, D any](ctx context.Context, c *dispatch.Call, v *View[V], list, cursor string, definition func(V) *D) (*Page[D], error) {
+	p, err := NewPage[D](c, list, cursor)
+	if err != nil {
+		return nil, err
+	}
 	entries := v.Entries
 	if p.sorted() {
 		start, _ := v.search(p.From)
 		entries = v.ByKey[start:]
 	}
-	return func(yield func(string, D) bool) {
+	p.Fill(func(yield func(string, *D) bool) {
 		for _, e := range entries {
-			if d := definition(e.Value); d != nil && v.Shows(ctx, c, e) && !yield(e.Key, *d) {
+			if d := definition(e.Value); d != nil && v.Shows(ctx, c, e) && !yield(e.Key, d) {
 				return
 			}
 		}
-	}
+	})
+	return p, nil
 }
 
 // Definitions returns those that the function gives, in the order of adding.

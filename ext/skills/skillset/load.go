@@ -61,11 +61,13 @@ func (l *loader) fail(name string, err error) {
 	l.faults = append(l.faults, fmt.Errorf("skillset: %s: %w", name, err))
 }
 
+// authorityEscaper escapes what has a meaning in the first segment, which is the authority.
+var authorityEscaper = strings.NewReplacer(":", "%3A", "@", "%40")
+
 func (l *loader) uri(name string) string {
 	segments := strings.Split(name, "/")
 	for i, segment := range segments {
-		// In the first segment, which is the authority, these two have a meaning.
-		segments[i] = strings.NewReplacer(":", "%3A", "@", "%40").Replace(url.PathEscape(segment))
+		segments[i] = authorityEscaper.Replace(url.PathEscape(segment))
 	}
 	return l.base + strings.Join(segments, "/")
 }

@@ -98,14 +98,14 @@ func (s *Set) ReadDirectory(_ context.Context, c *dispatch.Call, p *skills.ReadR
 
 // pageOf returns the part of a sorted list that a cursor asks for.
 func pageOf[T any](c *dispatch.Call, list, cursor string, sorted []T, key func(T) string) (items []T, next *string, err error) {
-	page, err := sets.NewPage[T](c, list, &mcptypes.PaginatedRequestParams{Cursor: &cursor})
+	page, err := sets.NewPage[T](c, list, cursor)
 	if err != nil {
 		return nil, nil, err
 	}
 	first, _ := slices.BinarySearchFunc(sorted, page.From, func(item T, from string) int { return strings.Compare(key(item), from) })
-	page.Fill(func(yield func(string, T) bool) {
-		for _, item := range sorted[first:] {
-			if !yield(key(item), item) {
+	page.Fill(func(yield func(string, *T) bool) {
+		for i := first; i < len(sorted); i++ {
+			if !yield(key(sorted[i]), &sorted[i]) {
 				return
 			}
 		}

@@ -66,7 +66,7 @@ func (t *Template) Match(uri string) (map[string][]string, bool) {
 	if at == nil {
 		return nil, false
 	}
-	var found []finding
+	var found []match
 	for i, u := range t.captures {
 		start, end := at[2*i+2], at[2*i+3]
 		switch {
@@ -77,27 +77,27 @@ func (t *Template) Match(uri string) (map[string][]string, bool) {
 				return nil, false
 			}
 		case u.list:
-			found = append(found, finding{u, strings.Split(uri[start:end], separator(u.operator))})
+			found = append(found, match{u, strings.Split(uri[start:end], separator(u.operator))})
 		default:
-			found = append(found, finding{u, []string{uri[start:end]}})
+			found = append(found, match{u, []string{uri[start:end]}})
 		}
 	}
-	return settle(found)
+	return decodeValues(found)
 }
 
-// A finding is the text that stands in a URI for one use of a variable.
-type finding struct {
+// A match is the text that stands in a URI for one use of a variable.
+type match struct {
 	use
 	items []string
 }
 
 // findPairs adds name=value pairs. It refuses a name that the template lacks, and
 // a second value for a variable that is no list.
-func (t *Template) findPairs(found []finding, operator, pairs string) ([]finding, bool) {
+func (t *Template) findPairs(found []match, operator, pairs string) ([]match, bool) {
 	for pair := range strings.SplitSeq(pairs, separator(operator)) {
 		name, value, _ := strings.Cut(pair, "=")
 		isIt := func(u use) bool { return u.name == name && separator(u.operator) == separator(operator) }
-		declared, earlier := slices.IndexFunc(t.uses, isIt), slices.IndexFunc(found, func(f finding) bool { return isIt(f.use) })
+		declared, earlier := slices.IndexFunc(t.uses, isIt), slices.IndexFunc(found, func(f match) bool { return isIt(f.use) })
 		switch {
 		case pair == "":
 		case declared < 0, earlier >= 0 && !found[earlier].list:
@@ -105,14 +105,14 @@ func (t *Template) findPairs(found []finding, operator, pairs string) ([]finding
 		case earlier >= 0:
 			found[earlier].items = append(found[earlier].items, value)
 		default:
-			found = append(found, finding{t.uses[declared], []string{value}})
+			found = append(found, match{t.uses[declared], []string{value}})
 		}
 	}
 	return found, true
 }
 
-// settle decodes the findings, and checks that those of one variable agree.
-func settle(found []finding) (map[string][]string, bool) {
+// decodeValues decodes the matches, and checks that those of one variable agree.
+func decodeValues(found []match) (map[string][]string, bool) {
 	values := make(map[string][]string, len(found))
 	for _, f := range found {
 		for i, item := range f.items {
