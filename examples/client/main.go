@@ -23,7 +23,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/cli/signin"
+	"github.com/mcpwire/mcpwire/ext/auth/oauth"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/sse"
@@ -35,7 +35,7 @@ type options struct {
 	revisions []eras.Revision
 	tool      string
 	arguments string
-	oauth     signin.Flags
+	oauth     bool
 }
 
 func main() {
@@ -47,7 +47,7 @@ func main() {
 	})
 	flag.StringVar(&opts.tool, "call", "", "call this `tool` instead of listing them")
 	flag.StringVar(&opts.arguments, "args", "{}", "the tool's arguments, as a JSON `object`")
-	opts.oauth.Add(flag.CommandLine)
+	flag.BoolVar(&opts.oauth, "oauth", false, "sign in with a browser if the server at the URL asks")
 	timeout := flag.Duration("timeout", 5*time.Minute, "give up after this `duration`")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: client [flags] (URL | COMMAND [ARG...])")
@@ -70,22 +70,18 @@ func main() {
 }
 
 func run(ctx context.Context, opts options, out, prompts io.Writer) error {
-	url := ""
-	if strings.Contains(opts.server[0], "://") {
-		url = opts.server[0]
-	}
-	if err := opts.oauth.Check(url, nil); err != nil {
-		return err
-	}
 	var httpOpts sse.CarrierOptions
-	if opts.oauth.Enabled {
-		// Your own program would use oauth.NewTransport and oauth.ListenLoopback, as this does.
-		session, err := opts.oauth.Start(ctx, url, nil, prompts)
+	if opts.oauth {
+		browser, err := oauth.ListenLoopback(0, func(url string) { printLine(prompts, "To sign in, open this URL in a browser:\n%s", url) })
 		if err != nil {
 			return err
 		}
-		defer session.Close()
-		httpOpts.Client = &http.Client{Transport: session}
+		defer browser.Close()
+		transport, err := oauth.NewTransport(opts.server[0], oauth.Config{ClientName: "client", RedirectURL: browser.RedirectURL(), Authorize: browser.Authorize})
+		if err != nil {
+			return err
+		}
+		httpOpts.Client = &http.Client{Transport: transport}
 	}
 	carrier, err := dial(opts.server, httpOpts)
 	if err != nil {

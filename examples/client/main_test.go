@@ -56,6 +56,6 @@ func TestSignInOverSSE(t *testing.T) {
 	}
 	opts := options{server: []string{authtest.NewIssuer(t).Protect(t, handler)}, tool: "echo", arguments: `{"text":"hi"}`}
 	expect(t, opts, "", "401")
-	opts.oauth.Enabled = true
+	opts.oauth = true
 	expect(t, opts, "hi\n", "")
 }

@@ -23,7 +23,8 @@ func main() {
 		log.Fatal(err)
 	}
 	err = p.ServeStdio(context.Background())
-	if p.Close(); err != nil {
+	p.Close()
+	if err != nil {
 		log.Fatal(err)
 	}
 }

@@ -15,10 +15,8 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
-	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire"
 	"github.com/mcpwire/mcpwire/ext/auth/bearer"
-	"github.com/mcpwire/mcpwire/mcptypes"
-	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
@@ -41,10 +39,8 @@ func newHandler(resource, issuer, jwks string) (http.Handler, error) {
 	if err != nil || issuer == "" || jwks == "" {
 		return nil, errors.New("-resource, -issuer and -jwks must be URLs")
 	}
-	router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "jwt", Version: "1"}})
-	dispatch.Handle(router, tables.ListTools, listTools)
-	dispatch.Handle(router, tables.CallTool, whoAmI)
-	handler, err := streamable.NewHandler(router, streamable.Options{Hosts: []string{public.Hostname()}})
+	server := mcpwire.NewServer("jwt", "1.0.0", mcpwire.Config{}, mcpwire.Tool("whoami", "Names the user.", whoAmI))
+	handler, err := streamable.NewHandler(server.Router, streamable.Options{Hosts: []string{public.Hostname()}})
 	if err != nil {
 		return nil, err
 	}
@@ -76,17 +72,9 @@ func verifyJWT(issuer, jwks string) func(context.Context, string) (*bearer.Token
 	}
 }
 
-func listTools(context.Context, *dispatch.Call, *mcptypes.PaginatedRequestParams) (*mcptypes.ListToolsResult, error) {
-	return &mcptypes.ListToolsResult{Tools: []mcptypes.Tool{{Name: "whoami", InputSchema: []byte(`{"type":"object"}`)}}}, nil
-}
-
-func whoAmI(ctx context.Context, _ *dispatch.Call, p *mcptypes.CallToolRequestParams) (*mcptypes.CallToolResult, error) {
-	if p.Name != "whoami" {
-		return nil, dispatch.Errorf(tables.CodeInvalidParams, "there is no such tool")
-	}
+func whoAmI(ctx context.Context, _ *mcpwire.Call, _ struct{}) (string, error) {
 	if err := bearer.Require(ctx, "profile"); err != nil {
-		return nil, err
+		return "", err
 	}
-	user := bearer.FromContext(ctx).Subject
-	return &mcptypes.CallToolResult{Content: []mcptypes.ContentBlock{&mcptypes.TextContent{Text: user}}}, nil
+	return bearer.FromContext(ctx).Subject, nil
 }
