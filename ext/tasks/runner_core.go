@@ -88,7 +88,7 @@ func (h coreHandler) result(ctx context.Context, c *dispatch.Call, p *mcptypes.G
 			rec, err = h.askClient(ctx, c, rec.Task)
 			continue
 		}
-		err = h.runner.watch(ctx, c.Router(), p.TaskID, readOnly, func(latest *record) bool {
+		err = h.runner.waitUntil(ctx, c.Router(), p.TaskID, readOnly, func(latest *record) bool {
 			rec = latest
 			return rec.Task.Status != StatusWorking
 		})
@@ -115,7 +115,7 @@ func (h coreHandler) askClient(ctx context.Context, c *dispatch.Call, task *Deta
 	defer withdraw()
 	go func() {
 		defer withdraw() // once the question is no longer open, as when the task is cancelled
-		_ = h.runner.watch(asking, c.Router(), task.TaskID, readOnly, func(rec *record) bool { return rec.Task.InputRequests[key] == nil })
+		_ = h.runner.waitUntil(asking, c.Router(), task.TaskID, readOnly, func(rec *record) bool { return rec.Task.InputRequests[key] == nil })
 	}()
 	answer, err := request(asking, c, task.TaskID, task.InputRequests[key])
 	switch {

@@ -28,7 +28,7 @@ func (h extensionHandler) Update(ctx context.Context, c *dispatch.Call, p *Updat
 	return new(UpdateTaskResult), err
 }
 
-// Cancel finds no fault with a task that has ended.
+// Cancel succeeds for a task that has ended too.
 func (h extensionHandler) Cancel(ctx context.Context, c *dispatch.Call, p *CancelTaskRequestParams) (*CancelTaskResult, error) {
 	_, err := h.runner.changeFor(ctx, c, p.TaskID, (*record).cancel)
 	return new(CancelTaskResult), err

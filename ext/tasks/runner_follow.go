@@ -61,11 +61,11 @@ func (r *Runner) follow(router *dispatch.Router, s *dispatch.Subscription, rec *
 	})
 }
 
-// relayChanges passes on the changes that other replicas make. Its followers never
-// wait in vain: they hear that the task has ended or is gone, or their streams end.
+// relayChanges passes on the changes that other replicas make. When it returns,
+// the followers have been told that the task has ended or is gone, or their streams have ended.
 func (r *Runner) relayChanges(ctx context.Context, router *dispatch.Router, f *followed, last *record) {
 	fs, id := &r.followers, last.Task.TaskID
-	err := r.watch(ctx, router, id, readOnly, func(rec *record) bool {
+	err := r.waitUntil(ctx, router, id, readOnly, func(rec *record) bool {
 		last = rec
 		fs.notify(ctx, rec)
 		return rec.Task.Status.Terminal()

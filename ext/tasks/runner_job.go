@@ -100,9 +100,9 @@ func (j *job) abort(cause error) {
 }
 
 // supervise renews the lease and stores the progress. It stops the work once the
-// task has ended, by whatever replica, or once the others must take it for dead.
+// task has ended, by whatever replica, or once its lease cannot be renewed.
 func (j *job) supervise() {
-	err := j.runner.watch(j.ctx, j.router, j.id, j.refresh, func(rec *record) bool {
+	err := j.runner.waitUntil(j.ctx, j.router, j.id, j.refresh, func(rec *record) bool {
 		if rec.Task.Status == StatusCancelled {
 			j.stop(ErrCancelled)
 		}
@@ -157,7 +157,7 @@ func (j *job) ask(ctx context.Context, requests mcptypes.InputRequests) (mcptype
 		return nil, err
 	}
 	responses := mcptypes.InputResponses{}
-	err = j.runner.watch(ctx, j.router, j.id, readOnly, func(rec *record) bool {
+	err = j.runner.waitUntil(ctx, j.router, j.id, readOnly, func(rec *record) bool {
 		for key, answer := range rec.Answers {
 			responses[handlerKeys[key]] = answer
 		}

@@ -17,10 +17,10 @@ type need struct {
 type reason int
 
 const (
-	expiring     reason = iota // so refresh, and do no more
-	refused                    // so refresh if that works, and else get a new grant
-	refusedAgain               // though it was just refreshed
-	lacksScope
+	expiring     reason = iota // the token is about to expire: refresh it, and do no more
+	refused                    // it got a 401: refresh it if that works, and else get a new grant
+	refusedAgain               // it got a 401 though it was just refreshed: get a new grant
+	lacksScope                 // it lacks a scope: get a new grant
 )
 
 // needAfter reports whether a new token may get a better response than the one in s did.

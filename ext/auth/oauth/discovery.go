@@ -77,7 +77,7 @@ func (t *Transport) fetchIssuer(ctx context.Context, issuer string) (*auth.Autho
 	// A local server may have a remote issuer, which must not lead back here.
 	for _, endpoint := range []string{server.GetAuthorizationEndpoint(), server.GetTokenEndpoint(), server.GetRegistrationEndpoint()} {
 		if endpoint != "" {
-			if _, err := checkURL(endpoint, t.guard.reachOf(u)); err != nil {
+			if _, err := checkURL(endpoint, t.guard.limitFor(u)); err != nil {
 				return nil, err
 			}
 		}

@@ -158,14 +158,14 @@ func TestNamesAreCheckedBeforeAProxyIsAsked(t *testing.T) {
 }
 
 func TestReachOfAddress(t *testing.T) {
-	for want, texts := range map[reach]string{
+	for want, texts := range map[addressClass]string{
 		public:    "203.0.113.1 2001:db8::1 64:ff9b::cb00:7101",
 		private:   "10.0.0.1 172.16.0.1 192.168.0.1 100.64.0.1 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::",
 		loopback:  "127.0.0.1 127.1.2.3 ::1 ::ffff:127.0.0.1",
 		forbidden: "169.254.0.1 fe80::1%eth0 0.0.0.0 0.1.2.3 :: ::10.0.0.1 224.0.0.1 255.255.255.255",
 	} {
 		for text := range strings.FieldsSeq(texts) {
-			if got := reachOfAddress(netip.MustParseAddr(text)); got != want {
+			if got := classOfAddress(netip.MustParseAddr(text)); got != want {
 				t.Errorf("%s: got %d, want %d", text, got, want)
 			}
 		}

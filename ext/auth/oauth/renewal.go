@@ -81,9 +81,9 @@ func (t *Transport) obtain(ctx context.Context, n need) error {
 		if err != nil {
 			return err
 		}
-		isNews := stored.Token.AccessToken != s.Token.AccessToken && stored.Token.Valid()
+		isNewer := stored.Token.AccessToken != s.Token.AccessToken && stored.Token.Valid()
 		s = *stored
-		if isNews {
+		if isNewer {
 			t.state.Store(new(s))
 			return nil
 		}

@@ -10,10 +10,10 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 )
 
-// watch applies an edit to a task now, whenever it has changed, and at intervals,
+// waitUntil applies an edit to a task now, whenever it has changed, and at intervals,
 // until done accepts it. It gives up on a store that has failed for a whole lease.
-func (r *Runner) watch(ctx context.Context, router *dispatch.Router, id string, apply edit, done func(*record) bool) error {
-	woken, stop := r.wakers.add(id)
+func (r *Runner) waitUntil(ctx context.Context, router *dispatch.Router, id string, apply edit, done func(*record) bool) error {
+	woken, stop := r.waiters.add(id)
 	defer stop()
 	ticker := time.NewTicker(r.checkInterval())
 	defer ticker.Stop()
@@ -42,14 +42,14 @@ func (r *Runner) watch(ctx context.Context, router *dispatch.Router, id string, 
 	}
 }
 
-// wakers are the goroutines that wait for a task to change.
-type wakers struct {
+// waiters are the goroutines that wait for a task to change.
+type waiters struct {
 	mu     sync.Mutex
 	byTask map[string]map[chan struct{}]bool
 }
 
-func (w *wakers) add(id string) (woken <-chan struct{}, remove func()) {
-	waker := make(chan struct{}, 1)
+func (w *waiters) add(id string) (woken <-chan struct{}, remove func()) {
+	waiter := make(chan struct{}, 1)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.byTask == nil {
@@ -58,23 +58,23 @@ func (w *wakers) add(id string) (woken <-chan struct{}, remove func()) {
 	if w.byTask[id] == nil {
 		w.byTask[id] = map[chan struct{}]bool{}
 	}
-	w.byTask[id][waker] = true
-	return waker, func() {
+	w.byTask[id][waiter] = true
+	return waiter, func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.byTask[id], waker)
+		delete(w.byTask[id], waiter)
 		if len(w.byTask[id]) == 0 {
 			delete(w.byTask, id)
 		}
 	}
 }
 
-func (w *wakers) wake(id string) {
+func (w *waiters) wake(id string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for waker := range w.byTask[id] {
+	for waiter := range w.byTask[id] {
 		select {
-		case waker <- struct{}{}:
+		case waiter <- struct{}{}:
 		default:
 		}
 	}
