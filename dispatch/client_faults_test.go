@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -262,6 +263,33 @@ func TestWaitTellsTheServersEndFromClose(t *testing.T) {
 		next(t, subscriptions).End()
 		wantEqual(t, feed.Wait(), error(dispatch.ErrFeedEnded))
 		feed = must(c.Listen(t.Context(), watching("a:b"), ignore, dispatch.WithFeedEndError()))
+		feed.Close()
+		wantEqual(t, feed.Wait(), nil)
+	})
+}
+
+// withStuckSubscription returns a legacy client with a feed, and a second one whose subscription gets no answer.
+func withStuckSubscription(t *testing.T, config dispatch.ClientConfig) (*dispatch.Client, *dispatch.Feed) {
+	serverConfig := changing()
+	serverConfig.Capabilities.Logging = []byte("{}")
+	r := newPublisher(t, serverConfig)
+	r.OnSubscribe(func(ctx context.Context, _ *dispatch.Call, s *dispatch.Subscription) error {
+		if slices.Contains(s.Requested.ResourceSubscriptions, "a:stuck") {
+			<-ctx.Done()
+		}
+		return nil
+	})
+	c, _ := setting{rev: eras.V20251125}.dial(t, r, config)
+	ignore := func(context.Context, string, codec.Value) {}
+	feed := must(c.Listen(t.Context(), watching("a:b"), ignore))
+	go c.Listen(t.Context(), watching("a:stuck"), ignore)
+	synctest.Wait()
+	return c, feed
+}
+
+func TestAStuckSubscriptionHoldsUpNoOtherFeedsEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, feed := withStuckSubscription(t, dispatch.ClientConfig{})
 		feed.Close()
 		wantEqual(t, feed.Wait(), nil)
 	})

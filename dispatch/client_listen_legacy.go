@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -26,7 +27,7 @@ func (c *Client) listenLegacy(l *link, s *listener) error {
 	}
 	defer l.removeListener(s)
 	var held []string
-	defer func() { c.unwatch(l, held) }()
+	defer func() { c.release(l, held) }()
 	for _, uri := range granted.ResourceSubscriptions {
 		if err := c.watch(s.ctx, l, uri); err != nil {
 			return err
@@ -79,6 +80,23 @@ func (c *Client) watch(ctx context.Context, l *link, uri string) error {
 	}
 	l.watched[uri]++
 	return nil
+}
+
+// release gives up a feed's URIs, but does not wait long: unwatch queues behind
+// another feed's resources/subscribe, which the server may never answer.
+func (c *Client) release(l *link, uris []string) {
+	if len(uris) == 0 {
+		return
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		c.unwatch(l, uris)
+	}()
+	select {
+	case <-done:
+	case <-time.After(bestEffortTimeout):
+	}
 }
 
 // unwatch unsubscribes from the URIs that no feed wants any more.
