@@ -19,20 +19,20 @@ import (
 func NewClient(r *dispatch.Router, config dispatch.ClientConfig) *dispatch.Client {
 	config.Info.Name = cmp.Or(config.Info.Name, "dispatchtest")
 	config.Info.Version = cmp.Or(config.Info.Version, "1")
-	return dispatch.NewClient(r.Table(), &carrier{router: r}, config)
+	c := new(carrier)
+	c.conn = r.NewConn(dispatch.ConnOptions{Send: func(_ context.Context, frame []byte) error {
+		c.receive(frame)
+		return nil
+	}})
+	return dispatch.NewClient(r.Table(), c, config)
 }
 
 type carrier struct {
-	router *dispatch.Router
-	conn   *dispatch.Conn
+	conn    *dispatch.Conn
+	receive func(frame []byte)
 }
 
-func (c *carrier) Start(receive func([]byte), _ func(error)) {
-	c.conn = c.router.NewConn(dispatch.ConnOptions{Send: func(_ context.Context, frame []byte) error {
-		receive(frame)
-		return nil
-	}})
-}
+func (c *carrier) Start(receive func([]byte), _ func(error)) { c.receive = receive }
 
 func (c *carrier) Send(ctx context.Context, out dispatch.Outbound) error {
 	send := func(_ context.Context, frame []byte) error {
@@ -43,11 +43,11 @@ func (c *carrier) Send(ctx context.Context, out dispatch.Outbound) error {
 	if err := ctx.Err(); err != nil {
 		return err // over a network, the reply would not have arrived
 	}
-	if reply.ErrorBody != nil {
-		return fmt.Errorf("dispatchtest: the router refused a frame: %s", reply.ErrorBody)
-	}
-	if reply.Frame != nil {
+	switch {
+	case reply.Frame != nil && out.Receive != nil:
 		out.Receive(reply.Frame)
+	case reply.Frame != nil, reply.ErrorBody != nil: // at most one is set
+		return fmt.Errorf("dispatchtest: the router refused a frame: %s%s", reply.Frame, reply.ErrorBody)
 	}
 	return nil
 }
@@ -55,8 +55,6 @@ func (c *carrier) Send(ctx context.Context, out dispatch.Outbound) error {
 func (*carrier) HTTP() bool { return true }
 
 func (c *carrier) Close() error {
-	if c.conn != nil {
-		c.conn.Close()
-	}
+	c.conn.Close()
 	return nil
 }

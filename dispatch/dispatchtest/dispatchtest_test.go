@@ -2,9 +2,12 @@ package dispatchtest_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 
+	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/dispatch/dispatchtest"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -20,4 +23,14 @@ func TestAWholeConversation(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestANotificationOverTheRoutersLimitIsAnError(t *testing.T) {
+	router := dispatch.NewRouter(nil, dispatch.Config{Wire: dispatch.WireConfig{Options: []codec.Option{codec.MaxBytes(1000)}}})
+	client := dispatchtest.NewClient(router, dispatch.ClientConfig{})
+	defer client.Close()
+	err := client.Notify(t.Context(), "acme/note", new(dispatch.Raw(`{"text":"`+strings.Repeat("x", 1000)+`"}`)))
+	if err == nil || !strings.Contains(err.Error(), "the router refused a frame") {
+		t.Errorf("got %v, want a refusal", err)
+	}
 }
