@@ -79,17 +79,17 @@ func (c *Client) receiveRequest(ctx context.Context, from *source, m *incoming, 
 		params = nil
 	}
 	ctx, observed := c.startIncoming(ctx, &row, id, params, c.carrier.HTTP())
-	t, err := c.admit(ctx, m)
+	run, err := c.admit(ctx, m)
 	if err != nil {
 		observed.refused(err)
 		return
 	}
 	go func() {
 		defer c.answers.release(size)
-		frame, result, err := c.response(t.ctx, &row, id, params, refusal)
-		switch wanted := l.running.finish(t); {
+		frame, result, err := c.response(run.ctx, &row, id, params, refusal)
+		switch wanted := l.running.finish(run); {
 		case !wanted:
-			observed.cancelled(context.Cause(t.ctx))
+			observed.cancelled(context.Cause(run.ctx))
 			return
 		case refusal != nil:
 			observed.refused(refusal)
@@ -124,21 +124,21 @@ func (c *Client) sendResponse(l *link, id jsonrpc.ID, frame []byte) (err error) 
 
 // admit makes room for a server's request. One that finds none gets no response,
 // for that would take room too.
-func (c *Client) admit(ctx context.Context, m *incoming) (task, error) {
+func (c *Client) admit(ctx context.Context, m *incoming) (execution, error) {
 	ok, firstRefusal := c.answers.take(m.size)
 	if !ok {
 		err := fmt.Errorf("dispatch: ignoring the server's requests while %d of them, or %d bytes, are unanswered", defaultCalls, codec.DefaultMaxBytes)
 		if firstRefusal {
 			c.report(ctx, err)
 		}
-		return task{}, err
+		return execution{}, err
 	}
-	t, err := m.link.running.start(ctx, m.ID, 0, taskLimit{count: defaultCalls})
+	run, err := m.link.running.start(ctx, m.ID, 0, executionLimit{count: defaultCalls})
 	if err != nil {
 		c.answers.release(m.size)
 		c.report(ctx, fmt.Errorf("dispatch: ignored the request %s: %w", peertext.Quote(m.Method), err))
 	}
-	return t, err
+	return run, err
 }
 
 // response returns the frame that answers a request, and the result or error in it.

@@ -19,17 +19,6 @@ const (
 	errNotSent constantError = "dispatch: the request was not sent"
 )
 
-// The HTTP statuses that the client acts on. This package does not link net/http.
-const (
-	httpBadRequest       = 400
-	httpNotFound         = 404
-	httpMethodNotAllowed = 405
-	httpGone             = 410
-	httpUnprocessable    = 422
-	httpServerError      = 500
-	httpNotImplemented   = 501
-)
-
 // A statusError is a carrier's error for an HTTP status other than success.
 type statusError interface {
 	error

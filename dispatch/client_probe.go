@@ -51,13 +51,13 @@ func (c *Client) judgeProbe(err error) probeVerdict {
 	switch {
 	case unlisted, isModernCode(code):
 		return notLegacy
-	case !c.carrier.HTTP(), isRejection(status), status == httpNotImplemented:
+	case !c.carrier.HTTP(), isRejection(status), status == statusNotImplemented:
 		return surelyLegacy
 	case status == 0 && (isAboutRequest(code) || undecodable && fault.Cause != codec.CauseSyntax):
 		return surelyLegacy
 	case status == 0 && (code != 0 || undecodable), errors.Is(err, ErrStreamBroken):
 		return maybeLegacy
-	case status == httpServerError, status/100 == 4 && !isAboutAccess(status):
+	case status == statusServerError, status/100 == 4 && !isAboutAccess(status):
 		return maybeLegacy
 	}
 	return notLegacy

@@ -47,7 +47,7 @@ func suggestsStaleLink(l *link, err error) bool {
 	}
 	if refusal, ok := err.(*httpRefusal); ok && refusal.hasID && l.modern() {
 		// These are a modern server's everyday refusals.
-		if code == tables.CodeInvalidParams || code == tables.CodeMethodNotFound && status == httpNotFound || isModernCode(code) {
+		if code == tables.CodeInvalidParams || code == tables.CodeMethodNotFound && status == statusNotFound || isModernCode(code) {
 			return false
 		}
 	}
@@ -57,7 +57,7 @@ func suggestsStaleLink(l *link, err error) bool {
 // isRejection reports a status with which servers turn away a message of the other era, or of no session.
 func isRejection(status int) bool {
 	switch status {
-	case httpBadRequest, httpNotFound, httpMethodNotAllowed, httpGone, httpUnprocessable:
+	case statusBadRequest, statusNotFound, statusMethodNotAllowed, statusGone, statusUnprocessable:
 		return true
 	}
 	return false

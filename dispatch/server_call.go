@@ -52,6 +52,9 @@ func (c *Call) Conn() *Conn { return c.conn }
 // Router returns the Router that serves the call.
 func (c *Call) Router() *Router { return c.conn.router }
 
+// PageSize returns [Config.PageSize], for a handler that pages a list of its own.
+func (c *Call) PageSize() int { return c.conn.router.config.PageSize }
+
 // Principal names the authenticated user, or is empty. It is what
 // [StateConfig.Principal] returns, or else whom ext/auth/bearer let in.
 func (c *Call) Principal(ctx context.Context) string {

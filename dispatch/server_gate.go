@@ -43,11 +43,11 @@ func (j *Job) gate(ctx context.Context, m *jsonrpc.Message) (status int, err err
 	if c.route.onArrival != nil {
 		c.route.onArrival(ctx, c, j.params)
 	}
-	limit := taskLimit{r.config.Limits.Calls, r.config.Limits.CallBytes}
+	limit := executionLimit{r.config.Limits.Calls, r.config.Limits.CallBytes}
 	if c.route.onArrival != nil && m.Kind == jsonrpc.KindNotification {
 		limit.count += min(limit.count, defaultCalls) // a full Conn must still take a cancellation for each call
 	}
-	j.task, err = c.conn.running.start(ctx, m.ID, len(m.Params), limit)
+	j.execution, err = c.conn.running.start(ctx, m.ID, len(m.Params), limit)
 	return statusOK, err
 }
 

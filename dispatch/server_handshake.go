@@ -106,20 +106,20 @@ func (r *Router) onInitialized(ctx context.Context, c *Call, _ codec.Value) {
 	if c.session == nil || !conn.reachable() || conn.legacyStream().lists.Swap(true) {
 		return
 	}
-	t, err := conn.running.start(ctx, jsonrpc.ID{}, 0, taskLimit{count: math.MaxInt})
+	run, err := conn.running.start(ctx, jsonrpc.ID{}, 0, executionLimit{count: math.MaxInt})
 	if err != nil {
 		return // the Conn has closed
 	}
 	// The hooks get a Call of their own, for they may outlast the notification's handler.
-	own := &Call{conn: conn, route: c.route, header: c.header, session: c.session, handshake: c.handshake, send: conn.send, ctx: t.ctx}
+	own := &Call{conn: conn, route: c.route, header: c.header, session: c.session, handshake: c.handshake, send: conn.send, ctx: run.ctx}
 	held := r.holdListChanges(own)
 	subscribe := func() {
 		defer held.release(r)
 		defer own.finish()
-		defer conn.running.finish(t)
-		if own.awaitHandshake(t.ctx) != nil {
+		defer conn.running.finish(run)
+		if own.awaitHandshake(run.ctx) != nil {
 			conn.legacyStream().lists.Store(false)
-		} else if err := r.subscribeToLists(t.ctx, own, held); err != nil && err != errPanicked && t.ctx.Err() == nil {
+		} else if err := r.subscribeToLists(run.ctx, own, held); err != nil && err != errPanicked && run.ctx.Err() == nil {
 			r.report(ctx, fmt.Errorf("dispatch: a legacy peer gets no list changes: %w", err))
 		}
 	}

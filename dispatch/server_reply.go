@@ -20,13 +20,6 @@ type Reply struct {
 	memory *[]byte // from replyMemory, if Frame holds a result
 }
 
-const (
-	statusOK         = 200
-	statusAccepted   = 202
-	statusBadRequest = 400
-	statusNotFound   = 404
-)
-
 // Allocating a large frame costs several times as much as writing it.
 var replyMemory = sync.Pool{New: func() any { return new(make([]byte, 0, smallFrame)) }}
 

@@ -120,7 +120,7 @@ func (r *Router) checkConfig() {
 
 func (r *Router) fail(err error) {
 	if err != nil {
-		r.setupErr = errors.Join(r.setupErr, fmt.Errorf("dispatch: %w", err))
+		r.AddError(fmt.Errorf("dispatch: %w", err))
 	}
 }
 

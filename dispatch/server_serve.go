@@ -62,11 +62,11 @@ func (conn *Conn) Accept(ctx context.Context, in Inbound) *Job {
 
 // A Job is a frame that has been accepted. It must be run, once.
 type Job struct {
-	call     Call
-	task     task
-	params   codec.Value
-	paramsAt eras.Revision // at which params were read before the gate, if they were
-	observed *observation
+	call      Call
+	execution execution
+	params    codec.Value
+	paramsAt  eras.Revision // at which params were read before the gate, if they were
+	observed  *observation
 
 	// handleOnce stands in for handle where another goroutine may get to it first.
 	handleOnce func()
@@ -131,7 +131,7 @@ func (j *Job) accept(ctx context.Context, m *jsonrpc.Message, malformed error) {
 // depend on it or none of the user's code is involved.
 func (j *Job) schedule() {
 	c := &j.call
-	c.ctx = j.task.ctx
+	c.ctx = j.execution.ctx
 	if !c.id.IsZero() {
 		c.ctx = j.startObserving(c.ctx, c.Method())
 	}
@@ -141,7 +141,7 @@ func (j *Job) schedule() {
 	case method == tables.MethodSubscribe, method == tables.MethodUnsubscribe:
 		j.queue()
 	case c.route.builtin && c.id.IsZero() && len(c.conn.router.middleware) == 0:
-		c.conn.running.finish(j.task) // onArrival has done all there is to do
+		c.conn.running.finish(j.execution) // onArrival has done all there is to do
 		j.settle(Reply{Status: statusAccepted})
 	}
 }
@@ -195,7 +195,7 @@ func (j *Job) run() {
 	}
 	c, ctx, err := &j.call, j.call.ctx, j.err
 	cause := context.Cause(ctx)
-	wanted := c.conn.running.finish(j.task)
+	wanted := c.conn.running.finish(j.execution)
 	c.finish()
 	switch {
 	case c.id.IsZero():

@@ -19,7 +19,8 @@ func (r *Router) AddError(err error) {
 	}
 }
 
-// SetFindTool sets [Config.FindTool], unless the Config had one.
+// SetFindTool sets [Config.FindTool], unless the Config had one. It is for tools
+// that are added to a router which other code has made.
 func (r *Router) SetFindTool(find func(ctx context.Context, c *Call, name string) (*mcptypes.Tool, error)) {
 	if r.config.FindTool == nil {
 		r.config.FindTool = find
@@ -61,6 +62,3 @@ func (r *Router) AddRows(change tables.Change) {
 		}
 	}
 }
-
-// PageSize returns [Config.PageSize].
-func (c *Call) PageSize() int { return c.conn.router.config.PageSize }

@@ -32,10 +32,10 @@ var cases = []struct{ missing, file, before, insert string }{
 		v.Preview = each("/preview", v.Preview, d.contentBlock)
 	`},
 	{"ColorSchema cannot be sent", "internal/tests/gaps/downgrade_test.go", `"ToolResultContent",`, `"ColorSchema", `},
-	{"a ColorSchema takes any answer", "dispatch/server_answer.go", "case *mcptypes.NumberSchema:", `case *mcptypes.ColorSchema:
+	{"a ColorSchema takes any answer", "dispatch/server_form.go", "case *mcptypes.NumberSchema:", `case *mcptypes.ColorSchema:
 		return checkString(new(mcptypes.StringSchema), value)
 	`},
-	{"the format time takes any answer", "dispatch/server_answer.go", "case mcptypes.StringFormatDate:", `case mcptypes.StringFormatTime:
+	{"the format time takes any answer", "dispatch/server_form.go", "case mcptypes.StringFormatDate:", `case mcptypes.StringFormatTime:
 		_, err = time.Parse(time.TimeOnly, text)
 	`},
 	{"the log level trace", "dispatch/server_call_notify.go", "mcptypes.LoggingLevelDebug,", "mcptypes.LoggingLevelTrace, "},

@@ -77,7 +77,7 @@ func sampleOf(t *testing.T, typeName string) []byte {
 func TestEveryFilterHasATopic(t *testing.T) {
 	for _, change := range features.Changes {
 		if change.Flag == nil && change.Method != tables.MethodResourceUpdated {
-			t.Errorf("the filter for %s is no boolean: add its case to topicsOf and topicOf in dispatch/server_publish.go and to grant in dispatch/server_subscription.go, and then here", change.Method)
+			t.Errorf("the filter for %s is no boolean: add its case to topicsOf and topicOf in dispatch/topics.go and to grant in dispatch/server_subscription.go, and then here", change.Method)
 		}
 	}
 }
@@ -107,12 +107,12 @@ func refusesSome(field mcptypes.PrimitiveSchemaDefinition, answers ...mcptypes.E
 func TestEveryFieldOfAFormIsChecked(t *testing.T) {
 	for field := range each[mcptypes.PrimitiveSchemaDefinition](t) {
 		if !refusesSome(field, mcptypes.BoolElicitValue(true), mcptypes.StringElicitValue("")) {
-			t.Errorf("a %s takes any answer: add its case to checkField in dispatch/server_answer.go", field.WireType().Name)
+			t.Errorf("a %s takes any answer: add its case to checkField in dispatch/server_form.go", field.WireType().Name)
 		}
 	}
 	for _, name := range new(mcptypes.StringFormat).WireType().Names {
 		if !refusesSome(&mcptypes.StringSchema{Format: new(mcptypes.StringFormat(name.Text))}, mcptypes.StringElicitValue("")) {
-			t.Errorf("the format %s takes any answer: add its case to hasFormat in dispatch/server_answer.go", name.Text)
+			t.Errorf("the format %s takes any answer: add its case to hasFormat in dispatch/server_form.go", name.Text)
 		}
 	}
 }
