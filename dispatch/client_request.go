@@ -159,7 +159,7 @@ func (c *Client) outbound(ctx context.Context, l *link, row *tables.Row, w *wait
 	if err := l.checkExtension(row); err != nil {
 		return out, err
 	}
-	req.sent, err = withMeta(params, func(meta *mcptypes.RequestMetaObject) { c.fillMeta(ctx, l, w, meta) })
+	req.sent, err = c.withOwnMeta(ctx, l, w, params)
 	if err == nil {
 		req.sent, err = typedParams(row, req.sent)
 	}
@@ -171,6 +171,21 @@ func (c *Client) outbound(ctx context.Context, l *link, row *tables.Row, w *wait
 		out.Header, err = c.requestHeader(row, req)
 	}
 	return out, err
+}
+
+// withOwnMeta returns a copy of params whose _meta has what the client says in each request.
+func (c *Client) withOwnMeta(ctx context.Context, l *link, w *waiter, params codec.Value) (codec.Value, error) {
+	call, _ := params.(*mcptypes.CallToolRequestParams)
+	if call == nil || !l.modern() {
+		return withMeta(params, func(meta *mcptypes.RequestMetaObject) { c.fillMeta(ctx, l, w, meta) })
+	}
+	copied, meta := *call, new(mcptypes.RequestMetaObject) // the commonest request, with no reflection
+	if call.Meta != nil {
+		*meta = *call.Meta
+	}
+	c.fillMeta(ctx, l, w, meta)
+	copied.Meta = meta
+	return &copied, nil
 }
 
 func (c *Client) fillMeta(ctx context.Context, l *link, w *waiter, meta *mcptypes.RequestMetaObject) {

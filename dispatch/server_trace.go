@@ -1,10 +1,11 @@
 package dispatch
 
 import (
-	"encoding/json"
+	"bytes"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/codec/genrt"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -18,11 +19,11 @@ func (c *Call) Trace() TraceContext { return TraceContext{c.meta} }
 func traceKeys() []string { return []string{"traceparent", "tracestate", "baggage"} }
 
 // Get returns a key's value, or "" if it has none.
-func (t TraceContext) Get(key string) (value string) {
-	if t.Meta == nil || !slices.Contains(traceKeys(), key) || json.Unmarshal(t.Meta.Extra.Get(key), &value) != nil {
+func (t TraceContext) Get(key string) string {
+	if t.Meta == nil || !slices.Contains(traceKeys(), key) {
 		return ""
 	}
-	return value
+	return rawjson.Text(bytes.TrimSpace(t.Meta.Extra.Get(key)))
 }
 
 // Set sets one of the three keys, if there is a Meta. The protocol reserves no others.
@@ -34,5 +35,11 @@ func (t TraceContext) Set(key, value string) {
 
 // Keys returns the keys that have a value.
 func (t TraceContext) Keys() []string {
-	return slices.DeleteFunc(traceKeys(), func(key string) bool { return t.Get(key) == "" })
+	keys := []string{}
+	for _, key := range traceKeys() {
+		if t.Get(key) != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }

@@ -69,7 +69,8 @@ func NewCarrier(r io.Reader, w io.WriteCloser, opts CarrierOptions) *Carrier {
 // Start has receive called with each line that is not blank, be it a frame or
 // junk, and then fail with the reason why there are no more. For a child that
 // failed, this wraps an [*exec.ExitError]. An error response with the same id
-// stands in for a response that is over the limit.
+// stands in for a response that is over the limit. As with any carrier, receive
+// must not keep the frame.
 func (c *Carrier) Start(receive func(frame []byte), fail func(error)) {
 	conn := c.current.Load()
 	conn.reading.Go(func() { fail(conn.child.exitErrorOr(conn.read(receive))) })

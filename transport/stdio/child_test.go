@@ -150,3 +150,28 @@ func TestMisuse(t *testing.T) {
 		t.Errorf("a frame of two lines: got %v", err)
 	}
 }
+
+// The pipe fills in the middle of a line, so that another goroutine writes the rest.
+func TestLinesStayWholeWhenThePipeIsFull(t *testing.T) {
+	cat, err := exec.LookPath("cat")
+	if err != nil {
+		t.Skip(err)
+	}
+	carrier, err := stdio.Start(exec.Command(cat), stdio.CarrierOptions{})
+	must(t, err)
+	defer carrier.Close()
+	const lines = 40
+	line := func(i int) string { return strings.Repeat(fmt.Sprint(i%10), 1+i*2500) }
+	echoed := make(chan string)
+	carrier.Start(func(frame []byte) { echoed <- string(frame) }, func(error) { close(echoed) })
+	go func() {
+		for i := range lines {
+			carrier.Send(t.Context(), dispatch.Outbound{Frame: []byte(line(i))}) // a failure shows as a missing line
+		}
+	}()
+	for i := range lines {
+		if got := <-echoed; got != line(i) {
+			t.Errorf("line %d has %d bytes, want %d of one digit", i, len(got), len(line(i)))
+		}
+	}
+}

@@ -27,8 +27,8 @@ func newReader(in io.Reader, limit int) *reader {
 	return &reader{in: bufio.NewReaderSize(in, bufferSize), limit: limit}
 }
 
-// next returns the next line that is not blank, which the caller may keep. For
-// one over the limit the error is an [*oversizedLine], and reading may go on.
+// next returns the next line that is not blank, which is good until the next call.
+// For one over the limit the error is an [*oversizedLine], and reading may go on.
 func (r *reader) next() ([]byte, error) {
 	for r.ended == nil {
 		if frame, err := r.line(); err != nil || len(frame) > 0 {
@@ -40,8 +40,10 @@ func (r *reader) next() ([]byte, error) {
 
 func (r *reader) line() ([]byte, error) {
 	const padding = len(byteOrderMark + "\r\n")
-	var line []byte
-	more := true
+	line, more := r.chunk()
+	if more {
+		line = bytes.Clone(line)
+	}
 	for more && len(line)-padding <= r.limit {
 		var chunk []byte
 		chunk, more = r.chunk()

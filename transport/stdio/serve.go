@@ -1,6 +1,7 @@
 package stdio
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -86,7 +87,7 @@ func (s *server) read(ctx context.Context, in *reader) error {
 		case err != nil:
 			return fmt.Errorf("stdio: reading: %w", err)
 		default:
-			s.serve(calls, dispatch.Inbound{Frame: frame})
+			s.serve(calls, dispatch.Inbound{Frame: bytes.Clone(frame)})
 		}
 	}
 }

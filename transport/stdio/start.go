@@ -31,7 +31,7 @@ func (c *Carrier) launch(cmd *exec.Cmd) error {
 		return fmt.Errorf("stdio: starting the server: %w", err)
 	}
 	conn := newConnection(p, p.input, c.opts, func() error { return p.stop(cmp.Or(c.opts.Grace, 2*time.Second)) })
-	conn.child = p
+	conn.child, conn.out.tryWrite = p, tryWriter(p.input)
 	c.current.Store(conn)
 	return nil
 }

@@ -16,6 +16,8 @@ type writer struct {
 	// ctx is done once the writer has been stopped or has failed. Its cause says which.
 	ctx  context.Context
 	stop context.CancelCauseFunc
+	// tryWrite writes without waiting, and returns how much. It is nil if the stream cannot.
+	tryWrite func(p []byte) int
 }
 
 // newWriter returns a writer that the caller must close.
@@ -30,14 +32,22 @@ func newWriter(out io.Writer) *writer {
 	return w
 }
 
-// send is a [dispatch.SendFunc]. It writes on another goroutine, so that the caller
-// can give up on a peer that does not read, and yet never leave half a line behind.
+// send is a [dispatch.SendFunc]. A write that may wait is left to another goroutine, so that
+// the caller can give up on a peer that does not read, and yet never leave half a line behind.
 func (w *writer) send(ctx context.Context, frame []byte) error {
 	if err := w.takeTurn(ctx); err != nil {
 		return err
 	}
-	written := make(chan error, 1)
-	go func() { written <- w.writeAndEndTurn(frame) }()
+	n := 0
+	if w.tryWrite != nil && len(frame) < bufferSize && w.ctx.Err() == nil {
+		line := append(append(w.out.AvailableBuffer(), frame...), '\n')
+		if n = w.tryWrite(line); n == len(line) {
+			<-w.turn
+			return nil
+		}
+	}
+	rest, written := frame[n:], make(chan error, 1)
+	go func() { written <- w.writeAndEndTurn(rest) }()
 	select {
 	case err := <-written:
 		return err
@@ -59,6 +69,11 @@ func (w *writer) write(frame []byte) error {
 func (w *writer) takeTurn(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	select {
+	case w.turn <- struct{}{}: // which spares most contexts their Done channel
+		return nil
+	default:
 	}
 	select {
 	case w.turn <- struct{}{}:
