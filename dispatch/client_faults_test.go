@@ -295,6 +295,13 @@ func TestAStuckSubscriptionHoldsUpNoOtherFeedsEnd(t *testing.T) {
 	})
 }
 
+func TestAStuckSubscriptionHoldsUpNoRequest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, _ := withStuckSubscription(t, dispatch.ClientConfig{LogLevel: mcptypes.LoggingLevelInfo})
+		must(dispatch.Do(t.Context(), c, tables.Ping, nil))
+	})
+}
+
 func TestAFeedSubscribesAgainWithBackOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var refusing atomic.Bool

@@ -25,9 +25,11 @@ type link struct {
 
 	idempotentTools sync.Map // the names that were listed as safe to call twice
 
-	changing chan struct{}         // a lock, held while the session's state changes
-	level    mcptypes.LoggingLevel // what the session was last told
-	watched  map[string]int        // how many feeds want each URI
+	// Two locks, so that a subscription which the server leaves unanswered holds up no request.
+	settingLevel chan struct{}
+	level        mcptypes.LoggingLevel // what the session was last told
+	subscribing  chan struct{}
+	watched      map[string]int // how many feeds want each URI
 
 	mu        sync.Mutex
 	listeners []*listener // the legacy ones
@@ -36,7 +38,10 @@ type link struct {
 
 // newLink returns a link that is not ready, by which the server's frames are read from now on.
 func (c *Client) newLink(rev eras.Revision, declared *mcptypes.ClientCapabilities, session bool) *link {
-	l := &link{Server: Server{Revision: rev}, declared: declared, session: session, changing: make(chan struct{}, 1), watched: map[string]int{}}
+	l := &link{
+		Server: Server{Revision: rev}, declared: declared, session: session,
+		settingLevel: make(chan struct{}, 1), subscribing: make(chan struct{}, 1), watched: map[string]int{},
+	}
 	l.ctx, l.stop = context.WithCancelCause(context.Background())
 	c.link.Store(l)
 	return l

@@ -48,7 +48,7 @@ func (c *Client) listenLegacy(l *link, s *listener) error {
 
 // ensureStream asks again for the session's stream if it was lost, for a feed would hear nothing without it.
 func (c *Client) ensureStream(ctx context.Context, l *link) error {
-	unlock, err := lock(ctx, l.changing)
+	unlock, err := lock(ctx, l.subscribing)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (c *Client) ensureStream(ctx context.Context, l *link) error {
 
 // watch subscribes to a URI, unless another feed has.
 func (c *Client) watch(ctx context.Context, l *link, uri string) error {
-	unlock, err := lock(ctx, l.changing)
+	unlock, err := lock(ctx, l.subscribing)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (c *Client) release(l *link, uris []string) {
 
 // unwatch unsubscribes from the URIs that no feed wants any more.
 func (c *Client) unwatch(l *link, uris []string) {
-	unlock, err := lock(c.ctx, l.changing)
+	unlock, err := lock(c.ctx, l.subscribing)
 	if err != nil {
 		return
 	}

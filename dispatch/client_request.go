@@ -60,7 +60,7 @@ func (c *Client) setLevel(ctx context.Context, l *link, req *request) error {
 	if level == "" || l.modern() || l.Capabilities.Logging == nil {
 		return nil
 	}
-	unlock, err := lock(ctx, l.changing)
+	unlock, err := lock(ctx, l.settingLevel)
 	if err != nil {
 		return err
 	}
