@@ -26,6 +26,8 @@ type Options struct {
 	// MaxSessions limits the open streams, and SessionBytes the memory in which they
 	// keep what their clients said in initialize. Past either, a new one is refused.
 	MaxSessions, SessionBytes int
+	// SessionsPerPrincipal limits the streams of each user who has a name.
+	SessionsPerPrincipal int
 	// MaxBytes limits a request's body.
 	MaxBytes int
 	// KeepAlive is how long a stream may be quiet before it is sent a comment.
@@ -58,7 +60,7 @@ func NewHandler(r *dispatch.Router, opts Options) (*Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sse: %w", err)
 	}
-	return &Handler{router: r, gate: gate, sessions: sessions{gate: gate, byID: map[string]*session{}}}, nil
+	return &Handler{router: r, gate: gate, sessions: sessions{quota: gate.NewQuota(), byID: map[string]*session{}}}, nil
 }
 
 // Drain readies the handler for its server's shutdown, which open streams would

@@ -1,6 +1,7 @@
 package sse
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -67,49 +68,50 @@ func (s *session) awaitReader() {
 
 // sessions is the table of live sessions.
 type sessions struct {
-	gate *httpserver.Gate
-
 	mu       sync.Mutex
 	byID     map[string]*session
-	bytes    int // the sum of the sessions' sizes
+	quota    *httpserver.Quota
 	draining bool
 }
 
 func (t *sessions) add(s *session) *httpserver.Refusal {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	switch {
-	case t.draining:
+	if t.draining {
 		return httpserver.RefuseDraining()
-	case len(t.byID) >= t.gate.MaxSessions:
-		return t.gate.RefuseFull()
 	}
-	t.byID[s.id] = s
-	return nil
+	refused := t.reserve(s, httpserver.Usage{Sessions: 1})
+	if refused == nil {
+		t.byID[s.id] = s
+	}
+	return refused
+}
+
+// reserve needs the lock.
+func (t *sessions) reserve(s *session, more httpserver.Usage) *httpserver.Refusal {
+	refused := cmp.Or(t.quota.CheckSize(s.size+more.Bytes), t.quota.CheckPrincipal(s.principal, more), t.quota.CheckTotal(more))
+	if refused == nil {
+		t.quota.Add(s.principal, more)
+		s.size += more.Bytes
+	}
+	return refused
 }
 
 func (t *sessions) remove(s *session) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.byID, s.id)
-	t.bytes -= s.size
+	t.quota.Add(s.principal, httpserver.Usage{Sessions: -1, Bytes: -s.size})
 }
 
 // resize counts the memory that a session keeps of its initialize.
 func (t *sessions) resize(s *session, size int) *httpserver.Refusal {
-	if refused := t.gate.CheckSessionSize(size); refused != nil {
-		return refused
-	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.bytes-s.size+size > t.gate.SessionBytes {
-		return t.gate.RefuseFull()
+	if t.byID[s.id] != s {
+		return nil // its stream has ended
 	}
-	if t.byID[s.id] == s {
-		t.bytes += size - s.size
-		s.size = size
-	}
-	return nil
+	return t.reserve(s, httpserver.Usage{Bytes: size - s.size})
 }
 
 // join returns the principal's session of that id, which the caller must leave.

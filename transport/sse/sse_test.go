@@ -17,6 +17,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
+	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
 	"github.com/mcpwire/mcpwire/transport/internal/media"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
@@ -97,7 +98,8 @@ func (s *site) awaitSessions(n int) {
 	wiretest.Eventually(s.t, fmt.Sprintf("there are %d sessions", n), func() bool {
 		s.handler.sessions.mu.Lock()
 		defer s.handler.sessions.mu.Unlock()
-		return len(s.handler.sessions.byID) == n && (n > 0 || s.handler.sessions.bytes == 0)
+		whole := httpserver.Usage{Sessions: s.handler.gate.MaxSessions, Bytes: s.handler.gate.SessionBytes}
+		return len(s.handler.sessions.byID) == n && (n > 0 || s.handler.sessions.quota.CheckTotal(whole) == nil)
 	})
 }
 
@@ -136,6 +138,18 @@ func TestRefusals(t *testing.T) {
 	if got := nextData(stream); !strings.Contains(got, `"protocolVersion":"2024-11-05"`) {
 		t.Errorf("the stream's first message is %s", got)
 	}
+}
+
+func TestOneUserCannotHoldEveryStream(t *testing.T) {
+	s := newSite(t, Options{SessionsPerPrincipal: 1})
+	s.expect(200, "GET", "", "", "User", "ada")
+	s.expect(429, "GET", "", "", "User", "ada")
+	for _, user := range []string{"bob", "", ""} {
+		s.expect(200, "GET", "", "", "User", user)
+	}
+	s.http.CloseClientConnections()
+	s.awaitSessions(0)
+	s.expect(200, "GET", "", "", "User", "ada")
 }
 
 func TestAHugeInitializeEndsItsSession(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 	"github.com/mcpwire/mcpwire/transport/internal/httpserver"
 	"github.com/mcpwire/mcpwire/transport/internal/media"
 )
@@ -41,6 +42,10 @@ type Options struct {
 	// said in initialize, and makes room as MaxSessions does. One session may take
 	// a sixteenth of it. The default is 64 MiB.
 	SessionBytes int
+	// SessionsPerPrincipal limits the sessions of each user who has a name, and holds
+	// them to a sixteenth of SessionBytes. A new one then takes the place of the
+	// user's own that has been idle longest. By default there is no such limit.
+	SessionsPerPrincipal int
 	// IdleTimeout ends a session that has had no request or stream open for so
 	// long. The default is 30 minutes.
 	IdleTimeout time.Duration
@@ -78,8 +83,9 @@ func NewHandler(r *dispatch.Router, opts Options) (*Handler, error) {
 		return nil, errors.New("streamable: IdleTimeout must not be negative")
 	}
 	gate, err := httpserver.NewGate(httpserver.Options{
-		Hosts: opts.Hosts, Origins: opts.Origins, Principal: opts.Principal, MaxSessions: opts.MaxSessions,
-		SessionBytes: opts.SessionBytes, MaxBytes: opts.MaxBytes, KeepAlive: opts.KeepAlive, WriteTimeout: opts.WriteTimeout,
+		Hosts: opts.Hosts, Origins: opts.Origins, Principal: opts.Principal,
+		MaxSessions: opts.MaxSessions, SessionBytes: opts.SessionBytes, SessionsPerPrincipal: opts.SessionsPerPrincipal,
+		MaxBytes: opts.MaxBytes, KeepAlive: opts.KeepAlive, WriteTimeout: opts.WriteTimeout,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("streamable: %w", err)
@@ -164,9 +170,23 @@ func (h *Handler) get(out *httpserver.Response, r *http.Request) *httpserver.Ref
 	defer h.sessions.leave(s)
 	ctx, end := context.WithCancel(r.Context())
 	defer end()
-	defer context.AfterFunc(h.ctx, end)()
+	defer h.limitStream(ctx, end)()
 	s.stream.serve(ctx, end, out)
 	return nil
+}
+
+// limitStream has a stream of notifications end when the handler drains, or when
+// the request's access token expires. The client then asks again, with a new one.
+func (h *Handler) limitStream(ctx context.Context, end func()) (release func()) {
+	limit, cancel := h.ctx, func() {}
+	if expiry := authctx.Expiry(ctx); !expiry.IsZero() {
+		limit, cancel = context.WithDeadline(limit, expiry)
+	}
+	stop := context.AfterFunc(limit, end)
+	return func() {
+		stop()
+		cancel()
+	}
 }
 
 func (h *Handler) delete(out *httpserver.Response, r *http.Request) *httpserver.Refusal {

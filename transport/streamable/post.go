@@ -37,7 +37,7 @@ func (h *Handler) serveStateless(ctx context.Context, in dispatch.Inbound, out *
 	defer conn.Close()
 	job := conn.Accept(ctx, in)
 	if job.Listens() {
-		defer context.AfterFunc(h.ctx, conn.Drain)()
+		defer h.limitStream(ctx, conn.Drain)()
 	}
 	out.Reply(ctx, job.Run())
 }

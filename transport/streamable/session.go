@@ -40,11 +40,10 @@ func (s *session) close() {
 
 // sessions is the table of live sessions. It has no goroutine of its own.
 type sessions struct {
-	gate    *httpserver.Gate
 	timeout time.Duration
 
 	mu       sync.Mutex
-	bytes    int // the sum of the sessions' sizes
+	quota    *httpserver.Quota
 	byID     map[string]*session
 	idle     list.List   // of *session, the longest idle first
 	sweeper  *time.Timer // nil unless it is set to run sweep
@@ -52,7 +51,7 @@ type sessions struct {
 }
 
 func newSessions(gate *httpserver.Gate, timeout time.Duration) *sessions {
-	return &sessions{gate: gate, timeout: timeout, byID: map[string]*session{}}
+	return &sessions{quota: gate.NewQuota(), timeout: timeout, byID: map[string]*session{}}
 }
 
 // change runs f under the lock, and then closes the sessions that it removed.
@@ -62,7 +61,7 @@ func (t *sessions) change(f func(remove func(*session))) {
 	f(func(s *session) {
 		if t.byID[s.id] == s {
 			delete(t.byID, s.id)
-			t.bytes -= s.size
+			t.quota.Add(s.principal, httpserver.Usage{Sessions: -1, Bytes: -s.size})
 			t.markBusy(s)
 			removed = append(removed, s)
 		}
@@ -84,26 +83,42 @@ func (t *sessions) longestIdle() *session { return t.idle.Front().Value.(*sessio
 
 // add names a session and keeps it. The caller must then leave it.
 func (t *sessions) add(s *session, size int) (refused *httpserver.Refusal) {
-	if refused := t.gate.CheckSessionSize(size); refused != nil {
-		return refused
-	}
+	more := httpserver.Usage{Sessions: 1, Bytes: size}
 	t.change(func(remove func(*session)) {
-		full := func() bool { return len(t.byID) >= t.gate.MaxSessions || t.bytes+size > t.gate.SessionBytes }
-		for full() && t.idle.Len() > 0 {
-			remove(t.longestIdle())
-		}
-		switch {
-		case t.draining:
+		if t.draining {
 			refused = httpserver.RefuseDraining()
-		case full():
-			refused = t.gate.RefuseFull()
-		default:
+			return
+		}
+		if refused = t.makeRoom(s.principal, more, remove); refused == nil {
 			s.id, s.size, s.users = rand.Text(), size, 1
 			t.byID[s.id] = s
-			t.bytes += size
+			t.quota.Add(s.principal, more)
 		}
 	})
 	return refused
+}
+
+// makeRoom removes idle sessions: the principal's own while it is over its limit, and then anybody's.
+func (t *sessions) makeRoom(principal string, more httpserver.Usage, remove func(*session)) *httpserver.Refusal {
+	if refused := t.quota.CheckSize(more.Bytes); refused != nil {
+		return refused
+	}
+	refused := t.quota.CheckPrincipal(principal, more)
+	for next := t.idle.Front(); refused != nil && next != nil; {
+		s := next.Value.(*session)
+		next = next.Next()
+		if s.principal == principal {
+			remove(s)
+			refused = t.quota.CheckPrincipal(principal, more)
+		}
+	}
+	if refused != nil {
+		return refused
+	}
+	for t.quota.CheckTotal(more) != nil && t.idle.Len() > 0 {
+		remove(t.longestIdle())
+	}
+	return t.quota.CheckTotal(more)
 }
 
 // join returns the principal's session of that id, which the caller must leave, or nil.

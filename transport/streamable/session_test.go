@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -91,6 +92,33 @@ func TestSessionLimit(t *testing.T) {
 	s.open("GET", "", third...)
 	s.expect(503, "the limit is 2", "POST", initializeFrame)
 	must(t, wiretest.Count(wiretest.Context(t), s.dial(modern)))
+}
+
+func userFromHeader(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next.ServeHTTP(w, r.WithContext(authctx.WithPrincipal(r.Context(), r.Header.Get("User"))))
+	})
+}
+
+func TestOneUserCannotHoldEverySession(t *testing.T) {
+	s := newSite(t, dispatch.Config{}, Options{MaxSessions: 2, SessionsPerPrincipal: 1}, userFromHeader)
+	bob, first := s.begin("User", "bob"), s.begin("User", "ada")
+	s.awaitSessions(2, 2)
+	second := s.begin("User", "ada")
+	s.expect(404, "", "POST", pingFrame, first...)
+	s.open("GET", "", second...)
+	s.expect(429, "this user has too many sessions", "POST", initializeFrame, "User", "ada")
+	s.expect(200, "", "POST", pingFrame, bob...)
+}
+
+func TestOneUserCannotHoldAllOfSessionBytes(t *testing.T) {
+	size := httpserver.DecodedSize([]byte(initializeFrame))
+	s := newSite(t, dispatch.Config{}, Options{SessionBytes: 16 * size, SessionsPerPrincipal: 100}, userFromHeader)
+	s.open("GET", "", s.begin("User", "ada")...)
+	s.expect(429, "this user has too many sessions", "POST", initializeFrame, "User", "ada")
+	s.begin("User", "bob")
+	s.open("GET", "", s.begin()...)
+	s.begin() // those without a name are not one user
 }
 
 func TestSessionBelongsToItsPrincipal(t *testing.T) {

@@ -113,6 +113,7 @@ func (g *Guard) serve(w http.ResponseWriter, r *http.Request, next http.Handler)
 	}
 	admitted := &admission{ResponseWriter: w, guard: g, token: token}
 	ctx := authctx.WithPrincipal(r.Context(), token.Issuer+" "+token.Subject)
+	ctx = authctx.WithExpiry(ctx, token.Expiry)
 	r = r.Clone(context.WithValue(ctx, admissionKey{}, admitted))
 	r.Header.Del("Authorization")
 	next.ServeHTTP(admitted, r)

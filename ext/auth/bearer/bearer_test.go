@@ -6,14 +6,17 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/auth/bearer"
 	"github.com/mcpwire/mcpwire/ext/auth/oauth"
+	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/testutil/authtest"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -222,6 +225,63 @@ func TestSessionsAndRequestStateAreTheUsersOwn(t *testing.T) {
 			_, err := dispatch.Do(wiretest.Context(t), client, tables.GetPrompt, &mcptypes.GetPromptRequestParams{Name: "first second"})
 			if c.err == "" && err != nil || c.err != "" && (err == nil || !strings.Contains(err.Error(), c.err)) {
 				t.Errorf("%s, where bob sends %s: got %v, want %q", c.rev, c.bobSends, err, c.err)
+			}
+		}
+	})
+}
+
+// A shortLived is a guarded server whose tokens are good for a minute.
+type shortLived struct{ http.Handler }
+
+func newShortLived(t *testing.T, router *dispatch.Router) shortLived {
+	handler, err := streamable.NewHandler(router, streamable.Options{})
+	must(t, err)
+	t.Cleanup(handler.Drain)
+	guard, err := bearer.New(bearer.Config{Resource: resource, Issuers: []string{issuer}, Verify: func(context.Context, string) (*bearer.Token, error) {
+		return &bearer.Token{Subject: "ada", Audience: []string{resource}, Expiry: time.Now().Add(time.Minute)}, nil
+	}})
+	must(t, err)
+	return shortLived{guard.Wrap(handler)}
+}
+
+// serve returns the response and how long it took. The headers are names and values in turn.
+func (s shortLived) serve(method, body string, header ...string) (*httptest.ResponseRecorder, time.Duration) {
+	r := httptest.NewRequest(method, resource, strings.NewReader(body))
+	for pair := range slices.Chunk(append(header, "Authorization", "Bearer x", "Content-Type", "application/json"), 2) {
+		r.Header.Set(pair[0], pair[1])
+	}
+	w, start := httptest.NewRecorder(), time.Now()
+	s.ServeHTTP(w, r)
+	return w, time.Since(start)
+}
+
+func TestAStreamEndsWithItsTokenAndACallDoesNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "slow", Version: "1"}})
+		dispatch.Handle(router, tables.ListTools, func(ctx context.Context, _ *dispatch.Call, _ *mcptypes.PaginatedRequestParams) (*mcptypes.ListToolsResult, error) {
+			time.Sleep(time.Hour)
+			return &mcptypes.ListToolsResult{Tools: []mcptypes.Tool{{Name: bearer.Principal(ctx), InputSchema: []byte(`{"type":"object"}`)}}}, ctx.Err()
+		})
+		server := newShortLived(t, router)
+		for _, c := range []struct {
+			method, params, want string
+			took                 time.Duration
+		}{
+			{tables.MethodSubscriptionsListen, `"notifications":{},`, `"resultType":"complete"`, time.Minute},
+			{tables.MethodListTools, "", issuer + " ada", time.Hour},
+		} {
+			const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
+			frame := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":{%s%s}}`, c.method, c.params, meta)
+			w, took := server.serve("POST", frame, headers.ProtocolVersion, "2026-07-28", headers.Method, c.method)
+			if took != c.took || !strings.Contains(w.Body.String(), c.want) {
+				t.Errorf("%s gave %s after %v, want %s after %v", c.method, w.Body, took, c.want, c.took)
+			}
+		}
+
+		w, _ := server.serve("POST", `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}}`)
+		for range 2 { // the session outlives the stream
+			if stream, took := server.serve("GET", "", headers.SessionID, w.Header().Get(headers.SessionID)); stream.Code != http.StatusOK || took != time.Minute {
+				t.Errorf("the session's stream had the status %d and lasted %v, want 200 and a minute", stream.Code, took)
 			}
 		}
 	})

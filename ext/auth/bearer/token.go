@@ -18,7 +18,8 @@ type Token struct {
 	Subject string
 	// Audience must hold [Config.Resource].
 	Audience []string
-	// Expiry is required.
+	// Expiry is required. Over Streamable HTTP, the request's stream of notifications
+	// ends then, though a call that is under way does not.
 	Expiry time.Time
 	Scopes []string
 	// Claims are whatever else the verifier wants handlers to have.

@@ -2,10 +2,14 @@
 // authorization and the transports, which do not import each other, cooperate.
 package authctx
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 type (
 	principalKey struct{}
+	expiryKey    struct{}
 	serverKey    struct{}
 )
 
@@ -18,6 +22,17 @@ func WithPrincipal(ctx context.Context, principal string) context.Context {
 func Principal(ctx context.Context) string {
 	principal, _ := ctx.Value(principalKey{}).(string)
 	return principal
+}
+
+// WithExpiry says when the request's access token expires.
+func WithExpiry(ctx context.Context, expiry time.Time) context.Context {
+	return context.WithValue(ctx, expiryKey{}, expiry)
+}
+
+// Expiry returns what [WithExpiry] was given, or the zero time.
+func Expiry(ctx context.Context) time.Time {
+	expiry, _ := ctx.Value(expiryKey{}).(time.Time)
+	return expiry
 }
 
 // WithServerURL says that a request goes to an address which the MCP server at

@@ -19,10 +19,12 @@ import (
 
 // Options are those that both transports document under the same names.
 type Options struct {
-	Hosts, Origins                      []string
-	Principal                           func(ctx context.Context) string
-	MaxSessions, SessionBytes, MaxBytes int
-	KeepAlive, WriteTimeout             time.Duration
+	Hosts, Origins            []string
+	Principal                 func(ctx context.Context) string
+	MaxSessions, SessionBytes int
+	SessionsPerPrincipal      int
+	MaxBytes                  int
+	KeepAlive, WriteTimeout   time.Duration
 }
 
 // A Gate checks requests before they reach a router. Its Options have their defaults.
@@ -33,8 +35,8 @@ type Gate struct {
 
 // NewGate fails if an option is not valid.
 func NewGate(opts Options) (*Gate, error) {
-	if min(opts.MaxSessions, opts.SessionBytes, opts.MaxBytes) < 0 || min(opts.KeepAlive, opts.WriteTimeout) < 0 {
-		return nil, errors.New("MaxSessions, SessionBytes, MaxBytes, KeepAlive and WriteTimeout must not be negative")
+	if min(opts.MaxSessions, opts.SessionBytes, opts.SessionsPerPrincipal, opts.MaxBytes) < 0 || min(opts.KeepAlive, opts.WriteTimeout) < 0 {
+		return nil, errors.New("MaxSessions, SessionBytes, SessionsPerPrincipal, MaxBytes, KeepAlive and WriteTimeout must not be negative")
 	}
 	origins, err := newOriginPolicy(opts.Hosts, opts.Origins)
 	if err != nil {
@@ -106,25 +108,4 @@ func readAll(body io.Reader, length int64) ([]byte, error) {
 			text = slices.Grow(text, max(len(text), bytes.MinRead))
 		}
 	}
-}
-
-// DecodedSize estimates the memory that a frame takes once it is decoded. Many
-// small values take several times their text.
-func DecodedSize(frame []byte) int {
-	const perValue = 48
-	return len(frame) + perValue*(bytes.Count(frame, []byte(","))+bytes.Count(frame, []byte("{")))
-}
-
-// CheckSessionSize refuses an initialize of that [DecodedSize] if it would take too much of
-// SessionBytes. A few huge sessions must not be enough to push out all the others.
-func (g *Gate) CheckSessionSize(size int) *Refusal {
-	if most := g.SessionBytes / 16; size > most {
-		return Refuse(http.StatusRequestEntityTooLarge, "a session would keep about %d bytes of this initialize: the limit is %d", size, most)
-	}
-	return nil
-}
-
-// RefuseFull answers when there is no room for a session.
-func (g *Gate) RefuseFull() *Refusal {
-	return Refuse(http.StatusServiceUnavailable, "the server has too many sessions in use: the limit is %d, or %d bytes", g.MaxSessions, g.SessionBytes)
 }
