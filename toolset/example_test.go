@@ -7,6 +7,7 @@ import (
 	"log"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/toolset"
 )
 
@@ -45,4 +46,16 @@ func ExampleNullable() {
 	text, _ := json.Marshal(Edit{Title: toolset.Some("Plan"), Owner: toolset.Null[string]()})
 	fmt.Printf("%s\n", text)
 	// Output: {"title":"Plan","owner":null}
+}
+
+func ExampleDefineFunc() {
+	colors := []string{"red", "green"} // as from a program's configuration
+	paint := toolset.DefineFunc[map[string]string, string](func() (mcptypes.Tool, error) {
+		choices, err := json.Marshal(colors)
+		schema := fmt.Appendf(nil, `{"type":"object","properties":{"color":{"enum":%s}}}`, choices)
+		return mcptypes.Tool{Name: "paint", InputSchema: schema}, err
+	})
+	definition, err := paint.Definition()
+	fmt.Println(string(definition.InputSchema), err)
+	// Output: {"type":"object","properties":{"color":{"enum":["red","green"]}}} <nil>
 }
