@@ -9,6 +9,12 @@ import (
 	"time"
 )
 
+// The default limits on a schema's text, which its reader applies.
+const (
+	DefaultBytes = 1 << 20
+	DefaultDepth = 128
+)
+
 // Values of [Limits.Subschemas].
 const (
 	DefaultSubschemas = 10_000
@@ -43,9 +49,7 @@ const (
 
 // check refuses a document that is too large. Size bounds the cost of most, and
 // so no busy machine makes them fail. For the others it returns the time to allow.
-func (l Limits) check(document any) (allowed time.Duration, err error) {
-	var m measure
-	m.add(document, position{})
+func (l Limits) check(m *measure) (allowed time.Duration, err error) {
 	most := cmp.Or(l.Subschemas, DefaultSubschemas)
 	scale := int64(min(max(most, DefaultSubschemas), 1<<30))
 	switch {

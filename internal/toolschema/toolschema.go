@@ -17,7 +17,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
@@ -64,12 +63,15 @@ func (l Limits) Compile(document any, patterns jsonschema.RegexpEngine) (root *j
 	if err := checkDialect("", top); err != nil {
 		return nil, nil, err
 	}
-	allowed, err := l.check(document)
+	var size measure
+	size.add(document, position{})
+	allowed, err := l.check(&size)
 	if err != nil {
 		return nil, nil, err
 	}
-	if top != nil {
-		top = maps.Clone(top) // compileRoot changes it for a moment
+	inParts := size.subschemas >= manySubschemas && top["properties"] != nil && top["$ref"] == nil // which in draft-07 voids them
+	if inParts {
+		top = maps.Clone(top) // compileInParts changes it for a moment
 		document = top
 	}
 	c, err := NewCompiler(document)
@@ -84,7 +86,11 @@ func (l Limits) Compile(document any, patterns jsonschema.RegexpEngine) (root *j
 		// A vocabulary is shown every subschema, even one that only "$dynamicRef" can reach.
 		c.AssertVocabs()
 		c.RegisterVocabulary(&jsonschema.Vocabulary{URL: "mcpwire:///subschemas", Compile: run.visit})
-		root, err = run.compileRoot(c, top)
+		if inParts {
+			root, err = run.compileInParts(c, top, size.oldDraft)
+		} else {
+			root, err = c.Compile(URL)
+		}
 	}
 	if unloaded, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		err = &OutsideError{unloaded.URL}
@@ -103,34 +109,6 @@ type compilation struct {
 	start      time.Time
 	allowed    time.Duration
 	pastLimit  error // kept here, since the compiler takes it for a fault of the schema
-}
-
-// manyProperties is how many a root must have for them to be compiled one by one.
-const manyProperties = 256
-
-// compileRoot compiles the document, whose root is top if it is an object. One run
-// of the compiler takes time quadratic in the subschemas that are new to it, so a
-// root with many properties is compiled without them, and each gets its own run.
-func (c *compilation) compileRoot(compiler *jsonschema.Compiler, top map[string]any) (*jsonschema.Schema, error) {
-	properties, _ := top["properties"].(map[string]any)
-	if len(properties) < manyProperties || top["$ref"] != nil { // which in draft-07 voids them
-		return compiler.Compile(URL)
-	}
-	top["properties"] = map[string]any{}
-	root, err := compiler.Compile(URL)
-	top["properties"] = properties
-	if err != nil { // perhaps another keyword refers to a property
-		c.subschemas = nil
-		return compiler.Compile(URL)
-	}
-	root.Properties = make(map[string]*jsonschema.Schema, len(properties))
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		root.Properties[name], err = compiler.Compile(URL + "#" + url.PathEscape("/properties"+jsonptr.Step(name)))
-		if err != nil {
-			return nil, err
-		}
-	}
-	return root, nil
 }
 
 func (c *compilation) checkTime() error {

@@ -8,16 +8,17 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-func TestManyPropertiesKeepTheirMeaning(t *testing.T) {
-	parse := func(text string) any {
-		value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
+func parse(t *testing.T, text string) any {
+	value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
 	}
+	return value
+}
+
+func TestManyPropertiesKeepTheirMeaning(t *testing.T) {
 	properties := `"a/b~ %41#é":{"type":"integer"},"self":{"$ref":"#"},"same":{"$ref":"#/properties/p0"}`
-	for i := range manyProperties {
+	for i := range manySubschemas {
 		properties += fmt.Sprintf(`,"p%d":{"type":"string"}`, i)
 	}
 	for _, closed := range []string{
@@ -26,20 +27,47 @@ func TestManyPropertiesKeepTheirMeaning(t *testing.T) {
 		`"additionalProperties":{"$ref":"#/properties/p1"}`,
 		`"additionalProperties":false,"$schema":"http://json-schema.org/draft-07/schema#"`,
 	} {
-		root, subschemas, err := Compile(parse(`{`+closed+`,"properties":{`+properties+`}}`), nil)
-		if err != nil || len(subschemas) < manyProperties+4 || len(subschemas) > manyProperties+5 {
+		root, subschemas, err := Compile(parse(t, `{`+closed+`,"properties":{`+properties+`}}`), nil)
+		if err != nil || len(subschemas) < manySubschemas+4 || len(subschemas) > manySubschemas+5 {
 			t.Fatalf("%s: %d subschemas, %v", closed, len(subschemas), err)
 		}
 		for value, valid := range map[string]bool{
 			`{"a/b~ %41#é":1,"self":{"p1":""},"same":""}`: true,
 			`{"a/b~ %41#é":""}`:                           false, `{"self":{"p1":1}}`: false, `{"same":1}`: false, `{"other":1}`: false,
 		} {
-			if err := root.Validate(parse(value)); (err == nil) != valid {
+			if err := root.Validate(parse(t, value)); (err == nil) != valid {
 				t.Errorf("%s: %s gave %v", closed, value, err)
 			}
 		}
 	}
-	if _, _, err := Compile(parse(`{"properties":{"bad":{"$ref":"#/$defs/none"},`+properties+`}}`), nil); err == nil {
+	if _, _, err := Compile(parse(t, `{"properties":{"bad":{"$ref":"#/$defs/none"},`+properties+`}}`), nil); err == nil {
 		t.Error("a dangling reference was accepted")
+	}
+}
+
+func TestLargeSchemasAreCompiledInnermostFirst(t *testing.T) {
+	wide := `{"properties":{"self":{"$ref":"#"}`
+	for i := range manySubschemas {
+		wide += fmt.Sprintf(`,"p%d":{"type":"string"}`, i)
+	}
+	wide += `}}`
+	const draft7, dangling = `"$schema":"http://json-schema.org/draft-07/schema#",`, `{"$ref":"#/none"}`
+	for _, c := range []struct{ member, rest string }{
+		{wide, `"$defs":{"unused":` + dangling + `}`},
+		{`{"anyOf":[{"type":"null"},{"allOf":[` + wide + `]}]}`, `"type":"object"`},
+		{`{"$ref":"#/$defs/a%20b"}`, `"$defs":{"a b":` + wide + `}`},
+		{`{"$ref":"#/definitions/d","properties":{"ignored":` + dangling + `}}`, draft7 + `"definitions":{"d":` + wide + `}`},
+	} {
+		root, subschemas, err := Compile(parse(t, `{"properties":{"a":`+c.member+`},`+c.rest+`}`), nil)
+		if err != nil {
+			t.Fatalf("%.40s: %v", c.member, err)
+		}
+		// A single run would have met the member before all that is in it.
+		if last := subschemas[len(subschemas)-1]; last != root.Properties["a"] {
+			t.Errorf("%.40s: the last to be compiled is %s", c.member, last.Location)
+		}
+		if root.Validate(parse(t, `{"a":{"self":{"a":{"p1":""}}}}`)) != nil || root.Validate(parse(t, `{"a":{"self":{"a":{"p1":1}}}}`)) == nil {
+			t.Errorf("%.40s has lost its meaning", c.member)
+		}
 	}
 }

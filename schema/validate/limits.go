@@ -34,8 +34,8 @@ const (
 
 func (l Limits) withDefaults() Limits {
 	return Limits{
-		SchemaBytes: cmp.Or(l.SchemaBytes, 1<<20),
-		SchemaDepth: cmp.Or(l.SchemaDepth, 128),
+		SchemaBytes: cmp.Or(l.SchemaBytes, toolschema.DefaultBytes),
+		SchemaDepth: cmp.Or(l.SchemaDepth, toolschema.DefaultDepth),
 		Subschemas:  cmp.Or(l.Subschemas, toolschema.DefaultSubschemas),
 		ValueDepth:  min(cmp.Or(l.ValueDepth, defaultValueDepth), maxValueDepth),
 		Steps:       cmp.Or(l.Steps, 1_000_000),
