@@ -9,11 +9,12 @@ import (
 // nothing if none of the known names is close. Ties go to the first in sort order.
 func DidYouMean(name string, known []string) string {
 	best, least := "", len(name)/3+2
+	name = strings.ToLower(name)
 	for _, candidate := range known {
-		if len(name) > 2*len(candidate)+2 {
-			continue
+		if max(len(name)-len(candidate), len(candidate)-len(name)) > least {
+			continue // the distance is at least that
 		}
-		d := distance(strings.ToLower(name), strings.ToLower(candidate))
+		d := distance(name, strings.ToLower(candidate))
 		if d < least || d == least && candidate < best {
 			best, least = candidate, d
 		}

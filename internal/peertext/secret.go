@@ -20,10 +20,10 @@ func Overwrite(text string, secrets ...string) string {
 
 // spellings returns each token as it is, and as JSON or a URL may have it.
 func spellings(secrets []string) (all []string) {
-	urlEscaper := strings.NewReplacer("/", "%2F", "+", "%2B", "=", "%3D")
 	for _, secret := range secrets {
 		if len(secret) >= minSecret {
-			all = append(all, secret, strings.ReplaceAll(secret, "/", `\/`), urlEscaper.Replace(secret))
+			inURL := strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(secret, "/", "%2F"), "+", "%2B"), "=", "%3D")
+			all = append(all, secret, strings.ReplaceAll(secret, "/", `\/`), inURL)
 		}
 	}
 	return slices.Compact(all)
@@ -37,10 +37,11 @@ func OverwriteBody(body io.ReadCloser, secrets func() []string) io.ReadCloser {
 
 type overwritingBody struct {
 	io.ReadCloser
-	secrets func() []string
-	pending []byte
-	ready   int // how much of pending may be passed on
-	err     error
+	secrets        func() []string
+	known, spelled []string // the last secrets, and their spellings
+	pending        []byte
+	ready          int // how much of pending may be passed on
+	err            error
 }
 
 func (b *overwritingBody) Read(p []byte) (int, error) {
@@ -49,13 +50,11 @@ func (b *overwritingBody) Read(p []byte) (int, error) {
 		n, b.err = b.ReadCloser.Read(p)
 		b.pending = append(b.pending, p[:n]...)
 		b.ready = len(b.pending)
-		for _, spelling := range spellings(b.secrets()) {
-			b.pending = bytes.ReplaceAll(b.pending, []byte(spelling), bytes.Repeat([]byte("*"), len(spelling)))
-			for i := max(0, len(b.pending)-len(spelling)); i < b.ready && b.err == nil; i++ {
-				if rest := b.pending[i:]; spelling[:len(rest)] == string(rest) {
-					b.ready = i
-				}
-			}
+		if secrets := b.secrets(); !slices.Equal(secrets, b.known) {
+			b.known, b.spelled = slices.Clone(secrets), spellings(secrets)
+		}
+		for _, spelling := range b.spelled {
+			b.overwrite(spelling)
 		}
 	}
 	if b.ready == 0 {
@@ -64,4 +63,16 @@ func (b *overwritingBody) Read(p []byte) (int, error) {
 	n := copy(p, b.pending[:b.ready])
 	b.pending, b.ready = b.pending[n:], b.ready-n
 	return n, nil
+}
+
+// overwrite hides a spelling in what is pending, and holds back an end that may be its start.
+func (b *overwritingBody) overwrite(spelling string) {
+	if secret := []byte(spelling); bytes.Contains(b.pending, secret) {
+		b.pending = bytes.ReplaceAll(b.pending, secret, bytes.Repeat([]byte("*"), len(secret)))
+	}
+	for i := max(0, len(b.pending)-len(spelling)); i < b.ready && b.err == nil; i++ {
+		if rest := b.pending[i:]; spelling[:len(rest)] == string(rest) {
+			b.ready = i
+		}
+	}
 }

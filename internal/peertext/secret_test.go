@@ -18,3 +18,16 @@ func TestOverwriteBody(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestOverwriteBodyFollowsNewSecrets(t *testing.T) {
+	secrets := []string{"first-token"}
+	parts := io.MultiReader(strings.NewReader("first-token, "), strings.NewReader("second-token."))
+	body := OverwriteBody(io.NopCloser(parts), func() []string { return secrets })
+	start := make([]byte, 64)
+	n, _ := body.Read(start)
+	secrets[0] = "second-token"
+	rest, _ := io.ReadAll(body)
+	if got := string(start[:n]) + string(rest); got != "***********, ************." {
+		t.Errorf("got %s", got)
+	}
+}

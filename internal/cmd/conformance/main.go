@@ -41,7 +41,8 @@ var targets = []target{
 
 func main() {
 	proxied := flag.Bool("proxy", false, "test the proxy")
-	if flag.Parse(); flag.NArg() != 3 {
+	flag.Parse()
+	if flag.NArg() != 3 {
 		fmt.Fprintln(os.Stderr, "usage: conformance (SERVER CLIENT | -proxy SERVER MCPWIRE) RESULTS")
 		os.Exit(2)
 	}

@@ -25,9 +25,15 @@ func Needs(row *tables.Row) iter.Seq[Capability] {
 		if row.ServerDeclares {
 			declarer = tables.Server
 		}
-		_ = (row.Extension == "" || yield(Capability{Owner: declarer, Extension: row.Extension})) &&
-			(row.Capability.Path == "" || yield(Capability{Owner: row.Capability.Owner, Path: row.Capability.Path})) &&
-			(row.Setting.Path == "" || yield(Capability{row.Setting.Owner, row.Extension, row.Setting.Path}))
+		if row.Extension != "" && !yield(Capability{Owner: declarer, Extension: row.Extension}) {
+			return
+		}
+		if row.Capability.Path != "" && !yield(Capability{Owner: row.Capability.Owner, Path: row.Capability.Path}) {
+			return
+		}
+		if row.Setting.Path != "" {
+			yield(Capability{row.Setting.Owner, row.Extension, row.Setting.Path})
+		}
 	}
 }
 
