@@ -26,7 +26,7 @@ type Acceptances struct {
 // ParseAcceptances reads a file of accepted changes, which messages will call name.
 // The error has a line for each fault.
 func ParseAcceptances(name string, data []byte) (*Acceptances, error) {
-	root, err := jsonfile.Read(name, slices.Clone(data))
+	root, err := jsonfile.Read(name, data)
 	if err != nil {
 		return nil, err
 	}

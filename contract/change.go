@@ -43,6 +43,8 @@ const (
 	RuleOutputSchemaAdded   Rule = "output-schema-added"
 	RuleDefaultChanged      Rule = "default-changed"
 	RuleFormatChanged       Rule = "format-changed"
+	RuleEncodingChanged     Rule = "encoding-changed"
+	RuleNullableChanged     Rule = "nullable-changed"
 	RuleHeaderChanged       Rule = "header-changed"
 	RuleHintChanged         Rule = "hint-changed"
 	RuleTaskSupportChanged  Rule = "task-support-changed"
@@ -55,7 +57,7 @@ const (
 // may hold a server's text: print them through [Change.String], or escape them.
 type Change struct {
 	Kind Kind `json:"kind"`
-	// Name is as in [Entry].
+	// Name is a resource's URI, a template's URI template, or else the entry's name.
 	Name string `json:"name"`
 	// Side is empty unless the change is in a schema.
 	Side    Side    `json:"side,omitempty"`

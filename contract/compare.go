@@ -1,8 +1,10 @@
 package contract
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/mcpwire/mcpwire/contract/internal/subset"
 	"github.com/mcpwire/mcpwire/internal/contractfile"
@@ -51,7 +53,7 @@ func Compare(before, after *Contract) ([]Change, error) {
 }
 
 // pairs yields the items of two arrays by their key. An item without a partner has the zero Value for one.
-func pairs(old, new jsonfile.Value, key string) func(yield func(old, new jsonfile.Value) bool) {
+func pairs(old, new jsonfile.Value, key string) iter.Seq2[jsonfile.Value, jsonfile.Value] {
 	return func(yield func(old, new jsonfile.Value) bool) {
 		byKey, isOld := map[string]jsonfile.Value{}, map[string]bool{}
 		for _, item := range new.Children() {
@@ -121,7 +123,7 @@ func (e *entryPair) comparePromptArguments() {
 			continue
 		}
 		name, pointer := peertext.Quote(new.Find("name").Text()), pointerWithin(e.new, new)
-		switch was, is := boolOr(old.Find("required"), false), boolOr(new.Find("required"), false); {
+		switch was, is := old.Find("required").IsTrue(), new.Find("required").IsTrue(); {
 		case is && !was:
 			e.report(Breaking, RuleArgumentRequired, pointer, "the argument %s is now required", name)
 		case !old.Exists():
@@ -140,15 +142,12 @@ func pointerWithin(entry, part jsonfile.Value) string {
 }
 
 func boolOr(value jsonfile.Value, byDefault bool) bool {
-	if is, ok := value.Plain().(bool); ok {
-		return is
-	}
-	return byDefault
+	return value.IsTrue() || byDefault && !value.IsFalse()
 }
 
 // compareHints compares what the hints mean, so one that only spells out its default is no change.
 func (e *entryPair) compareHints() {
-	isReadOnly := func(tool jsonfile.Value) bool { return boolOr(tool.Find("annotations", "readOnlyHint"), false) }
+	isReadOnly := func(tool jsonfile.Value) bool { return tool.Find("annotations", "readOnlyHint").IsTrue() }
 	for _, hint := range []struct {
 		name           string
 		safe           bool // the default is the other value
@@ -173,10 +172,7 @@ func (e *entryPair) compareHints() {
 
 func (e *entryPair) compareTaskSupport() {
 	support := func(tool jsonfile.Value) string {
-		if given := tool.Find("execution", "taskSupport").Text(); given != "" {
-			return given
-		}
-		return "forbidden"
+		return cmp.Or(tool.Find("execution", "taskSupport").Text(), "forbidden")
 	}
 	was, is, verdict := support(e.old), support(e.new), Breaking
 	if is == "optional" {

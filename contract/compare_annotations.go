@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -129,57 +128,6 @@ func (w *annotationWalk) compareHeaders(p place) {
 	}
 }
 
-// compareFormats leaves a stricter format undecided. No witness can show it, since
-// validation ignores formats, but the libraries of many peers enforce them.
-func (w *annotationWalk) compareFormats(p place) {
-	old, new := w.formatsByType(w.before, p.old), w.formatsByType(w.after, p.new)
-	sent, read, reader, consequence := old, new, w.new, "must now have the format %s, which the server may enforce"
-	if w.side == SideOutput {
-		sent, read, reader, consequence = new, old, w.old, "may now lack the format %s, which a client may enforce"
-	}
-	for _, kind := range jsonvalue.Names(sent) {
-		w.steps += len(sent[kind]) * len(read[kind])
-		if w.isOutOfSteps() {
-			return
-		}
-		for _, given := range sent[kind] {
-			covers := func(wanted jsonfile.Value) bool {
-				return !wanted.Exists() || wanted.Text() == given.Text() || wanted.Text() == widerFormat[given.Text()]
-			}
-			if wanted := read[kind]; wanted != nil && !slices.ContainsFunc(wanted, covers) {
-				w.reportOnce(Undecided, RuleFormatChanged, reader, wanted[0], "%s "+consequence, p.name(), brief(wanted[0]))
-				return
-			}
-		}
-	}
-	w.compareText(p, RuleFormatChanged, "format")
-}
-
-var widerFormat = map[string]string{"int32": "int64", "uint32": "uint64", "float": "double", "uri": "uri-reference", "email": "idn-email"}
-
-// formatsByType returns, for each type that a place may have, the format of each
-// subschema that allows it. The zero Value stands for none.
-func (w *annotationWalk) formatsByType(s schema, uses []use) map[string][]jsonfile.Value {
-	var shared jsonfile.Value // as beside a "$ref" or an "anyOf"
-	for _, u := range uses {
-		if u.Types == nil {
-			shared = cmp.Or(shared, s.find(u).Find("format"))
-		}
-	}
-	formats := map[string][]jsonfile.Value{}
-	for _, u := range uses {
-		if u.Types == nil {
-			continue
-		}
-		for _, name := range u.Types.ToStrings() {
-			if name == "string" || name == "integer" || name == "number" {
-				formats[name] = append(formats[name], cmp.Or(s.find(u).Find("format"), shared))
-			}
-		}
-	}
-	return formats
-}
-
 // compareText lists a change to a keyword that breaks nothing.
 func (w *annotationWalk) compareText(p place, rule Rule, keyword string) {
 	old, new := w.annotations(w.before, p.old, keyword), w.annotations(w.after, p.new, keyword)
@@ -194,4 +142,4 @@ func (w *annotationWalk) compareText(p place, rule Rule, keyword string) {
 	}
 }
 
-func brief(value jsonfile.Value) string { return peertext.Shorten(string(compact(value)), 80) }
+func brief(value jsonfile.Value) string { return peertext.Shorten(value.Compact(), 80) }

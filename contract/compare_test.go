@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mcpwire/mcpwire/internal/contractfile"
 	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
@@ -57,6 +58,7 @@ func TestCompare(t *testing.T) {
 	}
 	either := func(arms ...string) string { return `'a':{'anyOf':[` + strings.Join(arms, ",") + `]}` }
 	const text, date = `{'type':'string'}`, `{'type':'string','format':'date'}`
+	const binary, nullable = `{'type':'string','contentEncoding':'base64'}`, `{'type':'string','nullable':true}`
 	const at, closed = " /inputSchema/properties/a", `,'additionalProperties':false`
 	const compatible = "safe schema-changed /inputSchema"
 	for _, c := range [][]string{
@@ -106,6 +108,22 @@ func TestCompare(t *testing.T) {
 		{input(`'a':`+date, ""), input(either(date, `{'type':'string','format':'time'}`), ""), "safe format-changed" + at + "/anyOf/1/format", compatible},
 		{input(`'a':`+date, ""), input(`'a':{'type':['string','null'],'format':'date'}`, ""), compatible},
 		{input(`'a':{'type':'integer','format':'int32'}`, ""), input(`'a':{'type':'integer','format':'int64'}`, ""), "safe format-changed" + at + "/format"},
+
+		{input(`'a':`+text, ""), input(`'a':`+binary, ""), "undecided encoding-changed" + at + "/contentEncoding"},
+		{input(`'a':`+binary, ""), input(`'a':`+text, ""), "undecided encoding-changed" + at + "/contentEncoding"},
+		{output(`'a':`+binary, ""), output(`'a':{'type':'string','contentEncoding':'base32'}`, ""), "undecided encoding-changed /outputSchema/properties/a/contentEncoding"},
+		{input(`'a':`+binary, ""), input(`'a':{'type':'string','contentEncoding':'BASE64'}`, ""), compatible},
+		{input(`'a':`+binary, ""), input(either(binary, `{'type':'null'}`), ""), compatible},
+		{input(`'a':{'contentEncoding':'base64'}`, ""), input(`'a':{}`, ""), "undecided encoding-changed" + at + "/contentEncoding"},
+
+		{input(`'a':`+nullable, ""), input(`'a':`+text, ""), "undecided nullable-changed" + at + "/nullable"},
+		{input(`'a':`+nullable, ""), input(`'a':{'type':'string','nullable':false}`, ""), "undecided nullable-changed" + at + "/nullable"},
+		{output(`'a':`+text, ""), output(`'a':`+nullable, ""), "undecided nullable-changed /outputSchema/properties/a/nullable"},
+		{input(`'a':`+text, ""), input(`'a':`+nullable, ""), compatible},
+		{input(`'a':`+nullable, ""), input(`'a':{'type':['string','null']}`, ""), compatible},
+		{input(`'a':`+nullable, ""), input(`'a':{}`, ""), compatible},
+		{input(`'a':{'type':['string','null'],'nullable':true}`, ""), input(`'a':`+text, ""), "breaking input-narrowed" + at + "/type {'a':null}"},
+		{input(`'a':`+text, ""), input(`'a':{'type':'string','pattern':'('}`, ""), "undecided schema-changed /inputSchema"},
 
 		{input(`'a':{'x-mcp-header':'A'}`, ""), input(`'a':{'x-mcp-header':'a'},'b':{'x-mcp-header':'B'}`, ""), compatible},
 		{input(`'a':{'x-mcp-header':'A'}`, ""), input(`'a':{'x-mcp-header':'B'}`, ""), "breaking header-changed" + at + "/x-mcp-header"},
@@ -183,14 +201,14 @@ func TestRealLists(t *testing.T) {
 	files := append(must(filepath.Glob(filepath.Join(data, "contracts", "*.json"))), must(filepath.Glob(filepath.Join(data, "tools", "*.json")))...)
 	for _, file := range files {
 		c := must(ReadFile(file))
-		if changes := must(Compare(c, c)); changes != nil || len(c.Entries(KindTool)) == 0 {
+		if changes := must(Compare(c, c)); changes != nil || len(c.file.Entries(contractfile.Tool)) == 0 {
 			t.Errorf("%s beside itself: %v", file, changes)
 		}
 		// Schemas with the same text are never compiled, so give each a comment.
 		var tools []map[string]any
-		for _, entry := range c.Entries(KindTool) {
+		for _, entry := range c.file.Entries(contractfile.Tool) {
 			var tool map[string]any
-			if err := json.Unmarshal(entry.JSON, &tool); err != nil {
+			if err := json.Unmarshal(entry.Source(), &tool); err != nil {
 				t.Fatal(err)
 			}
 			tool["inputSchema"].(map[string]any)["$comment"] = "edited"

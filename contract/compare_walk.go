@@ -13,6 +13,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
 // walkStepCost is what a step of the walk costs in those of a [subset.Budget].
@@ -73,6 +74,8 @@ func (w *annotationWalk) visit(p place) (below []place) {
 	w.compareDefaults(p)
 	w.compareHeaders(p)
 	w.compareFormats(p)
+	w.compareEncodings(p)
+	w.compareNullable(p)
 	w.compareText(p, RuleDescriptionChanged, "description")
 	var key strings.Builder
 	for _, u := range slices.Concat(p.old, []use{{}}, p.new) {
@@ -169,13 +172,12 @@ func (w *annotationWalk) parts(uses []use) map[string][]use {
 		for name, s := range u.Properties {
 			add(jsonptr.Step(name), s)
 		}
-		tuple, _ := u.Items.([]*jsonschema.Schema)
-		for i, s := range slices.Concat(tuple, u.PrefixItems) {
+		prefix, rest := toolschema.Items(u.Schema)
+		for i, s := range prefix {
 			add(strconv.Itoa(i), s)
 		}
-		for _, rest := range []any{u.Items, u.Items2020, u.AdditionalItems, u.AdditionalProperties} {
-			add("*", rest)
-		}
+		add("*", rest)
+		add("*", u.AdditionalProperties)
 	}
 	return parts
 }

@@ -4,8 +4,8 @@
 //
 // [Compare] says what a new version breaks for the clients of the old one, and
 // proves each break in a schema with a value. [Lint] says which hosts and model
-// APIs will refuse a list that is legal MCP. Package contracttest holds a Go
-// server to a committed contract in a test.
+// APIs will refuse a list that is legal MCP. Package contracttest compares a Go
+// server with a committed contract in a test.
 //
 // A contract is one JSON object that merges a server's list results:
 //
@@ -17,9 +17,7 @@
 package contract
 
 import (
-	"encoding/json"
 	"os"
-	"slices"
 
 	"github.com/mcpwire/mcpwire/internal/contractfile"
 )
@@ -58,29 +56,11 @@ func ReadFile(path string) (*Contract, error) {
 // UTF-16, and may have null for an absent member, as Python dumps it. The error has
 // a line for each fault in its shape. Whether each entry is valid is for [Lint] to say.
 func Parse(name string, data []byte) (*Contract, error) {
-	file, err := contractfile.Read(name, slices.Clone(data))
+	file, err := contractfile.Read(name, data)
 	if err != nil {
 		return nil, err
 	}
 	return &Contract{file: file}, nil
-}
-
-// An Entry is a tool, a prompt, a resource or a template.
-type Entry struct {
-	// Name is a resource's URI, a template's URI template, or else the name.
-	Name    string
-	Line    int
-	Pointer string // from the root of the file
-	JSON    json.RawMessage
-}
-
-// Entries returns the entries of a kind, in the file's order.
-func (c *Contract) Entries(kind Kind) (entries []Entry) {
-	for _, entry := range c.file.Entries(contractfile.Kind(kind)) {
-		at := entry.At()
-		entries = append(entries, Entry{entry.Find(contractfile.Kind(kind).Key()).Text(), at.Line, at.Pointer, slices.Clone(entry.Source())})
-	}
-	return entries
 }
 
 // IsPartial reports whether the file has a "nextCursor", and so is one page of a longer list.

@@ -38,7 +38,7 @@ const (
 )
 
 // A Finding is one cause of trouble in a contract. Its pointer and message may
-// hold a server's text, so escape them before they reach a terminal.
+// hold a server's text: print them through [Finding.String], or escape them.
 type Finding struct {
 	File     string   `json:"file"`
 	Line     int      `json:"line"`
@@ -50,6 +50,15 @@ type Finding struct {
 	Pointer string `json:"pointer"`
 	// Message names the entry, the hosts and the rewrite.
 	Message string `json:"message"`
+}
+
+// String returns the finding on one line that is safe to print.
+func (f Finding) String() string {
+	text := f.Message
+	if f.Pointer != "" {
+		text = f.Pointer + ": " + text
+	}
+	return peertext.Printable(fmt.Sprintf("%s:%d: %s: %s [%s]", f.File, f.Line, f.Severity, text, f.Rule))
 }
 
 // LintOptions say for whom a contract is meant.
@@ -87,9 +96,10 @@ func Lint(c *Contract, opts LintOptions) ([]Finding, error) {
 	if err := l.checkTools(); err != nil {
 		return nil, err
 	}
-	l.checkOthers(contractfile.Prompt, "Prompt")
-	l.checkOthers(contractfile.Resource, "Resource")
-	l.checkOthers(contractfile.Template, "ResourceTemplate")
+	validator := validate.New(tables.Core())
+	for _, kind := range []contractfile.Kind{contractfile.Prompt, contractfile.Resource, contractfile.Template} {
+		l.checkOthers(kind, validator)
+	}
 	l.checkHosts(selected, cmp.Or(opts.Server, "s"))
 	slices.SortStableFunc(l.findings, func(a, b placedFinding) int { return cmp.Or(a.Line-b.Line, a.column-b.column) })
 	findings := make([]Finding, len(l.findings))
@@ -141,10 +151,10 @@ func (l *linter) checkTools() error {
 	return nil
 }
 
-func (l *linter) checkOthers(kind contractfile.Kind, definition string) {
-	validator, lines := validate.New(tables.Core()), map[string]int{}
+func (l *linter) checkOthers(kind contractfile.Kind, validator *validate.Validator) {
+	lines := map[string]int{}
 	for _, entry := range l.file.Entries(kind) {
-		err := validator.Value(l.revision, definition, entry.Source())
+		err := validator.Value(l.revision, kind.Definition(), entry.Source())
 		if invalid, ok := errors.AsType[*validate.Error](err); ok {
 			for _, fault := range invalid.Faults {
 				l.report(entry.At(jsonptr.Split(fault.Pointer)...), SeverityError, RuleDefinition, "", subject(kind, entry)+fault.Message)

@@ -1,12 +1,9 @@
 package contract
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/internal/contractfile"
-	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 )
 
 // A ToolSize is the bytes of a tool's definition, without spaces between its tokens.
@@ -19,14 +16,8 @@ type ToolSize struct {
 // its model's context, and of each tool, the largest first.
 func (c *Contract) ToolSizes() (total int, tools []ToolSize) {
 	for _, tool := range c.file.Entries(contractfile.Tool) {
-		tools = append(tools, ToolSize{tool.Find("name").Text(), len(compact(tool))})
+		tools = append(tools, ToolSize{tool.Find("name").Text(), len(tool.Compact())})
 	}
 	slices.SortStableFunc(tools, func(a, b ToolSize) int { return b.Bytes - a.Bytes })
-	return len(compact(c.file.Lists[contractfile.Tool])), tools
-}
-
-func compact(value jsonfile.Value) []byte {
-	var text bytes.Buffer
-	_ = json.Compact(&text, value.Source()) // it was read as JSON, or is absent and stays empty
-	return text.Bytes()
+	return len(c.file.Lists[contractfile.Tool].Compact()), tools
 }

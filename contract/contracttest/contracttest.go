@@ -1,7 +1,7 @@
-// Package contracttest holds a server's tools, prompts and resources to a
+// Package contracttest compares a server's tools, prompts and resources with a
 // committed contract, with one call in a test:
 //
-//	contracttest.Hold(t, "testdata/contract.json", tools, prompts)
+//	contracttest.Check(t, "testdata/contract.json", tools, prompts)
 //
 // After a change that is meant, write the file again:
 //
@@ -24,21 +24,21 @@ import (
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
-var update = flag.Bool("update-contract", false, "have contracttest.Hold write its file")
+var update = flag.Bool("update-contract", false, "have contracttest.Check write its file")
 
 // A Set is the Set of package toolset, promptset or resourceset.
 type Set interface {
 	Register(*dispatch.Router)
 }
 
-// Hold fails the test for each change from the contract in a file to what the sets
+// Check fails the test for each change from the contract in a file to what the sets
 // offer, with its verdict and witness. A safe change fails too, since what the file
 // lacks is not guarded. Entries count whether or not every caller may see them.
 //
 // With the flag -update-contract it writes the file instead, and logs the changes.
-func Hold(t testing.TB, file string, sets ...Set) {
+func Check(t testing.TB, file string, sets ...Set) {
 	t.Helper()
-	text, err := Format(sets...)
+	text, err := Marshal(sets...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,9 +75,9 @@ func compare(file string, text []byte) ([]contract.Change, error) {
 	return contract.Compare(committed, current)
 }
 
-// Format returns the contract of the sets, as [Hold] writes it. Give it to
+// Marshal returns the contract of the sets, as [Check] writes it. Give it to
 // [contract.Parse] to lint a server in a test.
-func Format(sets ...Set) ([]byte, error) {
+func Marshal(sets ...Set) ([]byte, error) {
 	lists := map[contractfile.Kind][][]byte{}
 	for i, set := range sets {
 		var err error

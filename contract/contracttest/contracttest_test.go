@@ -43,11 +43,11 @@ var (
 )
 
 func TestContract(t *testing.T) {
-	Hold(t, "testdata/contract.json", tools, prompts, resources)
+	Check(t, "testdata/contract.json", tools, prompts, resources)
 }
 
-func ExampleFormat() {
-	text, _ := Format(prompts)
+func ExampleMarshal() {
+	text, _ := Marshal(prompts)
 	fmt.Print(string(text))
 	// Output:
 	// {
@@ -70,7 +70,7 @@ func (r *recorder) Errorf(format string, args ...any) { r.Error(fmt.Sprintf(form
 func (r *recorder) Fatal(args ...any)                 { r.Error(args...); runtime.Goexit() }
 func (r *recorder) Fatalf(format string, args ...any) { r.Fatal(fmt.Sprintf(format, args...)) }
 
-func TestHold(t *testing.T) {
+func TestCheck(t *testing.T) {
 	defer func(was bool) { *update = was }(*update)
 	file := filepath.Join(t.TempDir(), "new", "contract.json")
 	for i, step := range []struct {
@@ -93,7 +93,7 @@ func TestHold(t *testing.T) {
 		*update = step.update
 		r := &recorder{TB: t}
 		var done sync.WaitGroup
-		done.Go(func() { Hold(r, file, step.sets...) })
+		done.Go(func() { Check(r, file, step.sets...) })
 		done.Wait()
 		if got := r.failures.String(); !strings.Contains(got, step.want) || step.want == "" && got != "" {
 			t.Errorf("step %d: got %q, want %q", i, got, step.want)

@@ -51,6 +51,11 @@ func (k Kind) Key() string {
 	return "name"
 }
 
+// Definition returns the name of the kind's definition in the protocol's schema.
+func (k Kind) Definition() string {
+	return map[Kind]string{Tool: "Tool", Prompt: "Prompt", Resource: "Resource", Template: "ResourceTemplate"}[k]
+}
+
 // A File is a contract that has been read.
 type File struct {
 	// Root is the whole file as it was written.

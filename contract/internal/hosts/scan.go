@@ -162,7 +162,7 @@ func (s *scanner) scanKeywords(schema jsonfile.Value) {
 	if schema.Find("type").IsArray() {
 		s.note("type-list", schema.Find("type"))
 	}
-	if items := schema.Find("items"); hasType(schema, "array") && (!items.Exists() || string(items.Source()) == "false") {
+	if items := schema.Find("items"); hasType(schema, "array") && (!items.Exists() || items.IsFalse()) {
 		s.note("array-without-items", schema)
 	}
 	if least, err := strconv.ParseFloat(string(schema.Find("minItems").Source()), 64); err == nil {
@@ -207,7 +207,7 @@ func isObject(schema jsonfile.Value) bool {
 }
 
 func (s *scanner) scanObject(schema jsonfile.Value) {
-	if isObject(schema) && string(schema.Find("additionalProperties").Source()) != "false" {
+	if isObject(schema) && !schema.Find("additionalProperties").IsFalse() {
 		s.note("open-object", schema)
 	}
 	required := map[string]bool{}

@@ -1,8 +1,6 @@
 package subset
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"math/big"
 	"slices"
@@ -174,12 +172,8 @@ func (k keywords) sizes() {
 
 func (k keywords) array() {
 	s := k.source
-	prefix, rest := s.PrefixItems, k.boolOrSchema("items", s.Items2020)
-	if tuple, ok := s.Items.([]*jsonschema.Schema); ok {
-		prefix, rest = tuple, k.boolOrSchema("additionalItems", s.AdditionalItems)
-	} else if s.Items != nil {
-		rest = k.boolOrSchema("items", s.Items)
-	}
+	prefix, others := toolschema.Items(s)
+	rest := k.boolOrSchema("additionalItems", others) // the one keyword that the compiler holds as a bool
 	for i, item := range k.schemas(prefix) {
 		k.add("prefixItems", items(opItem, i, item))
 	}
@@ -216,7 +210,7 @@ func (k keywords) object() {
 	for _, name := range jsonvalue.Names(s.Properties) {
 		k.add("properties", property(name, k.schema(s.Properties[name])))
 	}
-	for _, re := range sortedPatterns(s) {
+	for _, re := range toolschema.Patterns(s) {
 		k.add("patternProperties", members(k.matches(re.String()), k.schema(s.PatternProperties[re])))
 	}
 	if rest := k.boolOrSchema("additionalProperties", s.AdditionalProperties); rest != nil {
@@ -230,17 +224,13 @@ func (k keywords) object() {
 	addDependencies(k, "dependentSchemas", s.DependentSchemas)
 }
 
-func sortedPatterns(s *jsonschema.Schema) []jsonschema.Regexp {
-	return slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b jsonschema.Regexp) int { return cmp.Compare(a.String(), b.String()) })
-}
-
 // namesOutside accepts the names that the schemas cover neither by name nor by pattern.
 func (b *builder) namesOutside(schemas ...*jsonschema.Schema) *node {
 	var names []string
 	var covered []*node
 	for _, s := range schemas {
 		names = append(names, jsonvalue.Names(s.Properties)...)
-		for _, re := range sortedPatterns(s) {
+		for _, re := range toolschema.Patterns(s) {
 			covered = append(covered, b.matches(re.String()))
 		}
 	}

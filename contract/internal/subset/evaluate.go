@@ -2,6 +2,7 @@ package subset
 
 import (
 	"encoding/json"
+	"iter"
 	"math/big"
 	"unicode/utf8"
 
@@ -142,7 +143,7 @@ type part struct {
 }
 
 // parts yields the items or members to which a node applies its last child.
-func (s *solver) parts(n *node, value any) func(yield func(part) bool) {
+func (s *solver) parts(n *node, value any) iter.Seq[part] {
 	return func(yield func(part) bool) {
 		array, _ := value.([]any)
 		for i := n.count; i < len(array) && (n.op == opItems || i == n.count); i++ {

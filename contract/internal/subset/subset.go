@@ -16,11 +16,13 @@
 package subset
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -35,26 +37,37 @@ type Schema struct {
 	// Root has the references resolved. It is to read, not to validate with.
 	Root       *jsonschema.Schema
 	subschemas []*jsonschema.Schema
-	validator  *validate.Schema
 	size       int // in bytes
+	// validator is compiled only to confirm a witness. It cannot share Root, which it would change.
+	validator func() (*validate.Schema, error)
 }
 
 // Compile accepts what [validate.Compile] does.
-func Compile(source []byte) (s *Schema, err error) {
-	s = &Schema{size: len(source)}
-	s.validator, err = validate.Compile(source)
-	if err != nil {
-		return nil, err
+func Compile(source []byte) (*Schema, error) {
+	s := &Schema{size: len(source), validator: sync.OnceValues(func() (*validate.Schema, error) { return validate.Compile(source) })}
+	if err := s.compile(source); err != nil {
+		_, worded := s.validator()
+		return nil, cmp.Or(worded, err)
 	}
-	document, err := jsonvalue.Parse(source, len(source))
-	if err != nil {
-		return nil, err
-	}
-	s.Root, s.subschemas, err = toolschema.Compile(document.Root, func(source string) (jsonschema.Regexp, error) { return patternSource(source), nil })
-	return s, err
+	return s, nil
 }
 
-// A patternSource stands in for a pattern that the validator has already compiled.
+func (s *Schema) compile(source []byte) error {
+	if len(source) > toolschema.DefaultBytes {
+		return errors.New("it is too long")
+	}
+	document, err := jsonvalue.Parse(source, toolschema.DefaultDepth)
+	if err != nil {
+		return err
+	}
+	s.Root, s.subschemas, err = toolschema.Compile(document.Root, func(source string) (jsonschema.Regexp, error) {
+		_, err := toolschema.Regexp(source)
+		return patternSource(source), err
+	})
+	return err
+}
+
+// A patternSource stands in for a pattern that is known to compile.
 type patternSource string
 
 func (p patternSource) String() string        { return string(p) }
@@ -125,8 +138,12 @@ func (b Break) hasSameCause(other Break) bool {
 	return b.Pointer == other.Pointer && (b.Fault.Pointer == other.Fault.Pointer || !b.IsClosed && !strings.HasSuffix(b.Pointer, "/required"))
 }
 
-func (s *solver) validate(schema *Schema, value []byte) (err error) {
-	run := func() { err = schema.validator.Validate(value) }
+func (s *solver) validate(schema *Schema, value []byte) error {
+	validator, err := schema.validator()
+	if err != nil {
+		giveUp(err.Error())
+	}
+	run := func() { err = validator.Validate(value) }
 	if len(s.patterns) > 0 {
 		s.timePatterns(run)
 	} else {

@@ -3,6 +3,7 @@
 package jsonfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -55,6 +56,12 @@ func (v Value) Kind() Kind {
 // IsArray reports whether the value is an array.
 func (v Value) IsArray() bool { return v.Kind() == Array }
 
+// IsTrue reports whether the value is the boolean true.
+func (v Value) IsTrue() bool { return string(v.Source()) == "true" }
+
+// IsFalse reports whether the value is the boolean false, which an absent one is not.
+func (v Value) IsFalse() bool { return string(v.Source()) == "false" }
+
 // Find returns the value that member names and indexes lead to.
 func (v Value) Find(path ...string) Value {
 	for _, step := range path {
@@ -92,6 +99,13 @@ func (v Value) Source() []byte {
 		return nil
 	}
 	return slices.Clip(v.n.source)
+}
+
+// Compact returns [Value.Source] without the spaces between its tokens.
+func (v Value) Compact() string {
+	var text bytes.Buffer
+	_ = json.Compact(&text, v.Source()) // it was read as JSON, or is absent and stays empty
+	return text.String()
 }
 
 // Name returns a member's name, or "" for any other value.
@@ -136,7 +150,7 @@ func (v Value) Plain() any {
 	case Number:
 		return json.Number(v.n.source)
 	case Bool:
-		return string(v.n.source) == "true"
+		return v.IsTrue()
 	}
 	return nil
 }
