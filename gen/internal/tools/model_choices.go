@@ -36,9 +36,9 @@ var kindsByName = map[string]kinds{
 type choice struct {
 	kinds kinds
 	parts []*jsonschema.Schema
-	// marks are the schemas on the way that say more than what is valid: those with a
+	// annotated has the schemas on the way that say more than what is valid: those with a
 	// name, a discriminator or a format. Only a contract has any. The outermost is first.
-	marks []*jsonschema.Schema
+	annotated []*jsonschema.Schema
 }
 
 // Choices are a schema with $ref, allOf, anyOf and oneOf multiplied out. They
@@ -116,7 +116,7 @@ func (b *builder) own(s *jsonschema.Schema) choices {
 		c.parts = []*jsonschema.Schema{s}
 	}
 	if b.isContract && (b.definitionName(s) != "" || b.keyword(s, "discriminator").Exists() || b.keyword(s, "format").Exists()) {
-		c.marks = []*jsonschema.Schema{s}
+		c.annotated = []*jsonschema.Schema{s}
 	}
 	return choices{c}
 }
@@ -124,7 +124,7 @@ func (b *builder) own(s *jsonschema.Schema) choices {
 // allowsAll reports whether s is written as true or {}. Zod spells undefined as "not" that.
 func (b *builder) allowsAll(s *jsonschema.Schema) bool {
 	written := b.find(s.Location)
-	return len(written.Children()) == 0 && string(written.Source()) != "false"
+	return len(written.Children()) == 0 && !written.IsFalse()
 }
 
 func listedValues(s *jsonschema.Schema) (values []any, listed bool) {
@@ -163,8 +163,8 @@ func (cs choices) and(other choices) (both choices) {
 	seen := map[string]bool{}
 	for _, a := range cs {
 		for _, b := range other {
-			c := choice{a.kinds & b.kinds, union(a.parts, b.parts), union(a.marks, b.marks)}
-			if key := c.key() + locations(c.marks); c.kinds != 0 && !seen[key] {
+			c := choice{a.kinds & b.kinds, union(a.parts, b.parts), union(a.annotated, b.annotated)}
+			if key := c.key() + locations(c.annotated); c.kinds != 0 && !seen[key] {
 				seen[key], both = true, append(both, c)
 			}
 		}

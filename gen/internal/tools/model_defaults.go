@@ -1,8 +1,6 @@
 package tools
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -19,17 +17,15 @@ func (b *builder) defaultIn(c choice, name string) string {
 		if !value.Exists() {
 			continue
 		}
-		var text bytes.Buffer
-		_ = json.Compact(&text, value.Source()) // it was read as JSON
 		if allowed := b.expand(part.Properties[name]); !b.hasType(allowed, value) {
-			b.notices.add(value.At().String() + ": the default " + peertext.Printable(peertext.Shorten(text.String(), 60)) +
+			b.notices.add(value.At().String() + ": the default " + peertext.Printable(peertext.Shorten(value.Compact(), 60)) +
 				" is not of its member's type, and is ignored: correct the default or the type")
 			return ""
 		}
 		if value.Kind() == jsonfile.String {
 			return gocode.JSONString(value.Text())
 		}
-		return text.String()
+		return value.Compact()
 	}
 	return ""
 }
@@ -211,5 +207,7 @@ func (t *goType) scalarKind() kinds {
 	if t.form == formEnum {
 		t = t.named.underlying
 	}
-	return map[form]kinds{formString: kindString, formInt: kindInt, formBool: kindBool}[t.form]
+	return scalarKinds[t.form]
 }
+
+var scalarKinds = map[form]kinds{formString: kindString, formInt: kindInt, formBool: kindBool}

@@ -53,7 +53,7 @@ func (b *builder) definitionsOf(cs choices) (definitions []*jsonschema.Schema) {
 	if len(cs) == 0 {
 		return nil
 	}
-	for _, s := range slices.Backward(cs[0].marks) {
+	for _, s := range slices.Backward(cs[0].annotated) {
 		if b.definitionName(s) != "" && b.expand(s).only(kindAny&^kindNull).key() == cs.key() {
 			definitions = append(definitions, s)
 		}
@@ -118,7 +118,7 @@ func (b *builder) customType(cs choices, at place) *goType {
 	var types orderedSet
 	for _, c := range cs {
 		var name string
-		for _, s := range c.marks {
+		for _, s := range c.annotated {
 			mapped, _ := b.settings.lookUp("formats", b.settings.Formats, b.keyword(s, "format").Text())
 			name = cmp.Or(name, mapped)
 		}

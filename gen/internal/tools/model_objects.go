@@ -1,13 +1,12 @@
 package tools
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/gen/internal/emit/gocode"
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
 // A property is a member's name, and the first schema that declares it.
@@ -106,7 +105,7 @@ func (b *builder) memberChoices(c choice, name string) (all choices, declared bo
 	for _, part := range c.parts {
 		s, covered := part.Properties[name]
 		all, declared = all.and(b.expand(s)), declared || covered
-		for _, pattern := range patternsOf(part) {
+		for _, pattern := range toolschema.Patterns(part) {
 			if pattern.MatchString(name) {
 				all, covered = all.and(b.expand(part.PatternProperties[pattern])), true
 			}
@@ -124,7 +123,7 @@ func (b *builder) otherMembers(cs choices) (some choices) {
 		all := anything()
 		for _, part := range c.parts {
 			allowed := slices.Clone(b.expandAny(part.AdditionalProperties))
-			for _, pattern := range patternsOf(part) {
+			for _, pattern := range toolschema.Patterns(part) {
 				allowed = append(allowed, b.expand(part.PatternProperties[pattern])...)
 			}
 			all = all.and(allowed)
@@ -132,10 +131,4 @@ func (b *builder) otherMembers(cs choices) (some choices) {
 		some = append(some, all...)
 	}
 	return some
-}
-
-func patternsOf(s *jsonschema.Schema) []jsonschema.Regexp {
-	return slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b jsonschema.Regexp) int {
-		return strings.Compare(a.String(), b.String())
-	})
 }

@@ -2,9 +2,12 @@ package tools
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
 // A builder makes the types of one schema.
@@ -196,7 +199,7 @@ func elementSchema(f form, cs choices) *jsonschema.Schema {
 		for _, part := range c.parts {
 			keyword := part.AdditionalProperties
 			if f == formSlice {
-				_, keyword = itemKeywords(part)
+				_, keyword = toolschema.Items(part)
 			}
 			if s, _ := keyword.(*jsonschema.Schema); s != nil {
 				return s
@@ -211,7 +214,7 @@ func (b *builder) items(cs choices) (some choices) {
 	for _, c := range cs {
 		all := anything()
 		for _, part := range c.parts {
-			prefix, rest := itemKeywords(part)
+			prefix, rest := toolschema.Items(part)
 			allowed := b.either(prefix)
 			if part.MaxItems == nil || *part.MaxItems > len(prefix) {
 				allowed = append(allowed, b.expandAny(rest)...)
@@ -223,13 +226,13 @@ func (b *builder) items(cs choices) (some choices) {
 	return some
 }
 
-// itemKeywords returns the schemas of the first items and of the rest, in any dialect.
-func itemKeywords(s *jsonschema.Schema) (prefix []*jsonschema.Schema, rest any) {
-	switch items := s.Items.(type) {
-	case []*jsonschema.Schema:
-		return items, s.AdditionalItems
-	case *jsonschema.Schema:
-		return nil, items
+// nullableNotices names each schema that allows null only in OpenAPI 3.0's words.
+func (b *builder) nullableNotices() {
+	for _, s := range slices.SortedFunc(slices.Values(b.subschemas), byLocation) {
+		if keyword := b.find(s.Location).Find("nullable"); keyword.IsTrue() && b.expand(s).kinds()&kindNull == 0 {
+			b.notices.add(keyword.At().String() + `: null will be refused, for "nullable" is not JSON Schema: add "null" to "type"`)
+		}
 	}
-	return s.PrefixItems, s.Items2020
 }
+
+func byLocation(a, b *jsonschema.Schema) int { return strings.Compare(a.Location, b.Location) }

@@ -145,7 +145,7 @@ func (b *builder) tagValues(objects choices, name string) (all [][]string) {
 
 // discriminator returns OpenAPI's keyword from the outermost union that has it.
 func (b *builder) discriminator(c choice) jsonfile.Value {
-	for _, s := range c.marks {
+	for _, s := range c.annotated {
 		if found := b.keyword(s, "discriminator"); found.Exists() {
 			return found
 		}

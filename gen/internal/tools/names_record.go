@@ -54,7 +54,7 @@ func emitRecord(f *jen.File, m *toolModel) {
 // CheckNames fails if p would give another meaning to a name that was generated
 // in dir, for the code that uses the name might well still compile.
 func (p *Package) CheckNames(dir string) error {
-	earlier, err := p.earlierMeanings(dir)
+	earlier, err := earlierMeanings(dir)
 	if err != nil {
 		return err
 	}
@@ -96,18 +96,19 @@ func foldSpelling(path string) string {
 	return strings.ToLower(wordBreak.ReplaceAllStringFunc(path, func(end string) string { return strings.TrimRight(end, "-_ ") }))
 }
 
-func (p *Package) earlierMeanings(dir string) (meanings, error) {
-	for name, read := range map[string]func(file string, text []byte) (meanings, error){
-		recordFile: readRecord, toolsDefinitionsFile: remodel,
-	} {
+func earlierMeanings(dir string) (meanings, error) {
+	for _, name := range []string{recordFile, toolsDefinitionsFile} {
 		file := filepath.Join(dir, name)
 		text, err := os.ReadFile(file)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return nil, err
-		case output.IsGenerated(text):
-			return read(file, text)
+		case !output.IsGenerated(text):
+		case name == recordFile:
+			return readRecord(file, text)
+		default:
+			return readDefinitions(file, text)
 		}
 	}
 	return nil, nil
@@ -127,8 +128,8 @@ func readRecord(file string, text []byte) (meanings, error) {
 	return earlier, nil
 }
 
-// remodel finds the meanings of a list of tools from its printed definitions.
-func remodel(file string, text []byte) (meanings, error) {
+// readDefinitions finds the meanings of a list of tools from its printed definitions.
+func readDefinitions(file string, text []byte) (meanings, error) {
 	source, err := parser.ParseFile(token.NewFileSet(), file, text, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, fmt.Errorf("%w; restore the generated files, or delete them", err)

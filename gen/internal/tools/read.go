@@ -2,7 +2,6 @@ package tools
 
 import (
 	"errors"
-	"strconv"
 
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/contractfile"
@@ -148,8 +147,7 @@ func (d *definition) readArguments() (faults []error) {
 			faults = append(faults, argument.At("name").Errorf("a second argument named %s; the first is on line %d", peertext.Quote(name), first))
 		}
 		lines[name] = argument.At().Line
-		required, _ := strconv.ParseBool(string(argument.Find("required").Source()))
-		d.parameters = append(d.parameters, parameter{name: name, json: argument, required: required})
+		d.parameters = append(d.parameters, parameter{name: name, json: argument, required: argument.Find("required").IsTrue()})
 	}
 	return faults
 }

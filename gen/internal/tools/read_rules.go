@@ -18,11 +18,6 @@ import (
 	"github.com/mcpwire/mcpwire/schema"
 )
 
-// schemaNames are the protocol's definitions of the kinds of entry.
-var schemaNames = map[contractfile.Kind]string{
-	contractfile.Tool: "Tool", contractfile.Prompt: "Prompt", contractfile.Resource: "Resource", contractfile.Template: "ResourceTemplate",
-}
-
 // baseline is the oldest revision at which a set reads a definition. A later one
 // that demands more must not stop a user's file from generating.
 const baseline = "2026-07-28"
@@ -49,8 +44,8 @@ var entryRules = sync.OnceValues(func() (map[contractfile.Kind][]rule, error) {
 		if err != nil {
 			return nil, err
 		}
-		for kind, name := range schemaNames {
-			compiled, err := compiler.Compile(toolschema.URL + "#/$defs/" + name)
+		for _, kind := range contractfile.Kinds() {
+			compiled, err := compiler.Compile(toolschema.URL + "#/$defs/" + kind.Definition())
 			if err != nil {
 				return nil, err
 			}

@@ -101,9 +101,8 @@ func (s *trackedSettings) selects(list string, names ...string) bool {
 	s.entries = append(s.entries, list+"/"+names[0])
 	matches := func(key string, patterns []string) (matched bool) {
 		for i, pattern := range patterns {
-			if slices.ContainsFunc(names, func(name string) bool {
-				return matchWildcards(pattern, list+"/"+name) || list == "tools" && matchWildcards(pattern, name)
-			}) {
+			fits := compileWildcards(pattern).MatchString
+			if slices.ContainsFunc(names, func(name string) bool { return fits(list+"/"+name) || list == "tools" && fits(name) }) {
 				matched, s.used[[2]string{key, strconv.Itoa(i)}] = true, true
 			}
 		}
@@ -113,10 +112,10 @@ func (s *trackedSettings) selects(list string, names ...string) bool {
 	return (picked || s.Only == nil) && !skipped
 }
 
-// matchWildcards reports whether text matches pattern, in which * is any text.
+// compileWildcards compiles a pattern in which * is any text.
 // path.Match would stop at the slashes of a URI.
-func matchWildcards(pattern, text string) bool {
-	return regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, ".*") + `$`).MatchString(text)
+func compileWildcards(pattern string) *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, ".*") + `$`)
 }
 
 func (s *trackedSettings) unused(known meanings) (faults []error) {
