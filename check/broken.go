@@ -9,6 +9,7 @@ import (
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -70,7 +71,7 @@ func (c *Conversation) pairBroken(text []byte) {
 		c.closeRequest(open[len(open)-1])
 	case !id.IsZero():
 		r := c.openUnread(id, rawjson.Text(method), len(text))
-		r.token = idOf(rawjson.Find(text, "params", "_meta", keyProgressToken))
+		r.token = idOf(rawjson.Find(text, "params", "_meta", features.KeyProgressToken))
 		if !r.token.IsZero() {
 			c.tokens.add(r.token, r)
 		}

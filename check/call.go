@@ -10,6 +10,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
@@ -67,17 +68,6 @@ func (c *Conversation) findRow(m *message, row *tables.Row) {
 	case byClient > byServer || isModernRequest:
 		m.sender = tables.Client
 	}
-}
-
-// senderRank ranks a row by how likely its sender is to be the real one.
-func senderRank(row *tables.Row) int {
-	switch {
-	case row.Live():
-		return 2
-	case row.Since != "":
-		return 1
-	}
-	return 0
 }
 
 // checkMethod reports whether the row lets a call travel as a frame, and if not, why.
@@ -138,7 +128,7 @@ func (c *Conversation) readMeta(r *request, meta *meta) {
 	r.capabilities = c.declared.latest
 	r.wantsLogs = meta.logLevel != nil
 	if r.wantsLogs {
-		c.warnFeature("logging", r.rev, "/params/_meta"+jsonptr.Step(keyLogLevel))
+		c.warnFeature("logging", r.rev, "/params/_meta"+jsonptr.Step(features.KeyLogLevel))
 	}
 }
 

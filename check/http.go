@@ -10,6 +10,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -27,7 +28,8 @@ type httpState struct {
 	getNotFound  int    // the line of a 404 for GET, which only an ended session excuses
 }
 
-// httpf reports a fault of HTTP. A peer makes it each time, so it is reported once.
+// httpf reports a fault of HTTP. A peer makes it each time, so it is reported once
+// for each format and, if that is a string, its first argument.
 func (c *Conversation) httpf(line int, severity Severity, format string, args ...any) {
 	detail := format
 	if len(args) > 0 {
@@ -86,7 +88,7 @@ func (c *Conversation) checkSessionHeaders(x *exchange, rev eras.Revision) {
 // checkMirroredHeaders checks the headers that repeat a modern request's body.
 func (c *Conversation) checkMirroredHeaders(x *exchange, m *message, r *request) {
 	faults := []error{headers.Verify(x.header, headers.Method, m.Method)}
-	if version := versionAt(m.Params, "_meta", keyVersion); version != "" {
+	if version := versionAt(m.Params, "_meta", features.KeyProtocolVersion); version != "" {
 		faults = append(faults, headers.Verify(x.header, headers.ProtocolVersion, string(version)))
 	}
 	if name, mirrored := r.row.Name(r.params); mirrored {

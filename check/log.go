@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -122,10 +123,14 @@ func (l *Log) byName(key conversationKey) *Conversation {
 }
 
 func (l *Log) name(c *Conversation, key conversationKey) {
+	l.unname(c)
+	c.key, l.named[key] = &key, c
+}
+
+func (l *Log) unname(c *Conversation) {
 	if c.key != nil && l.named[*c.key] == c {
 		delete(l.named, *c.key)
 	}
-	c.key, l.named[key] = &key, c
 }
 
 func (l *Log) start() *Conversation {
@@ -145,8 +150,19 @@ func (l *Log) evict(c *Conversation) {
 
 func (l *Log) end(c *Conversation) error {
 	l.conversations = slices.DeleteFunc(l.conversations, func(other *Conversation) bool { return other == c })
-	if c.key != nil && l.named[*c.key] == c {
-		delete(l.named, *c.key)
-	}
+	l.unname(c)
 	return c.End()
+}
+
+// latest returns the conversation of a frame about which the file says nothing.
+func (l *Log) latest() *Conversation {
+	if n := len(l.conversations); n > 0 {
+		return l.conversations[n-1]
+	}
+	return l.start()
+}
+
+// awaits reports whether any conversation has an open request with an id.
+func (l *Log) awaits(id jsonrpc.ID) bool {
+	return slices.ContainsFunc(l.conversations, func(c *Conversation) bool { return len(c.open[id]) > 0 })
 }

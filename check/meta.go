@@ -7,17 +7,9 @@ import (
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
-// The reserved keys of _meta that the rules read.
-const (
-	keyProgressToken = features.KeyProgressToken
-	keyVersion       = features.KeyProtocolVersion
-	keyCapabilities  = features.KeyClientCapabilities
-	keyLogLevel      = features.KeyLogLevel
-	keySubscription  = features.KeySubscriptionID
-)
-
-// A meta holds the JSON values of those keys. They come from the text, not the
-// decoded params, since one picks the decoder and all count even if it refuses.
+// A meta holds the JSON values of the reserved keys of _meta that the rules read.
+// They come from the text, not the decoded params, since one picks the decoder
+// and all count even if it refuses.
 type meta struct {
 	version, capabilities, logLevel, subscription, progressToken []byte
 }
@@ -28,15 +20,15 @@ func metaOf(params []byte) (m meta) {
 	}
 	for key, value := range rawjson.Members(rawjson.Find(params, "_meta")) {
 		switch string(key) {
-		case keyVersion:
+		case features.KeyProtocolVersion:
 			m.version = value
-		case keyCapabilities:
+		case features.KeyClientCapabilities:
 			m.capabilities = value
-		case keyLogLevel:
+		case features.KeyLogLevel:
 			m.logLevel = value
-		case keySubscription:
+		case features.KeySubscriptionID:
 			m.subscription = value
-		case keyProgressToken:
+		case features.KeyProgressToken:
 			m.progressToken = value
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/tasks"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -41,7 +42,7 @@ func (c *Conversation) checkNotification(m *message, params codec.Value, meta *m
 		c.checkFollowed(c.subscriptionOf(meta), params.TaskID)
 	case *mcptypes.LoggingMessageNotificationParams:
 		if m.rev.Era() == eras.Modern && c.logging == 0 && c.seesRequests() {
-			c.errorf(RuleLogLevel, "/method", "no open request has %s in its _meta: log only for one that does", keyLogLevel)
+			c.errorf(RuleLogLevel, "/method", "no open request has %s in its _meta: log only for one that does", features.KeyLogLevel)
 		}
 	}
 	if m.rev.Era() == eras.Modern {

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -132,7 +133,7 @@ func (c *Conversation) checkToken(r *request) {
 	for _, other := range c.tokens[r.token] {
 		// One without an id stands for a task, whose end is not followed.
 		if c.haveOneSender(r, other) && !other.id.IsZero() && !other.noAnswerDue && !other.maybeAnswered {
-			c.errorf(RuleProgress, "/params/_meta"+jsonptr.Step(keyProgressToken), "the open request on line %d has the token %s too: give each its own", other.line, r.token)
+			c.errorf(RuleProgress, "/params/_meta"+jsonptr.Step(features.KeyProgressToken), "the open request on line %d has the token %s too: give each its own", other.line, r.token)
 			return
 		}
 	}
@@ -188,34 +189,5 @@ func (c *Conversation) endSession() {
 		}
 	case c.isLog:
 		c.reportAt(due[0].line, SeverityWarning, RuleUnanswered, "/id", "no request is answered: the server is silent, or the log has only the client's side")
-	}
-}
-
-// An idSet holds the ids that each side has used. Integers, which mostly come
-// in a row, take a bit each.
-type idSet map[idBlock]uint64
-
-type idBlock struct {
-	isClient bool
-	first    jsonrpc.ID
-}
-
-func blockOf(sender tables.Sender, id jsonrpc.ID) (block idBlock, bit uint64) {
-	if n, isInt := id.Int(); isInt {
-		return idBlock{sender == tables.Client, jsonrpc.IntID(n &^ 63)}, 1 << (n & 63)
-	}
-	return idBlock{sender == tables.Client, id}, 1
-}
-
-func (s idSet) has(sender tables.Sender, id jsonrpc.ID) bool {
-	block, bit := blockOf(sender, id)
-	return s[block]&bit != 0
-}
-
-func (s idSet) add(sender tables.Sender, id jsonrpc.ID) {
-	const longestText = 128
-	if text, _ := id.Text(); len(text) <= longestText {
-		block, bit := blockOf(sender, id)
-		putBounded(s, block, s[block]|bit)
 	}
 }

@@ -1,18 +1,13 @@
 package check
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
-	"github.com/mcpwire/mcpwire/internal/rawjson"
-	"github.com/mcpwire/mcpwire/jsonrpc"
-	"github.com/mcpwire/mcpwire/tables"
 )
 
 // Read checks a transcript, calls report with each finding, and returns the
@@ -72,14 +67,6 @@ func (f *file) end() error {
 		l.reportAt(1, SeverityError, RuleSyntax, "", "there are no JSON-RPC frames here: record them with mcpwire tap, or ask the server itself with mcpwire probe")
 	}
 	return err
-}
-
-// latest returns the conversation of a frame about which the file says nothing.
-func (l *Log) latest() *Conversation {
-	if n := len(l.conversations); n > 0 {
-		return l.conversations[n-1]
-	}
-	return l.start()
 }
 
 func (f *file) add(piece *transcript.Piece) error {
@@ -142,67 +129,4 @@ func (f *file) addRecord(piece *transcript.Piece) error {
 		return nil
 	}
 	return f.log.addRecord(record, piece.Line)
-}
-
-func (f *file) addLogged(piece *transcript.Piece) error {
-	l, origin := f.log, piece.Origin
-	if l.isLookalike(piece.Text) || !f.takes(origin) {
-		return nil
-	}
-	e := entry{
-		Frame: Frame{Data: piece.Text, Line: piece.Line}, logged: true, shortened: hasElision(piece.Text),
-		bodyOmitted: origin.BodyOmitted, answers: origin.Answers, wording: wordingOf(origin.Words),
-	}
-	p := l.parse(e.Data)
-	x := l.exchanges[exchangeKey{origin.Connection, origin.Exchange}]
-	switch {
-	case origin.InRequest:
-		e.Sender = tables.Client
-	case origin.InResponse:
-		e.Sender = tables.Server
-	case p.single.Message.Method != "":
-		x = nil // a script may print its next request after a response
-	}
-	var c *Conversation
-	switch {
-	case x == nil && f.isCopy(&e, origin, &p.single.Message):
-		return nil
-	case x == nil:
-		c = l.byPrefix(origin, &p.single.Message)
-		f.last.conversation = c
-	default:
-		e.exchange = x
-		c = l.conversationOf(x, &e, &p)
-	}
-	c.isLog, c.incomplete = true, c.incomplete || origin.Rebuilt
-	return c.addInOrder(&e, &p)
-}
-
-// isLookalike reports whether JSON in a log has a response's members by chance:
-// it lacks "jsonrpc", and no request waits for it.
-func (l *Log) isLookalike(text []byte) bool {
-	if bytes.Contains(text, []byte(`"jsonrpc"`)) || rawjson.Find(text, "method") != nil {
-		return false
-	}
-	id := idOf(rawjson.Find(text, "id"))
-	return !id.IsZero() && !l.awaits(id)
-}
-
-// awaits reports whether any conversation has an open request with an id.
-func (l *Log) awaits(id jsonrpc.ID) bool {
-	return slices.ContainsFunc(l.conversations, func(c *Conversation) bool { return len(c.open[id]) > 0 })
-}
-
-// takes reports whether to check a frame of a log. One that has whole frames
-// may speak of the same calls in other lines, from which none must be rebuilt.
-func (f *file) takes(origin *transcript.Origin) bool {
-	if origin.Rebuilt {
-		f.sawRebuilt = true
-		return !f.sawWhole
-	}
-	for !f.sawWhole && f.sawRebuilt && len(f.log.conversations) > 0 {
-		f.log.evict(f.log.conversations[0])
-	}
-	f.sawWhole = true
-	return true
 }

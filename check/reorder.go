@@ -2,10 +2,10 @@ package check
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -102,24 +102,10 @@ func (c *Conversation) isEarly(e *entry, p *parsedFrame) bool {
 	case m.Method == tables.MethodInitialized:
 		return c.offered
 	case m.Method == tables.MethodProgress:
-		return len(c.tokens[idOf(rawjson.Find(m.Params, keyProgressToken))]) == 0
+		return len(c.tokens[idOf(rawjson.Find(m.Params, features.KeyProgressToken))]) == 0
 	case m.Method == tables.MethodLoggingMessage:
 		return c.current != "" && c.current.Era() == eras.Modern && c.logging == 0
 	}
 	meta := metaOf(m.Params)
 	return meta.subscription != nil && c.subscriptionOf(&meta) == nil
-}
-
-// onlySender returns the side that alone sends a method, or "".
-func (c *Conversation) onlySender(method string) tables.Sender {
-	rev := cmp.Or(c.current, nearest("", eras.Legacy))
-	client, _ := c.table.Lookup(method, rev, tables.Client)
-	server, _ := c.table.Lookup(method, rev, tables.Server)
-	switch byClient, byServer := senderRank(&client), senderRank(&server); {
-	case byClient > byServer:
-		return tables.Client
-	case byServer > byClient:
-		return tables.Server
-	}
-	return ""
 }

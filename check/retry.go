@@ -75,3 +75,5 @@ func (c *Conversation) checkRetry(m *message, r *request) {
 		c.errorf(RuleRetry, "/params/requestState", "is not that of the result on line %d: send it back unchanged", last.line)
 	}
 }
+
+var hashSeed = maphash.MakeSeed()

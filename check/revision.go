@@ -7,6 +7,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
@@ -36,14 +37,14 @@ func (c *Conversation) awaitRevision(frame entry) error {
 // revision returns the known revision that a frame implies, if any.
 func (p *parsedFrame) revision() eras.Revision {
 	for _, item := range append([]jsonrpc.BatchItem{p.single}, p.batch...) {
-		params := rawjson.Find(item.Text, "params")
-		if version := versionAt(params, "_meta", keyVersion); version != "" {
+		method, params := rawjson.Text(rawjson.Find(item.Text, "method")), rawjson.Find(item.Text, "params")
+		if version := versionAt(params, "_meta", features.KeyProtocolVersion); version != "" {
 			return nearest(version, version.Era())
 		}
-		if rawjson.Text(rawjson.Find(item.Text, "method")) == tables.MethodInitialize {
+		if method == tables.MethodInitialize {
 			return nearest(versionAt(params, "protocolVersion"), eras.Legacy)
 		}
-		if rawjson.Text(rawjson.Find(item.Text, "method")) == tables.MethodDiscover || rawjson.Find(item.Text, "result", "supportedVersions") != nil {
+		if method == tables.MethodDiscover || rawjson.Find(item.Text, "result", "supportedVersions") != nil {
 			return nearest("", eras.Modern)
 		}
 		if version := versionAt(item.Text, "result", "protocolVersion"); version != "" {
@@ -81,7 +82,7 @@ func (c *Conversation) setCallRevision(m *message, meta *meta) {
 	case version != "" && (version.Era() == eras.Modern || c.agreed == ""):
 		m.rev = nearest(version, version.Era())
 		if m.rev != version {
-			c.warnUnknown(version, m.rev, "/params/_meta"+jsonptr.Step(keyVersion))
+			c.warnUnknown(version, m.rev, "/params/_meta"+jsonptr.Step(features.KeyProtocolVersion))
 		}
 	case m.Method == tables.MethodInitialize:
 		// A client may offer any version: only the answer must be one that exists.

@@ -67,11 +67,3 @@ type request struct {
 	noAnswerDue   bool // it was cancelled, or refused by other means than a response
 	maybeAnswered bool // an error has answered either it or another with its id
 }
-
-// idOf returns the id or token that a JSON value spells, or the zero ID.
-func idOf(value []byte) (id jsonrpc.ID) {
-	if value == nil || id.UnmarshalJSON(value) != nil {
-		return jsonrpc.ID{}
-	}
-	return id
-}

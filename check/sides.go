@@ -1,6 +1,9 @@
 package check
 
 import (
+	"cmp"
+
+	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
@@ -82,4 +85,29 @@ func guessMethod(result []byte) (method string, caller tables.Sender) {
 		return tables.MethodCallTool, tables.Client // every method that has this result has the same one
 	}
 	return features.GuessMethod(result)
+}
+
+// onlySender returns the side that alone sends a method, or "".
+func (c *Conversation) onlySender(method string) tables.Sender {
+	rev := cmp.Or(c.current, nearest("", eras.Legacy))
+	client, _ := c.table.Lookup(method, rev, tables.Client)
+	server, _ := c.table.Lookup(method, rev, tables.Server)
+	switch byClient, byServer := senderRank(&client), senderRank(&server); {
+	case byClient > byServer:
+		return tables.Client
+	case byServer > byClient:
+		return tables.Server
+	}
+	return ""
+}
+
+// senderRank ranks a row by how likely its sender is to be the real one.
+func senderRank(row *tables.Row) int {
+	switch {
+	case row.Live():
+		return 2
+	case row.Since != "":
+		return 1
+	}
+	return 0
 }

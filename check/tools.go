@@ -21,6 +21,8 @@ import (
 type listedTool struct {
 	name          string
 	input, output toolSchema
+	headers       *headers.Bindings // set when first needed
+	triedHeaders  bool
 }
 
 // A toolSchema is compiled when it is first needed.
@@ -32,11 +34,12 @@ type toolSchema struct {
 
 // bindings returns nil, which mirrors nothing, for annotations that were reported with the list.
 func (t *listedTool) bindings() *headers.Bindings {
-	b, _ := headers.Compile(t.input.text)
-	return b
+	if !t.triedHeaders {
+		t.headers, _ = headers.Compile(t.input.text)
+		t.triedHeaders = true
+	}
+	return t.headers
 }
-
-var hashSeed = maphash.MakeSeed()
 
 // checkTools checks the tools of a list's result at a pointer, and notes their
 // schemas. The decoded result, which may be nil, only saves time.
@@ -93,7 +96,7 @@ func (c *Conversation) noteTool(name string, input, output []byte) {
 	input, output = objectOrNil(input), objectOrNil(output)
 	if known := c.tools[name]; known == nil || !bytes.Equal(known.input.text, input) || !bytes.Equal(known.output.text, output) {
 		name = strings.Clone(name)
-		putBounded(c.tools, name, &listedTool{name, toolSchema{text: bytes.Clone(input)}, toolSchema{text: bytes.Clone(output)}})
+		putBounded(c.tools, name, &listedTool{name: name, input: toolSchema{text: bytes.Clone(input)}, output: toolSchema{text: bytes.Clone(output)}})
 	}
 }
 

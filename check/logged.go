@@ -1,14 +1,75 @@
 package check
 
 import (
+	"bytes"
 	"hash/maphash"
 	"slices"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
+	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/tables"
 )
+
+// addLogged checks a frame that was found in a program's log.
+func (f *file) addLogged(piece *transcript.Piece) error {
+	l, origin := f.log, piece.Origin
+	if l.isLookalike(piece.Text) || !f.takes(origin) {
+		return nil
+	}
+	e := entry{
+		Frame: Frame{Data: piece.Text, Line: piece.Line}, logged: true, shortened: hasElision(piece.Text),
+		bodyOmitted: origin.BodyOmitted, answers: origin.Answers, wording: wordingOf(origin.Words),
+	}
+	p := l.parse(e.Data)
+	x := l.exchanges[exchangeKey{origin.Connection, origin.Exchange}]
+	switch {
+	case origin.InRequest:
+		e.Sender = tables.Client
+	case origin.InResponse:
+		e.Sender = tables.Server
+	case p.single.Message.Method != "":
+		x = nil // a script may print its next request after a response
+	}
+	var c *Conversation
+	switch {
+	case x == nil && f.isCopy(&e, origin, &p.single.Message):
+		return nil
+	case x == nil:
+		c = l.byPrefix(origin, &p.single.Message)
+		f.last.conversation = c
+	default:
+		e.exchange = x
+		c = l.conversationOf(x, &e, &p)
+	}
+	c.isLog, c.incomplete = true, c.incomplete || origin.Rebuilt
+	return c.addInOrder(&e, &p)
+}
+
+// isLookalike reports whether JSON in a log has a response's members by chance:
+// it lacks "jsonrpc", and no request waits for it.
+func (l *Log) isLookalike(text []byte) bool {
+	if bytes.Contains(text, []byte(`"jsonrpc"`)) || rawjson.Find(text, "method") != nil {
+		return false
+	}
+	id := idOf(rawjson.Find(text, "id"))
+	return !id.IsZero() && !l.awaits(id)
+}
+
+// takes reports whether to check a frame of a log. One that has whole frames
+// may speak of the same calls in other lines, from which none must be rebuilt.
+func (f *file) takes(origin *transcript.Origin) bool {
+	if origin.Rebuilt {
+		f.sawRebuilt = true
+		return !f.sawWhole
+	}
+	for !f.sawWhole && f.sawRebuilt && len(f.log.conversations) > 0 {
+		f.log.evict(f.log.conversations[0])
+	}
+	f.sawWhole = true
+	return true
+}
 
 // A lastLogged is what is kept of a log's latest frame, to tell a frame that was
 // logged twice from one that was sent twice.
