@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"slices"
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/contract"
@@ -35,11 +34,8 @@ func setupBreaking(flags *flag.FlagSet) action {
 	strict := flags.Bool("strict", false, "fail on undecided changes too")
 	format := findingsFormatFlag(flags)
 	return func(args []string, con console) error {
-		if err := errors.Join(exactly(2, args, "name the old contract and the new one"), noneEmpty(flags, "accept")); err != nil {
+		if err := errors.Join(exactly(2, args, "name the old contract and the new one"), noneEmpty(flags, "accept"), stdinOnce(append(args, *accept)...)); err != nil {
 			return err
-		}
-		if files := append(args, *accept); slices.Contains(files[slices.Index(files, "-")+1:], "-") {
-			return usagef("standard input can be read only once: name - once")
 		}
 		changes, err := compareFiles(args[0], args[1], *accept, con)
 		if err != nil {

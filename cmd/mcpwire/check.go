@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"flag"
-	"slices"
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/internal/cli/findings"
@@ -39,8 +38,8 @@ func setupCheck(flags *flag.FlagSet) action {
 		if len(args) == 0 {
 			return usagef("name a file, or - for standard input")
 		}
-		if i := slices.Index(args, "-"); i >= 0 && slices.Contains(args[i+1:], "-") {
-			return usagef("standard input can be read only once: name - once")
+		if err := stdinOnce(args...); err != nil {
+			return err
 		}
 		opts := check.Options{Revision: *revision, Type: *definition}
 		if _, err := check.New(opts, nil); errors.Is(err, check.ErrNoRevision) {

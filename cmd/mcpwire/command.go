@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/cli/findings"
 	"github.com/mcpwire/mcpwire/internal/english"
 )
 
@@ -88,37 +86,10 @@ func exactly(n int, args []string, missing string) error {
 	return atMost(n, args)
 }
 
-// revisionFlag declares a flag that takes a known revision, and is empty until set.
-func revisionFlag(flags *flag.FlagSet, name, usage string) *eras.Revision {
-	rev := new(eras.Revision)
-	flags.Func(name, usage, func(s string) (err error) {
-		*rev, err = eras.Parse(s)
-		return err
-	})
-	return rev
-}
-
-// choiceFlag declares a flag that takes one of some words, by default the first.
-func choiceFlag[T ~string](flags *flag.FlagSet, name, usage string, choices ...T) *T {
-	choice, list := choices[0], joinWords(choices)
-	flags.Func(name, fmt.Sprintf("%s: %s (default %s)", usage, list, choice), func(s string) error {
-		if !slices.Contains(choices, T(s)) {
-			return fmt.Errorf("want one of %s", list)
-		}
-		choice = T(s)
-		return nil
-	})
-	return &choice
-}
-
-func joinWords[T ~string](words []T) string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = string(word)
+// stdinOnce refuses files of which more than one is standard input.
+func stdinOnce(files ...string) error {
+	if i := slices.Index(files, "-"); i >= 0 && slices.Contains(files[i+1:], "-") {
+		return usagef("standard input can be read only once: name - once")
 	}
-	return strings.Join(texts, ", ")
-}
-
-func findingsFormatFlag(flags *flag.FlagSet) *findings.Format {
-	return choiceFlag(flags, "format", "print findings in the `FORMAT`", findings.Formats()...)
+	return nil
 }

@@ -25,6 +25,20 @@ func (c console) open(arg string) (file io.ReadCloser, name string, err error) {
 	return file, arg, err
 }
 
+// parseFile reads a file argument whole.
+func parseFile[T any](arg string, con console, parse func(name string, data []byte) (T, error)) (none T, err error) {
+	file, name, err := con.open(arg)
+	if err != nil {
+		return none, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return none, err
+	}
+	return parse(name, data)
+}
+
 func (c console) print(text string) error {
 	_, err := io.WriteString(c.stdout, text)
 	return err

@@ -89,6 +89,9 @@ func TestBreakingAndLint(t *testing.T) {
 		"breaking -accept= a b":              "-accept is empty",
 		"breaking released.json absent.json": "open absent.json: ",
 		"lint":                               "name a file",
+		"probe -contract= -- server":         "-contract is empty",
+		"tap -record= -- server":             "-record is empty",
+		"proxy -http= -- server":             "-http is empty",
 		"lint -host vs-code released.json":   `(did you mean "vscode"?)`,
 	} {
 		mcpwire("", strings.Fields(args)...).wantFailure(t, exitUsage, want)

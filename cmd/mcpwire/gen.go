@@ -6,9 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
-	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/mcpwire/mcpwire/gen"
 )
@@ -46,16 +44,6 @@ func sourceFlags(flags *flag.FlagSet, config *gen.Config) {
 	flags.StringVar(&config.Schemas, "schemas", "",
 		"read the schemas in `DIR`: REVISION.json files, or the specification's schema folder (default: built in)")
 	flags.StringVar(&config.Facts, "facts", "", "add the facts in `FILE` to the built-in ones")
-}
-
-// listFlag declares a flag that takes words between commas, and may be repeated.
-func listFlag(flags *flag.FlagSet, list *[]string, name, usage string) {
-	flags.Func(name, usage, func(s string) error {
-		for word := range strings.SplitSeq(s, ",") {
-			*list = append(*list, strings.TrimSpace(word))
-		}
-		return nil
-	})
 }
 
 func setupGen(flags *flag.FlagSet) action {
@@ -97,17 +85,6 @@ func setupGen(flags *flag.FlagSet) action {
 	}
 }
 
-// noneEmpty refuses an empty path, as an unset variable gives: it would be taken
-// for no flag, and the run would write something else or somewhere else.
-func noneEmpty(flags *flag.FlagSet, names ...string) (err error) {
-	flags.Visit(func(f *flag.Flag) {
-		if slices.Contains(names, f.Name) && f.Value.String() == "" {
-			err = usagef("-%s is empty", f.Name)
-		}
-	})
-	return err
-}
-
 // generate follows the flags or a configuration file, never a mixture.
 func generate(config gen.Config, file string) ([]gen.Summary, error) {
 	bare := reflect.DeepEqual(config, gen.Config{Check: config.Check})
@@ -117,7 +94,7 @@ func generate(config gen.Config, file string) ([]gen.Summary, error) {
 	// Writing takes a moment, and is finished even if a signal comes.
 	held := make(chan os.Signal, 1)
 	defer signal.Stop(held)
-	config.BeforeWrite = func() { signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) }
+	config.BeforeWrite = func() { signal.Notify(held, stopSignals()...) }
 	if file != "" {
 		if !bare {
 			return nil, usagef("-config goes with no flag but -check; put the others in the file")

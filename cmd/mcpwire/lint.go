@@ -3,7 +3,6 @@ package main
 import (
 	"flag"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/check"
@@ -80,18 +79,4 @@ func describeSize(c *contract.Contract) string {
 		text += "; the largest: " + strings.Join(largest, ", ")
 	}
 	return text
-}
-
-// parseFile reads a file argument whole.
-func parseFile[T any](arg string, con console, parse func(name string, data []byte) (*T, error)) (*T, error) {
-	file, name, err := con.open(arg)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(file)
-	if err != nil {
-		return nil, err
-	}
-	return parse(name, data)
 }

@@ -40,6 +40,11 @@ const (
 	exitUsage = 2
 )
 
+// An exitStatus ends the program with another's status, and no message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
 func main() {
 	os.Exit(run(os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
 }

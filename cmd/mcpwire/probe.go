@@ -5,14 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
-	"fmt"
 	"io"
-	"os"
 	"os/signal"
-	"path/filepath"
-	"strings"
 	"syscall"
-	"text/tabwriter"
 	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
@@ -21,14 +16,15 @@ import (
 	"github.com/mcpwire/mcpwire/internal/cli/signin"
 	"github.com/mcpwire/mcpwire/internal/english"
 	"github.com/mcpwire/mcpwire/internal/peertext"
-	"github.com/mcpwire/mcpwire/internal/textfile"
 )
 
 func probeCommand() command {
 	return command{
-		name:     "probe",
-		synopsis: "[-revision R] [-header H]... [-oauth] [-timeout D] [-contract FILE] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif] (URL | -- COMMAND... | -config FILE [NAME...])",
-		summary:  "ask a live server what it answers at each revision",
+		name: "probe",
+		synopsis: "[-revision R] [-header H]... [-oauth] [-timeout D]\n" +
+			"         [-contract FILE] [-transcript FILE] [-tools FILE] [-strict] [-format text|json|github|sarif]\n" +
+			"         (URL | -- COMMAND... | -config FILE [NAME...])",
+		summary: "ask a live server what it answers at each revision",
 		details: `Probe starts the command, or calls the URL, once for each revision. It prints what
 the server negotiated, what it answered beside what the table and its own
 capabilities promise, and what check finds in all that it said. It sends only
@@ -52,10 +48,7 @@ It exits with status 1 if there are errors, or with -strict, warnings.`,
 func setupProbe(flags *flag.FlagSet) action {
 	revision := revisionFlag(flags, "revision", "try only the revision `R`")
 	var headers []string // checked later, since a flag's error would repeat its value
-	flags.Func("header", "send the header `H`, as \"Name: value\", or with @FILE each line of the file; may be repeated", func(h string) error {
-		headers = append(headers, h)
-		return nil
-	})
+	repeatedFlag(flags, &headers, "header", "send the header `H`, as \"Name: value\", or with @FILE each line of the file")
 	var oauth signin.Flags
 	oauth.Add(flags)
 	config := flags.String("config", "", "probe the servers that a host's configuration `FILE` lists")
@@ -67,6 +60,9 @@ func setupProbe(flags *flag.FlagSet) action {
 	strict := flags.Bool("strict", false, "fail on warnings too")
 	format := findingsFormatFlag(flags)
 	return func(args []string, con console) error {
+		if err := noneEmpty(flags, "config", "contract"); err != nil {
+			return err
+		}
 		targets, err := probeTargets(args, headers, *config, con)
 		switch {
 		case err != nil:
@@ -122,29 +118,13 @@ func setupProbe(flags *flag.FlagSet) action {
 
 func probeTargets(args, headers []string, configPath string, con console) ([]*probe.Target, error) {
 	if configPath == "" {
-		lines, err := headerLines(headers, con)
-		if err != nil {
-			return nil, err
-		}
-		target, err := probe.NewTarget(args, lines)
-		if err != nil {
-			return nil, usageError{err}
-		}
-		return []*probe.Target{target}, nil
+		target, err := newTarget(args, headers, con)
+		return []*probe.Target{target}, err
 	}
 	if len(headers) > 0 {
 		return nil, usagef("-header does not go with -config, whose servers have their own")
 	}
-	file, name, err := con.open(configPath)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(file)
-	if err != nil {
-		return nil, err
-	}
-	config, err := probe.ReadConfig(name, data)
+	config, err := parseFile(configPath, con, probe.ReadConfig)
 	if err != nil {
 		return nil, err
 	}
@@ -155,84 +135,12 @@ func probeTargets(args, headers []string, configPath string, con console) ([]*pr
 	return targets, nil
 }
 
-// signIn returns nil without -oauth.
-func signIn(oauth *signin.Flags, target *probe.Target, con console) (*signin.Session, error) {
-	if err := oauth.Check(target.Endpoint(), target.Header()); err != nil {
-		return nil, usageError{err}
-	}
-	if !oauth.Enabled {
-		return nil, nil
-	}
-	return oauth.Start(context.Background(), target.Endpoint(), target.Header(), con.stderr)
-}
-
-func headerLines(headers []string, con console) (lines []string, err error) {
-	for _, header := range headers {
-		path, inFile := strings.CutPrefix(header, "@")
-		if !inFile {
-			lines = append(lines, header)
-			continue
-		}
-		file, _, err := con.open(path)
-		if err != nil {
-			return nil, err
-		}
-		text, err := io.ReadAll(textfile.NewReader(file))
-		if file.Close(); err != nil {
-			return nil, err
-		}
-		for line := range strings.Lines(string(text)) {
-			if strings.TrimSpace(line) != "" {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return lines, nil
-}
-
 // probeUntilSignal lets no signal end the program while a server of its own is running.
 func probeUntilSignal(target *probe.Target, opts probe.Options) (*probe.Report, error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	ctx, stop := signal.NotifyContext(context.Background(), append(stopSignals(), syscall.SIGQUIT)...)
 	defer stop()
-	brokenPipe := make(chan os.Signal, 1)
-	signal.Notify(brokenPipe, syscall.SIGPIPE)
-	defer signal.Stop(brokenPipe)
+	defer ignoreBrokenPipe()()
 	return probe.Run(ctx, target, opts)
-}
-
-// probeFiles are the paths of the files to save, or empty.
-type probeFiles struct{ transcript, tools, contract string }
-
-func (f probeFiles) distinct(input string) bool {
-	seen := map[string]bool{"-": true, filepath.Clean(input): true}
-	for _, path := range []string{f.transcript, f.tools, f.contract} {
-		if path == "" {
-			continue
-		}
-		if path = filepath.Clean(path); seen[path] {
-			return false
-		}
-		seen[path] = true
-	}
-	return true
-}
-
-func (f probeFiles) save(report *probe.Report) (err error) {
-	if f.transcript != "" && report.Frames() > 0 {
-		err = probe.Save(f.transcript, report.Transcript())
-	}
-	return errors.Join(err, saveIfWhole(f.tools, report.Tools), saveIfWhole(f.contract, report.Contract))
-}
-
-func saveIfWhole(path string, content func() ([]byte, error)) error {
-	if path == "" {
-		return nil
-	}
-	text, err := content()
-	if err != nil {
-		return fmt.Errorf("%s was not written: %w", path, err)
-	}
-	return probe.Save(path, text)
 }
 
 // printReport prints what a format has beside the findings.
@@ -244,22 +152,7 @@ func printReport(report *probe.Report, format findings.Format, con console) erro
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(report)
 	case format == findings.Text && len(report.Revisions) > 0:
-		return con.print(matrixText(report))
+		return con.print(report.Text())
 	}
 	return nil
-}
-
-func matrixText(report *probe.Report) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n", peertext.Printable(report.Server()))
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range report.Matrix() {
-		for i := range row {
-			row[i] = peertext.Printable(row[i])
-		}
-		fmt.Fprintln(columns, strings.Join(row, "\t"))
-	}
-	columns.Flush()
-	fmt.Fprintf(&text, "\n%s\n\n", probe.Legend)
-	return text.String()
 }

@@ -40,7 +40,7 @@ func guardedServer(t *testing.T, tool string) string {
 
 func TestProbeSavesToolsForGen(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := os.WriteFile("headers", []byte("\ufeffAuthorization: Bearer s3cret\r\n\r\n"), 0o600); err != nil {
+	if err := os.WriteFile("headers", []byte("\ufeffX-Trace: on-for-now\rAuthorization: Bearer s3cret\r\n\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	got := mcpwire("", "probe", "-strict", "-header", "@headers", "-tools", "tools.json", "-contract", "contract.json", guardedServer(t, "add"))

@@ -6,12 +6,10 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
-	"os"
 	"os/exec"
 	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/mcpwire/mcpwire/internal/cli/probe"
@@ -26,9 +24,10 @@ import (
 
 func proxyCommand() command {
 	return command{
-		name:     "proxy",
-		synopsis: "[-http ADDRESS] [-keep-ping] [-header H]... [-oauth] [-forward NAME]... [-strict] [-check-schemas] [-record FILE] (URL | -- COMMAND...)",
-		summary:  "serve every revision, exactly, in front of any server",
+		name: "proxy",
+		synopsis: "[-http ADDRESS] [-keep-ping] [-header H]... [-oauth] [-forward NAME]...\n" +
+			"         [-strict] [-check-schemas] [-record FILE] (URL | -- COMMAND...)",
+		summary: "serve every revision, exactly, in front of any server",
 		details: `Proxy stands in a server's place. It speaks each client's revision, downgrades what
 that revision lacks, mends common faults, and logs each kind of change once on
 standard error.
@@ -73,6 +72,9 @@ func setupProxy(flags *flag.FlagSet) action {
 	flags.DurationVar(&f.grace, "grace", 5*time.Second, "at shutdown, give requests the duration `D` to finish")
 	f.logFormat = choiceFlag(flags, "log-format", "log in the `FORMAT`", "text", "json")
 	return func(args []string, con console) error {
+		if err := noneEmpty(flags, "http", "record"); err != nil {
+			return err
+		}
 		target, err := newTarget(args, f.headers, con)
 		switch {
 		case err != nil:
@@ -108,42 +110,11 @@ func setupProxy(flags *flag.FlagSet) action {
 	}
 }
 
-func repeatedFlag(flags *flag.FlagSet, list *[]string, name, usage string) {
-	flags.Func(name, usage+"; may be repeated", func(value string) error {
-		*list = append(*list, value)
-		return nil
-	})
-}
-
-// newTarget reads a server's URL or command, and the values of -header.
-func newTarget(args, headers []string, con console) (*probe.Target, error) {
-	lines, err := headerLines(headers, con)
-	if err != nil {
-		return nil, err
-	}
-	target, err := probe.NewTarget(args, lines)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	return target, nil
-}
-
 func upstreamOf(target *probe.Target, args []string, client *http.Client) proxy.Upstream {
 	if target.Endpoint() != "" {
 		return proxy.URL(target.Endpoint(), streamable.CarrierOptions{Client: client, Header: target.Header()})
 	}
 	return proxy.Command(func() *exec.Cmd { return exec.Command(args[0], args[1:]...) })
-}
-
-// stopSignals are those that ask a program to end.
-func stopSignals() []os.Signal { return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} }
-
-// ignoreBrokenPipe makes a reader that has gone a write error, and not the end of
-// the process. Unlike signal.Ignore it is not inherited by the server.
-func ignoreBrokenPipe() (restore func()) {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGPIPE)
-	return func() { signal.Stop(signals) }
 }
 
 // serve serves until the input ends or a signal comes, and closes the proxy.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
 	"log/slog"
 	"net/url"
 	"os"
@@ -14,8 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/mcpwire/mcpwire/check"
-	"github.com/mcpwire/mcpwire/internal/cli/findings"
 	"github.com/mcpwire/mcpwire/internal/cli/tap"
 )
 
@@ -43,6 +40,9 @@ func setupTap(flags *flag.FlagSet) action {
 	path := flags.String("record", "", "append the traffic to `FILE`, for check")
 	checks := flags.Bool("check", false, "print findings on standard error as they happen")
 	return func(args []string, con console) error {
+		if err := noneEmpty(flags, "http", "record"); err != nil {
+			return err
+		}
 		target, err := newTarget(args, nil, con)
 		switch {
 		case err != nil:
@@ -62,11 +62,6 @@ func setupTap(flags *flag.FlagSet) action {
 		return tapHTTP(r.Recorder, target.Endpoint(), cmp.Or(*address, ":0"), con)
 	}
 }
-
-// An exitStatus ends the program with another's status, and no message.
-type exitStatus int
-
-func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 func tapStdio(recorder *tap.Recorder, args []string, con console) error {
 	signals := make(chan os.Signal, 1)
@@ -98,56 +93,4 @@ func tapHTTP(recorder *tap.Recorder, endpoint, address string, con console) erro
 	defer stop()
 	log := slog.New(slog.NewTextHandler(con.stderr, nil))
 	return httpService{handler: recorder.Reverse(server, log), grace: time.Second, log: log}.serve(ctx, listener, con)
-}
-
-// A recording is a recorder with its file and its printer of findings, either of which may be nil.
-type recording struct {
-	*tap.Recorder
-	file     *os.File
-	findings *findings.Printer
-	con      console
-}
-
-func startRecording(path string, checks bool, con console) (r *recording, err error) {
-	r = &recording{con: con}
-	opts := tap.Options{
-		// A host starts its server again and again, and each run appends.
-		Connection: fmt.Sprintf("%d-%d", time.Now().UnixMicro(), os.Getpid()),
-		OnError:    func(err error) { con.report("mcpwire: %v", err) },
-	}
-	if checks {
-		r.findings = findings.NewPrinter(con.stderr, findings.Text)
-		if opts.Log, err = check.NewLog(check.Options{File: "tap"}, r.findings.Print); err != nil {
-			return nil, err
-		}
-	}
-	if path == "-" {
-		return nil, usagef("-record needs a file: standard output may carry the protocol")
-	}
-	if path != "" {
-		r.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600) // tools' arguments and results may be private
-		if err != nil {
-			return nil, err
-		}
-		opts.Out = r.file
-	}
-	r.Recorder = tap.NewRecorder(opts)
-	return r, nil
-}
-
-// finish says what the recording lacks. That is no reason to change the exit status, which a host takes for the server's.
-func (r *recording) finish() {
-	const timeout = 5 * time.Second
-	err := r.Close(timeout)
-	if err != tap.ErrUnfinished {
-		if r.file != nil {
-			err = errors.Join(err, r.file.Close())
-		}
-		if r.findings != nil {
-			r.con.report("%s", r.findings.Tally())
-		}
-	}
-	if err != nil {
-		r.con.report("mcpwire: %v", err)
-	}
 }

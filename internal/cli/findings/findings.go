@@ -137,12 +137,9 @@ func (p *Printer) writeJSON(value any, indent string) {
 	}
 }
 
-// Count returns how many findings of a severity there have been.
-func (p *Printer) Count(severity check.Severity) int { return p.counts[severity] }
-
 // Tally returns text such as "1 error and 0 warnings".
 func (p *Printer) Tally() string {
-	return english.Count(p.Count(check.SeverityError), "error") + " and " + english.Count(p.Count(check.SeverityWarning), "warning")
+	return english.Count(p.counts[check.SeverityError], "error") + " and " + english.Count(p.counts[check.SeverityWarning], "warning")
 }
 
 // Finish ends the output, with the summary in the formats that people read. It
@@ -157,9 +154,9 @@ func (p *Printer) Finish(summary string, strict bool) error {
 	switch {
 	case p.err != nil:
 		return p.err
-	case p.Count(check.SeverityError) > 0:
+	case p.counts[check.SeverityError] > 0:
 		return errors.New("failed")
-	case p.Count(check.SeverityWarning) > 0 && strict:
+	case p.counts[check.SeverityWarning] > 0 && strict:
 		return errors.New("failed on warnings, as -strict asks")
 	}
 	return nil

@@ -94,7 +94,9 @@ func mergeCauses(all []Finding) []Finding {
 		}
 		all[n].Repeat = true
 		first := &merged[i]
-		first.Severity = min(first.Severity, f.Severity) // "error" sorts first
+		if f.Severity == check.SeverityError {
+			first.Severity = f.Severity
+		}
 		if f.Revision != first.Revision && !slices.Contains(first.AlsoAt, f.Revision) {
 			first.AlsoAt = append(first.AlsoAt, f.Revision)
 		}

@@ -57,7 +57,7 @@ func (c *Config) Targets(names []string) (targets []*Target, err error) {
 	var known []string
 	for _, server := range c.servers {
 		known = append(known, server.Name())
-		disabled := string(server.Find("disabled").Source()) == "true" || string(server.Find("enabled").Source()) == "false"
+		disabled := server.Find("disabled").IsTrue() || server.Find("enabled").IsFalse()
 		if slices.Contains(names, server.Name()) || len(names) == 0 && !disabled {
 			targets = append(targets, c.target(server))
 		}
@@ -77,7 +77,7 @@ func (c *Config) target(server jsonfile.Value) *Target {
 	e := &entry{Value: server, workspace: c.workspace()}
 	t, err := e.target()
 	if err = cmp.Or(e.err, err); err != nil {
-		t = &Target{name: filepath.Base(c.path), unusable: err}
+		t = &Target{label: filepath.Base(c.path), unusable: err}
 	}
 	t.Name, t.secrets = server.Name(), append(t.secrets, e.secrets...)
 	return t
@@ -121,7 +121,7 @@ func (e *entry) target() (*Target, error) {
 }
 
 func (e *entry) commandTarget(command string) *Target {
-	t := &Target{name: filepath.Base(command), args: []string{command}, dir: e.text(e.Find("cwd")), env: e.envFile()}
+	t := &Target{label: filepath.Base(command), args: []string{command}, dir: e.text(e.Find("cwd")), env: e.envFile()}
 	for _, arg := range e.children("args", jsonfile.Array) {
 		t.args = append(t.args, e.text(arg))
 	}

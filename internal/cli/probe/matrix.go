@@ -6,23 +6,34 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// Legend explains the cells of a [Report.Matrix].
-const Legend = "A cell has the answer and, in brackets, why none is due. A ! marks one that is not as promised."
-
-// Server names the server, in its own words if it has any. They are not escaped.
-func (r *Report) Server() string {
+// Text returns the server's name and the [Report.Matrix] in columns, safe to print.
+func (r *Report) Text() string {
+	title := r.describeServer()
 	if r.Name != "" {
-		return r.Name + ": " + r.describeServer()
+		title = r.Name + ": " + title
 	}
-	return r.describeServer()
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n", peertext.Printable(title))
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range r.Matrix() {
+		for i := range row {
+			row[i] = peertext.Printable(row[i])
+		}
+		fmt.Fprintln(columns, strings.Join(row, "\t"))
+	}
+	columns.Flush()
+	return text.String() + "\nA cell has the answer and, in brackets, why none is due. A ! marks one that is not as promised.\n\n"
 }
 
+// describeServer names the server, in its own words if it has any.
 func (r *Report) describeServer() string {
 	for _, rev := range slices.Backward(r.Revisions) {
 		if name := rawjson.Text(rawjson.Find(rev.ServerInfo, "name")); name != "" {

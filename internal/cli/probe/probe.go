@@ -42,7 +42,8 @@ type prober struct {
 // ctx that is done, or a server that could not be started, unless that is one of
 // a configuration. No process that it started is left when it returns.
 func Run(ctx context.Context, target *Target, opts Options) (*Report, error) {
-	p := &prober{Options: opts, target: target, report: &Report{Version: reportVersion, Name: target.Name, Target: target.secrets.hide(target.name), Revisions: []Revision{}, Findings: []Finding{}}}
+	report := &Report{Version: reportVersion, Name: target.Name, Target: target.secrets.hide(target.label), Revisions: []Revision{}}
+	p := &prober{Options: opts, target: target, report: report}
 	revisions := eras.All()
 	if len(opts.Revisions) > 0 {
 		revisions = slices.DeleteFunc(revisions, func(rev eras.Revision) bool { return !slices.Contains(opts.Revisions, rev) })

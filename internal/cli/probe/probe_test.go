@@ -211,7 +211,7 @@ func TestSecretsReachOnlyTheServer(t *testing.T) {
 		r := run(t, only(legacy), []string{url}, "X-Auth: Bearer "+token, "x-key:"+key, "Cookie: a=b; sid=c00kie")
 		report, err := json.Marshal(r)
 		tools, _ := r.Tools()
-		all := fmt.Sprintf("%s %s %s %s %s", report, tools, r.Transcript(), r.Matrix(), r.Server())
+		all := fmt.Sprintf("%s %s %s %s %s", report, tools, r.Transcript(), r.Matrix(), r.Text())
 		for _, secret := range []string{"en+", "q81x", "vvLm3", key, password, "pa55", "us3r", "dXMzcj", query, "p4th", "c00kie"} {
 			if strings.Contains(all, secret) {
 				t.Errorf("%s: %q is in %s", name, secret, all)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
@@ -102,7 +103,7 @@ func (v *visit) explainLateOutput() {
 // is still there for the handshake to which clients fall back.
 func (v *visit) checkSurvival(ctx context.Context, opening string) {
 	v.conn.setUnchecked()
-	_, err := v.request(ctx, min(v.Timeout, lag), "ping", "", nil) // which it need not answer before the handshake
+	_, err := v.request(ctx, min(v.Timeout, lag), tables.MethodPing, "", nil) // which it need not answer before the handshake
 	if err != nil && ctx.Err() == nil && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, errFlood) {
 		v.reportf(check.SeverityError, RuleExit, opening, "%s after it refused%s", v.conn.child.exitText(), v.stderrTail())
 	}

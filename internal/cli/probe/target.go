@@ -16,7 +16,7 @@ type Target struct {
 	// Name is what a configuration calls the server, or empty.
 	Name string
 
-	name     string // its URL or program, without secrets
+	label    string // its URL or program, without secrets
 	secrets  secrets
 	unusable error // why its entry in a configuration cannot be followed
 
@@ -40,7 +40,7 @@ func (t *Target) Action() string {
 	case t.unusable != nil:
 		return "not starting it"
 	case t.endpoint != "":
-		return "calling " + t.secrets.hide(t.name)
+		return "calling " + t.secrets.hide(t.label)
 	}
 	return t.secrets.hide("starting " + strings.Join(append(t.args[:1:1], t.shownArgs...), " "))
 }
@@ -86,7 +86,7 @@ func NewTarget(args, headerLines []string) (*Target, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Target{name: filepath.Base(args[0]), args: args}, nil
+	return &Target{label: filepath.Base(args[0]), args: args}, nil
 }
 
 func urlTarget(endpoint string, headerLines []string) (*Target, error) {
@@ -103,7 +103,7 @@ func urlTarget(endpoint string, headerLines []string) (*Target, error) {
 		header.Add(name, value)
 	}
 	t := &Target{endpoint: endpoint, header: header, secrets: secretsOf(u, header)}
-	t.name = u.Scheme + "://" + u.Host + t.secrets.hide(u.EscapedPath())
+	t.label = u.Scheme + "://" + u.Host + t.secrets.hide(u.EscapedPath())
 	return t, nil
 }
 
