@@ -12,6 +12,7 @@ import (
 // An Entry is a resource with its handler, for [Register] or a [Set]. Its methods
 // return a copy with one more option.
 type Entry struct {
+	//lint:ignore U1000 package mcpwire uses its method
 	marker
 	entry sets.Entry[served]
 }
