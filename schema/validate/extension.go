@@ -158,15 +158,18 @@ func (v *Validator) extensionsAt(rev eras.Revision) []*extension {
 
 // definition finds a name in an extension, or else in the core.
 func (v *Validator) definition(core *catalog, name string) (*jsonschema.Schema, error) {
-	known := jsonvalue.Names(core.definitions)
-	for _, x := range v.extensionsAt(core.revision) {
+	extensions := v.extensionsAt(core.revision)
+	for _, x := range extensions {
 		if x.definitions[name] != nil {
 			return x.definition(core, name)
 		}
-		known = append(known, jsonvalue.Names(x.definitions)...)
 	}
 	if definition := core.definitions[strings.TrimPrefix(name, corePrefix)]; definition != nil {
 		return definition, nil
+	}
+	known := jsonvalue.Names(core.definitions)
+	for _, x := range extensions {
+		known = append(known, jsonvalue.Names(x.definitions)...)
 	}
 	return nil, fmt.Errorf("validate: %s has no definition %s%s", core.revision, peertext.Quote(name), english.DidYouMean(name, known))
 }

@@ -180,9 +180,12 @@ func (f *flatSchema) texts() []string {
 }
 
 func tighterLimit(a, b json.Number, side int) json.Number {
+	if a == "" || b == "" {
+		return cmp.Or(a, b)
+	}
 	x, _ := a.Float64()
 	y, _ := b.Float64()
-	if a == "" || b != "" && cmp.Compare(y, x) == side {
+	if cmp.Compare(y, x) == side {
 		return b
 	}
 	return a

@@ -37,6 +37,9 @@ func (l *limits) isZero() bool { return reflect.ValueOf(*l).IsZero() }
 
 func (c *collector) narrowLimits(l *limits, s *load.Schema) {
 	for _, n := range []json.Number{s.Minimum, s.Maximum, s.Above, s.Below, s.MinItems, s.MaxItems, s.MinLength, s.MaxLength} {
+		if n == "" {
+			continue
+		}
 		if f, _ := n.Float64(); math.IsInf(f, 0) {
 			c.errorf(s.Pos, "the limit %s is beyond a float64; leave it out", n)
 		}
