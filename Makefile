@@ -8,17 +8,26 @@ MODULES := $(sort $(dir $(shell find . -name go.mod -not -path '*/testdata/*')))
 absolute = $(if $(filter-out /%,$(firstword $($1))),$1="$(CURDIR)/$($1)")
 TEST_ENV := $(call absolute,MCP_SPEC_DIR) $(call absolute,MCPWIRE_TESTDATA)
 
-.PHONY: generate test fuzz lint
+.PHONY: generate test test-full fuzz lint
+
+# Compiling is most of the tests' time, and goes faster without the information
+# for debuggers. The go commands that tests run inherit this, and so share the cache.
+generate test: export GOFLAGS := $(shell go env GOFLAGS) -gcflags=all=-dwarf=false
 
 generate:
 	@go run ./gen/internal/bootstrap
 	@go run ./contract/internal/hosts/writepage
 
+# "make lint" runs vet.
 test:
-	$(strip $(TEST_ENV) go test ./...)
+	$(strip $(TEST_ENV) go test -vet=off ./...)
+	@test -n "$$MCPWIRE_FULL" || echo "SKIPPED: compiling newly generated code, and most cases of the property and load tests. 'make test-full' runs them." >&2
 	@test -n "$$MCP_SPEC_DIR" || echo "SKIPPED: the tests against the published schemas and examples. Set MCP_SPEC_DIR to run them." >&2
 	@test -n "$$MCPWIRE_TESTDATA" || echo "SKIPPED: the tests on recorded traffic, cases and tools. Set MCPWIRE_TESTDATA to run them." >&2
 	@command -v mcp-server-everything >/dev/null || echo "SKIPPED: the tests against npm's server-everything. 'make everything' runs them." >&2
+
+test-full: export MCPWIRE_FULL := 1
+test-full: test
 
 # Go runs one fuzz target at a time.
 FUZZTIME ?= 10m
@@ -70,7 +79,7 @@ conformance-proxy:
 
 # The code generated from the shared tool lists exists only while this test runs.
 lint-tools: | bin/staticcheck-$(STATICCHECK_VERSION)
-	$(strip $(TEST_ENV) STATICCHECK="$(STATICCHECK)" go test -count=1 -run TestCompiled ./gen/internal/tools)
+	$(strip $(TEST_ENV) MCPWIRE_FULL=1 STATICCHECK="$(STATICCHECK)" go test -count=1 -v -run TestCompiled ./gen/internal/tools)
 
 SERVER_EVERYTHING := @modelcontextprotocol/server-everything@2026.8.31
 
@@ -98,9 +107,8 @@ contrib-test:
 
 .PHONY: race soak interop
 
-# -short cuts the tests of 10,000 connections to 1,000. "make test" runs them whole.
 race:
-	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./proxy ./internal/cli/tap ./examples/... ./internal/tests/soak ./internal/tests/replicas)
+	$(strip $(TEST_ENV) go test -race ./dispatch/... ./transport/... ./proxy ./internal/cli/tap ./examples/... ./internal/tests/soak ./internal/tests/replicas)
 
 SOAK ?= 10m
 
@@ -118,12 +126,14 @@ install-test:
 	@.ci/install
 
 # The module of comparisons is left out: it is mostly other people's code.
+# Nothing that is built here is run, so it is not optimized.
+cross: UNOPTIMIZED := -gcflags='all=-N -l -dwarf=false'
 cross:
 	@for platform in $(PLATFORMS); do \
 		echo "build and vet for $$platform"; \
 		export GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
 		for module in $(filter-out ./compare/,$(MODULES)); do \
-			(cd "$$module" && go build ./... && go vet ./...) || exit 1; \
+			(cd "$$module" && go build $(UNOPTIMIZED) ./... && go vet $(UNOPTIMIZED) ./...) || exit 1; \
 		done; \
 	done
 

@@ -3,7 +3,6 @@ package gen
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"io/fs"
 	"maps"
 	"os"
@@ -21,8 +20,6 @@ import (
 	"github.com/mcpwire/mcpwire/schema"
 )
 
-var everyRevision = flag.Bool("every-revision", false, "generate and build each single revision, and not only each era")
-
 // A trial is a value for a generated package to decode and encode.
 type trial struct {
 	Package, Revision, Definition string
@@ -32,6 +29,7 @@ type trial struct {
 
 // All packages share one build, which is what takes the time.
 func TestGeneratedPackagesWork(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	t.Parallel()
 	loose, looseFacts := loosened(t)
 	configs := map[string]Config{
@@ -51,16 +49,13 @@ func TestGeneratedPackagesWork(t *testing.T) {
 	}...)
 	core := must(build(Config{}))
 	for _, revision := range schema.Revisions() {
-		names := []string{"legacy"}
+		era, alone := "legacy", "r"+strings.ReplaceAll(revision, "-", "")
 		if revision >= core.Inputs.Facts.ModernSince {
-			names = []string{"modern"}
+			era = "modern"
 		}
-		if *everyRevision {
-			names = append(names, "r"+strings.ReplaceAll(revision, "-", ""))
-			configs[names[1]] = Config{Revisions: []string{revision}}
-		}
+		configs[alone] = Config{Revisions: []string{revision}}
 		for _, trial := range coreTrials(t, core, revision) {
-			for _, trial.Package = range names {
+			for _, trial.Package = range []string{era, alone} {
 				trials = append(trials, trial)
 			}
 		}

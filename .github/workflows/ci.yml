@@ -1,5 +1,5 @@
 # The checks of .ci/run, but for those that need MCPWIRE_TESTDATA or the
-# extensions' published schemas. `make test` skips those, and `make lint-tools` is left out.
+# extensions' published schemas. `make test-full` skips those, and `make lint-tools` is left out.
 name: CI
 
 on:
@@ -21,10 +21,9 @@ jobs:
         command:
           - .ci/regenerate
           - make lint
-          - make test
+          - make test-full
           - make race
           - make interop
-          - go test ./gen -run TestGeneratedPackagesWork -every-revision
           - make drill
           - make examples-test
           - .ci/install-redis && MCPWIRE_REDIS=1 make contrib-test

@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-
-	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 func TestManualOnCheckAndProbeShowsRealOutput(t *testing.T) {
@@ -34,7 +32,7 @@ func TestManualOnCheckAndProbeShowsRealOutput(t *testing.T) {
 
 func TestManualOnProbeHasCommandsThatWork(t *testing.T) {
 	commands := regexp.MustCompile(`(?m)^mcpwire (probe .*)$`).FindAllStringSubmatch(readManual(t, "docs/probe.md"), -1)
-	actual := strings.NewReplacer("bin/server", testenv.Build(t, "../../examples/server"), "$TOKEN", "s3cret", "http://127.0.0.1:8080/mcp", guardedServer(t, "add"), `"`, "")
+	actual := strings.NewReplacer("bin/server", example(t, "server"), "$TOKEN", "s3cret", "http://127.0.0.1:8080/mcp", guardedServer(t, "add"), `"`, "")
 	t.Chdir(t.TempDir())
 	for _, command := range commands {
 		var args []string

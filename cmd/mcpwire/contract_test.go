@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 func readManual(t *testing.T, path string) string {
@@ -40,7 +38,7 @@ func TestManualOnContractsShowsRealOutput(t *testing.T) {
 
 func TestRecipeForCI(t *testing.T) {
 	recipe := regexp.MustCompile(`(?m)^mcpwire (.*)$`).FindAllStringSubmatch(readManual(t, "docs/ci.md"), -1)
-	server := testenv.Build(t, "../../examples/hello")
+	server := example(t, "hello")
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("released.json", []byte(`[{"name":"gone"}]`), 0o666); err != nil || len(recipe) != 3 {
 		t.Fatalf("%d commands, %v", len(recipe), err)

@@ -67,14 +67,14 @@ func TestEveryCommandInTheManual(t *testing.T) {
 	mustDo(t, err)
 	self, err := os.Executable()
 	mustDo(t, err)
-	hello := testenv.Build(t, "../../examples/hello")
+	hello := example(t, "hello")
 	actual := strings.NewReplacer(
 		"go tool mcpwire ", `"$MCPWIRE" `,
 		"mcpwire ", `"$MCPWIRE" `,
 		"bin/server", hello,
 		"go run ./examples/hello", hello,
-		"go run ./examples/client", testenv.Build(t, "../../examples/client"),
-		"go run ./examples/server", testenv.Build(t, "../../examples/server"),
+		"go run ./examples/client", example(t, "client"),
+		"go run ./examples/server", example(t, "server"),
 		":8080", ":0",
 	)
 	pages, err := filepath.Glob("../../docs/*.md")
@@ -86,7 +86,9 @@ func TestEveryCommandInTheManual(t *testing.T) {
 			dir := t.TempDir()
 			writeInputs(t, name, root, dir)
 			for _, c := range shownCommands(readManual(t, name)) {
-				begins := func(prefix string) bool { return strings.HasPrefix(c.line, prefix) }
+				begins := func(prefix string) bool {
+					return strings.HasPrefix(strings.TrimPrefix(c.line, "MCPWIRE_FULL=1 "), prefix)
+				}
 				switch {
 				case ownTests[name+" "+c.language] != nil && (begins("mcpwire ") || begins("cat ")):
 				case slices.ContainsFunc(needNetwork, begins):

@@ -14,16 +14,6 @@ import (
 	"time"
 )
 
-// asCommand makes the test binary the command itself.
-const asCommand = "MCPWIRE_RUN_COMMAND"
-
-func TestMain(m *testing.M) {
-	if os.Getenv(asCommand) != "" {
-		main()
-	}
-	m.Run()
-}
-
 // The server and its child ignore their input's end and SIGTERM. Both hold a
 // pipe open, which ends only when they have.
 func TestProbeLeavesNoProcess(t *testing.T) {

@@ -18,7 +18,6 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/stdio"
@@ -82,8 +81,8 @@ func callThrough(t *testing.T, cmd *exec.Cmd, overHTTP bool) {
 }
 
 func TestProxyAndTap(t *testing.T) {
-	server := testenv.Build(t, "../../examples/server")
-	gateway := testenv.Build(t, "../../examples/gateway")
+	server := example(t, "server")
+	gateway := example(t, "gateway")
 	commands := regexp.MustCompile(`(?m)^mcpwire (.*)$`).FindAllStringSubmatch(readManual(t, "docs/gateway.md")+readManual(t, "docs/tap.md"), -1)
 	t.Chdir(t.TempDir())
 	url := startListening(t, exec.Command(server, "-http", "127.0.0.1:0"))

@@ -2,6 +2,7 @@ package validate_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"math/rand/v2"
@@ -12,11 +13,12 @@ import (
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )
 
 var (
-	pairs = flag.Int("pairs", 12_000, "how many generated pairs of schema and value to try")
+	pairs = flag.Int("pairs", 0, "how many generated pairs of schema and value to try, in place of the default")
 	seed  = flag.Uint64("seed", 1, "the seed of the generated pairs")
 )
 
@@ -45,7 +47,7 @@ func TestPlanAgreesWithReference(t *testing.T) {
 	const valuesPerSchema = 40
 	random := schemagen.NewRandom(*seed)
 	var schemas, delegating, valid, sameFaults int
-	for ; schemas*valuesPerSchema < *pairs; schemas++ {
+	for wanted := cmp.Or(*pairs, testenv.Size(4000, 12_000)); schemas*valuesPerSchema < wanted; schemas++ {
 		random.Draft = []int{2020, 2020, 2020, 7, 6, 4}[schemas%6]
 		document := random.Schema()
 		schema := random.Marshal(document)

@@ -19,6 +19,7 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 )
 
@@ -87,14 +88,11 @@ func liveHeap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-// churn runs visit 10,000 times, and checks that the process is then as it was.
+// churn runs visit many times, and checks that the process is then as it was.
 func (s *site) churn(visit func(i int) error) {
 	const warmUp, lanes = 200, 2
-	const allowance = 16 * 10_000 // bytes: less than anything kept for each visit
-	visits := 10_000
-	if testing.Short() {
-		visits = 1000
-	}
+	const allowance = 16 * 10_000 // bytes: at the full size, less than anything kept for each visit
+	visits := testenv.Size(1000, 10_000)
 	var open atomic.Int64 // the Conns that served a message and are not closed
 	s.Router.Use(func(next dispatch.Handler) dispatch.Handler {
 		return func(ctx context.Context, c *dispatch.Call, params codec.Value) (codec.Value, error) {

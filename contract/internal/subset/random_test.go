@@ -2,6 +2,7 @@ package subset
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"flag"
 	"maps"
@@ -15,10 +16,11 @@ import (
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 var (
-	pairCount = flag.Int("pairs", 2000, "how many pairs of schemas to generate")
+	pairCount = flag.Int("pairs", 0, "how many pairs of schemas to generate, in place of the default")
 	seed      = flag.Uint64("seed", 1, "the seed of the generated pairs")
 )
 
@@ -26,7 +28,8 @@ var (
 func TestVerdictsOnGeneratedPairs(t *testing.T) {
 	g := pairGenerator{schemagen.NewRandom(*seed), rand.New(rand.NewPCG(*seed, 2))}
 	counts, doubts := map[string]int{}, map[string]int{}
-	for counts["pairs"] < *pairCount && !t.Failed() {
+	wanted := cmp.Or(*pairCount, testenv.Size(400, 2000))
+	for counts["pairs"] < wanted && !t.Failed() {
 		family := g.family()
 		for _, writer := range family {
 			sent := writer.sendable(family)

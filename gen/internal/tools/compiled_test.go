@@ -65,6 +65,7 @@ func TestRealToolsGetRealTypes(t *testing.T) {
 // reference validator. With $STATICCHECK set, as by "make lint-tools", it adds
 // the shared lists, which are slow to compile, and lints the code too.
 func TestCompiled(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	staticcheck := os.Getenv("STATICCHECK")
 	lists := map[string][]byte{
 		"shapes": shapes(), "empty": []byte("[]"), "shoptools": shop(),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 // A tally counts outcomes across parallel subtests.
@@ -38,7 +39,7 @@ func eachRevision(t *testing.T, run func(t *testing.T, c *corpus)) {
 }
 
 func TestCodecAgreesWithReference(t *testing.T) {
-	const rounds = 22
+	rounds := testenv.Size(2, 22)
 	var seen tally
 	eachRevision(t, func(t *testing.T, c *corpus) {
 		for _, name := range c.doc.Definitions() {
@@ -52,13 +53,13 @@ func TestCodecAgreesWithReference(t *testing.T) {
 		for _, feature := range []schemagen.Feature{schemagen.Definition, schemagen.Member, schemagen.Arm} {
 			covered, missed := c.Coverage(feature)
 			t.Logf("%d of %d %s", covered, covered+len(missed), feature)
-			if missed != nil {
+			if missed != nil && testenv.Full() {
 				t.Errorf("no value had these %s: %v", feature, missed)
 			}
 		}
 	})
 	t.Log(seen.counts)
-	if n := seen.counts["all"]; n < 100_000 {
+	if n := seen.counts["all"]; n < testenv.Size(9000, 100_000) {
 		t.Errorf("only %d values were judged", n)
 	}
 	for _, m := range schemagen.Mutations() {

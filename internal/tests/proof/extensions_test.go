@@ -14,6 +14,7 @@ import (
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/protocol/shipped"
 	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/schema"
 	"github.com/mcpwire/mcpwire/tables"
@@ -96,7 +97,7 @@ func (c *corpus) addedSamples(name string) (samples []sample) {
 }
 
 func TestExtensionsAgreeWithReference(t *testing.T) {
-	const rounds = 40
+	rounds, least := testenv.Size(4, 40), testenv.Size(200, 2000)
 	var seen tally
 	for _, extension := range schema.Extensions() {
 		c, names := extensionCorpus(t, extension)
@@ -113,13 +114,13 @@ func TestExtensionsAgreeWithReference(t *testing.T) {
 		}
 		for _, feature := range []schemagen.Feature{schemagen.Definition, schemagen.Member, schemagen.Arm} {
 			_, missed := c.Coverage(feature)
-			if missed = slices.DeleteFunc(missed, func(place string) bool { return strings.Contains(place, "/mcp:") }); len(missed) > 0 {
+			if missed = slices.DeleteFunc(missed, func(place string) bool { return strings.Contains(place, "/mcp:") }); len(missed) > 0 && testenv.Full() {
 				t.Errorf("no value had these %s: %v", feature, missed)
 			}
 		}
 	}
 	t.Log(seen.counts["all"], "judged:", seen.counts[string(valid)], valid, seen.counts[string(invalid)], invalid, seen.counts[string(beyondInt64)], beyondInt64)
-	if seen.counts[string(valid)] < 2000 || seen.counts[string(invalid)] < 2000 {
+	if seen.counts[string(valid)] < least || seen.counts[string(invalid)] < least {
 		t.Errorf("too few verdicts: %v", seen.counts)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema"
 	"github.com/mcpwire/mcpwire/schema/validate"
 )
@@ -19,6 +20,7 @@ import (
 // in the objects directly within it.
 func TestBothFindTheSameForeignMembers(t *testing.T) {
 	names, foreign := memberNames(t), 0
+	parts, turn := testenv.Size(12, 1), 0 // each object is tried with one part of the names
 	for _, rev := range eras.All() {
 		c := newCorpus(t, rev)
 		for _, name := range c.doc.Definitions() {
@@ -33,16 +35,17 @@ func TestBothFindTheSameForeignMembers(t *testing.T) {
 				for key, member := range root {
 					places[jsonptr.Step(key)] = member
 				}
-				for at, value := range places {
-					if asObject(value) != nil && !done[at] {
+				for _, at := range jsonvalue.Names(places) {
+					if asObject(places[at]) != nil && !done[at] {
 						done[at] = true
-						foreign += tryNames(t, d, root, at, names)
+						turn = (turn + 1) % parts
+						foreign += tryNames(t, d, root, at, names[turn*len(names)/parts:(turn+1)*len(names)/parts])
 					}
 				}
 			}
 		}
 	}
-	if foreign < 500 {
+	if foreign < testenv.Size(30, 500) {
 		t.Errorf("only %d members were foreign", foreign)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/testutil/schemagen"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -27,9 +28,9 @@ func TestEveryPairOfRevisions(t *testing.T) {
 	var seen tally
 	eachRevision(t, func(t *testing.T, c *corpus) {
 		for _, name := range c.doc.Definitions() {
-			from, rounds := definition{c.rev, name}, 12
+			from, rounds := definition{c.rev, name}, testenv.Size(3, 12)
 			if slices.Contains(alwaysCarried, name) {
-				rounds = 90
+				rounds = testenv.Size(9, 90)
 			}
 			for i := 0; i < rounds && from.hasType(); i++ {
 				data := c.Marshal(c.variant(name, i))

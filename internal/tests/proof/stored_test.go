@@ -8,6 +8,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/mcptypes"
 )
 
@@ -15,7 +16,7 @@ func TestStoredFormRestoresWhatWasDecoded(t *testing.T) {
 	eachRevision(t, func(t *testing.T, c *corpus) {
 		for _, name := range c.doc.Definitions() {
 			from := definition{c.rev, name}
-			for i := 0; i < 24 && from.hasType(); i++ {
+			for i := 0; i < testenv.Size(6, 24) && from.hasType(); i++ {
 				data := c.Marshal(c.variant(name, i))
 				v, err := from.unmarshal(data, codec.Lenient(nil))
 				if err != nil || string(bytes.TrimSpace(data)) == "null" { // UnmarshalJSON ignores null

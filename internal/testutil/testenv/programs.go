@@ -42,6 +42,13 @@ func Output(t testing.TB, dir, input, program string, args ...string) string {
 func Build(t testing.TB, pkg string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "program.exe")
-	Output(t, "", "", "go", "build", "-buildvcs=false", "-o", program, pkg)
+	BuildAs(t, pkg, program)
 	return program
+}
+
+// BuildAs compiles a main package into the named file. It leaves out the
+// information for debuggers, which is slow to link.
+func BuildAs(t testing.TB, pkg, program string) {
+	t.Helper()
+	Output(t, "", "", "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, pkg)
 }

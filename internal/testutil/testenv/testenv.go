@@ -1,5 +1,5 @@
-// Package testenv gives tests what lies outside their process: programs, and
-// the data that is kept outside the repository.
+// Package testenv gives tests what lies outside their process: programs, the
+// data that is kept outside the repository, and whether slow tests are to run.
 //
 // A function that finds data skips the test, loudly, when its variable is unset,
 // and fails it when the variable names a folder that lacks the data. Tests run

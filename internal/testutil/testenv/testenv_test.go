@@ -34,3 +34,20 @@ func TestSpecDir(t *testing.T) {
 		}
 	}
 }
+
+func TestFull(t *testing.T) {
+	for value, want := range map[string]struct {
+		size   int
+		ending string
+	}{"": {1, "skipped"}, "1": {10, ""}} {
+		t.Setenv("MCPWIRE_FULL", value)
+		r, done := &recorder{TB: t}, make(chan struct{})
+		go func() {
+			defer close(done)
+			SkipUnlessFull(r)
+		}()
+		if <-done; r.ending != want.ending || Size(1, 10) != want.size {
+			t.Errorf("MCPWIRE_FULL=%s: %q and size %d, want %v", value, r.ending, Size(1, 10), want)
+		}
+	}
+}
