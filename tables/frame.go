@@ -45,7 +45,7 @@ func (t *Table) decodeBody(revision eras.Revision, sender Sender, m *jsonrpc.Mes
 		}
 		sender = sender.Peer()
 	}
-	switch row := t.row(rowsNamed(t, method), revision, sender); {
+	switch row := t.find(method, revision, sender); {
 	case row == nil:
 		return nil, noRow.failure(atMethod, codec.CauseUnsupported, "a method and a revision that the table has", strconv.Quote(method))
 	case row.Kind != kind:
@@ -145,7 +145,7 @@ func (f *frameReader) readResult(d *genrt.Decoder, id jsonrpc.ID, pending Pendin
 	var params codec.Value
 	if !id.IsZero() {
 		if method, asked, ok := pending.find(id); ok {
-			row, params = f.table.row(rowsNamed(f.table, method), f.revision, f.sender.Peer()), asked
+			row, params = f.table.find(method, f.revision, f.sender.Peer()), asked
 		}
 	}
 	if row != nil && row.results == nil {

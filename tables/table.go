@@ -21,7 +21,7 @@ type contents struct {
 	revisions    []eras.Revision // oldest first
 	methods      []string        // sorted
 	rows         map[string][]Row
-	byLength     [][][]Row // the values of rows, by the length of their method
+	buckets      *buckets // the values of rows, by the hash of their method
 	codes        []ErrorCode
 	reserved     []ReservedCodes
 	deprecations []Deprecation
@@ -52,16 +52,21 @@ func Core() *Table {
 // Lookup returns a row. It reports false only if the table does not know the
 // method, the revision or the sender. It does not allocate.
 func (t *Table) Lookup(method string, revision eras.Revision, sender Sender) (row Row, known bool) {
-	if found := t.row(rowsNamed(t, method), revision, sender); found != nil {
+	// This much is inlined, which spares the caller two copies of a large struct.
+	if found := t.find(method, revision, sender); found != nil {
 		return *found, true
 	}
-	return Row{}, false
+	return
 }
 
-// rowsNamed is t.rows[method]. Few methods have one length, so comparing them is quicker than hashing.
+func (t *Table) find(method string, revision eras.Revision, sender Sender) *Row {
+	return t.row(rowsNamed(t, method), revision, sender)
+}
+
+// rowsNamed is t.rows[method], with a hash that is much quicker than a map's.
 func rowsNamed[T string | []byte](t *Table, method T) []Row {
-	if len(method) < len(t.byLength) {
-		for _, rows := range t.byLength[len(method)] {
+	if t.buckets != nil {
+		for _, rows := range t.buckets[hash(method)] {
 			if rows[0].Method == string(method) {
 				return rows
 			}
@@ -70,14 +75,22 @@ func rowsNamed[T string | []byte](t *Table, method T) []Row {
 	return nil
 }
 
-func indexByLength(rows map[string][]Row) (index [][][]Row) {
-	for method, its := range rows {
-		for len(index) <= len(method) {
-			index = append(index, nil)
-		}
-		index[len(method)] = append(index[len(method)], its)
+// hash tells most methods apart.
+func hash[T string | []byte](method T) byte {
+	if len(method) == 0 {
+		return 0
 	}
-	return index
+	return byte(len(method))<<3 + method[0] + method[len(method)-1]
+}
+
+type buckets [256][][]Row
+
+func newBuckets(rows map[string][]Row) *buckets {
+	var b buckets
+	for method, its := range rows {
+		b[hash(method)] = append(b[hash(method)], its)
+	}
+	return &b
 }
 
 // row picks among one method's rows. It returns nil if there is no such row.

@@ -81,7 +81,7 @@ func (b *builder) finish() error {
 			b.rows[c.method] = make([]Row, len(b.revisions)*rowsPerRevision)
 		}
 	}
-	b.methods, b.byLength = slices.Sorted(maps.Keys(b.rows)), indexByLength(b.rows)
+	b.methods, b.buckets = slices.Sorted(maps.Keys(b.rows)), newBuckets(b.rows)
 	var errs []error
 	for _, method := range b.methods {
 		errs = append(errs, b.fill(method, Client, 0), b.fill(method, Server, 1))

@@ -5,30 +5,23 @@ import (
 	"strings"
 )
 
-// An arena cuts one message's small values from shared blocks. Blocks are
-// small, so that keeping one value never keeps much else alive.
+// An arena cuts small values from shared blocks, which are small, so that keeping
+// one value never keeps much else alive. Its blocks have no pointers, so what one
+// message leaves of them can serve the next.
 type arena struct {
-	text    strings.Builder
-	raw     []byte
-	strings slab[string]
-	bools   slab[bool]
+	text  strings.Builder
+	raw   []byte
+	bools slab[bool]
 }
 
 const (
-	blockSize = 4096
-	maxShared = 1024 // larger values get an allocation of their own
+	minBlockSize = 512
+	blockSize    = 4096
+	maxShared    = 1024 // larger values get an allocation of their own
 )
 
-// blockFor sizes the block that follows one of the given capacity. The input
-// that is left bounds what it can hold, and most of that is names and
-// punctuation, so a first block takes only a part.
-func (d *Decoder) blockFor(n, previous int) int {
-	left := len(d.buf) - d.pos
-	if previous == 0 {
-		left /= 4
-	}
-	return min(blockSize, n+left)
-}
+// blockFor sizes a block for n bytes and for the input that is left.
+func (d *Decoder) blockFor(n int) int { return min(max(n+len(d.buf)-d.pos, minBlockSize), blockSize) }
 
 // copyString returns a copy of b as a string.
 func (d *Decoder) copyString(b []byte) string {
@@ -36,9 +29,8 @@ func (d *Decoder) copyString(b []byte) string {
 		return string(b)
 	}
 	if d.text.Cap()-d.text.Len() < len(b) {
-		size := d.blockFor(len(b), d.text.Cap())
 		d.text.Reset()
-		d.text.Grow(size)
+		d.text.Grow(d.blockFor(len(b)))
 	}
 	start := d.text.Len()
 	d.text.Write(b)
@@ -51,7 +43,7 @@ func (d *Decoder) copyBytes(b []byte) []byte {
 		return bytes.Clone(b)
 	}
 	if cap(d.raw)-len(d.raw) < len(b) {
-		d.raw = make([]byte, 0, d.blockFor(len(b), cap(d.raw)))
+		d.raw = make([]byte, 0, d.blockFor(len(b)))
 	}
 	start := len(d.raw)
 	d.raw = append(d.raw, b...)

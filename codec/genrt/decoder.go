@@ -11,7 +11,7 @@ import (
 )
 
 // A Decoder reads one JSON text. Between calls it rests on the first byte of
-// the next value.
+// the next value, or after a fault at the end of the text.
 type Decoder struct {
 	scope
 	arena
@@ -28,8 +28,8 @@ type Decoder struct {
 	opts     Options
 
 	repairs []repair
+	strings slab[string]
 	scratch []byte // unescaped text, good until the next string is read
-	closers []byte // Skip's stack: what closes the containers around the innermost
 
 	allowBoolSchemas bool  // accept true or false for a subschema, and
 	boolSchemas      []int // note its offset here
@@ -57,9 +57,9 @@ func Decode(rev eras.Revision, data []byte, opts Options, read func(*Decoder)) e
 	} else if len(d.repairs) > 0 {
 		d.report()
 	}
-	scope, scratch, closers := d.scope, reusable(d.scratch), reusable(d.closers)
+	scope, arena, scratch := d.scope, d.arena, reusable(d.scratch)
 	*d = Decoder{}
-	d.scope, d.scratch, d.closers = scope, scratch, closers
+	d.scope, d.arena, d.scratch = scope, arena, scratch
 	decoders.Put(d)
 	return err
 }
@@ -144,6 +144,9 @@ func byteAt(buf []byte, i int) byte {
 	return 0
 }
 
+// is reports whether buf has c at i.
+func is(buf []byte, i int, c byte) bool { return uint(i) < uint(len(buf)) && buf[i] == c }
+
 // Fail records a fault in the value at offset.
 func (d *Decoder) Fail(cause Cause, offset int, expected, found string) {
 	d.fail(fault{cause: cause, offset: offset, expected: expected, found: found})
@@ -205,16 +208,13 @@ func tooDeep(offset, most int) fault {
 
 // Bool reads a boolean.
 func (d *Decoder) Bool() bool {
-	switch d.Peek() {
-	case 't':
-		d.pos = d.word(d.pos, "true")
-		return true
-	case 'f':
-		d.pos = d.word(d.pos, "false")
-	default:
+	first := d.Peek()
+	if first != 't' && first != 'f' {
 		d.Mismatch("a boolean")
+		return false
 	}
-	return false
+	d.pos = d.scanScalar(d.pos)
+	return first == 't'
 }
 
 // Null reads null if it is next.
@@ -222,6 +222,6 @@ func (d *Decoder) Null() bool {
 	if d.Peek() != 'n' {
 		return false
 	}
-	d.pos = d.word(d.pos, "null")
+	d.pos = d.scanScalar(d.pos)
 	return true
 }

@@ -167,7 +167,14 @@ func (e *Encoder) close(closer byte) {
 }
 
 // Begin starts an object, and reports whether to go on.
-func (e *Encoder) Begin(isNil bool) bool { return e.From(isNil) && e.open('{') }
+func (e *Encoder) Begin(isNil bool) bool {
+	if isNil || e.failed || e.depth >= e.maxDepth {
+		return e.From(isNil) && e.open('{')
+	}
+	e.depth++
+	e.buf = append(e.buf, '{')
+	return true
+}
 
 // End writes the members of x, none of which may be one of t's, and ends the object.
 func (e *Encoder) End(t *Type, x *Extra) {

@@ -3,6 +3,7 @@ package genrt
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 )
 
 // AppendText appends s as a JSON string, escaping only what JSON demands. Each
@@ -22,30 +23,31 @@ func AppendText(dst []byte, s string) []byte {
 
 // plainPrefix returns how much of s, or a little less, is ASCII without a stop.
 func plainPrefix(s string) (n int) {
-	if len(s) < 8 {
+	switch {
+	case len(s) < 8:
 		for n < len(s) && s[n] < 0x80 && !isStop(s[n]) {
 			n++
 		}
 		return n
+	case len(s) >= longText:
+		n = plainBlocks(s, strings.IndexByte)
 	}
-	if len(s) >= 64 {
-		n = plainBlocks(s)
+	for ; n >= 0 && n < len(s)-16; n += 16 {
+		if two := s[n:]; special(load64(two))|special(load64(two[8:])) != 0 {
+			return n
+		}
 	}
-	rest := s[n:]
-	for len(rest) > 8 && special(load64(rest)) == 0 {
-		rest = rest[8:]
-	}
-	if len(rest) > 8 || special(load64(s[len(s)-8:])) != 0 {
-		return len(s) - len(rest)
+	// The last two words may overlap each other, and those before.
+	if special(load64(s[max(len(s)-16, 0):]))|special(load64(s[len(s)-8:])) != 0 {
+		return n
 	}
 	return len(s)
 }
 
 func appendEscaped(dst []byte, s string) []byte {
 	for len(s) > 0 {
-		var free int
-		free, s = escapeWords(dst[len(dst):cap(dst)], s)
-		dst = dst[:cap(dst)-free]
+		written, read := escapeWords(dst[len(dst):cap(dst)], s)
+		dst, s = dst[:len(dst)+written], s[read:]
 		if isStop(s[0]) {
 			dst = appendEscape(dst, s[0])
 		} else {
@@ -56,27 +58,27 @@ func appendEscaped(dst []byte, s string) []byte {
 	return dst
 }
 
-// escapeWords does the bulk of appendEscaped, and returns what is left of out and of s.
-// It stops at an escape that has no letter, and before the end of either.
-func escapeWords(out []byte, s string) (free int, rest string) {
-	for len(s) > 8 && len(out) > 9 {
+// escapeWords does the bulk of appendEscaped. It stops at an escape that has no
+// letter, and before the end of out or of s.
+func escapeWords(out []byte, s string) (written, read int) {
+	for lastIn, lastOut := len(s)-9, len(out)-10; 0 <= read && read <= lastIn && 0 <= written && written <= lastOut; {
 		// Copy a whole word, and write over what follows a stop.
-		w := load64(s)
-		binary.LittleEndian.PutUint64(out, w)
+		w, to := load64(s[read:]), (*[10]byte)(out[written:])
+		binary.LittleEndian.PutUint64(to[:], w)
 		stop := stops(w)
 		if stop == 0 {
-			out, s = out[8:], s[8:]
+			written, read = written+8, read+8
 			continue
 		}
 		n := firstByte(stop) & 7
-		letter := escapeLetters[s[n]]
+		letter := escapeLetters[to[n]]
 		if letter == 0 {
-			return len(out) - n, s[n:]
+			return written + n, read + n
 		}
-		out[n], out[n+1] = '\\', letter
-		out, s = out[n+2:], s[n+1:]
+		to[n], to[n+1] = '\\', letter
+		written, read = written+n+2, read+n+1
 	}
-	return len(out), s
+	return written, read
 }
 
 var escapeLetters = [256]byte{'"': '"', '\\': '\\', '\n': 'n', '\r': 'r', '\t': 't'}

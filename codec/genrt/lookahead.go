@@ -33,7 +33,7 @@ func (d *Decoder) Tag(name string) []byte {
 // leadingTag is the usual case of Tag: a plain value, first and without white space.
 func (d *Decoder) leadingTag(name string) (tag []byte, ok bool) {
 	rest, n := d.buf[d.pos:], len(name)+len(`{"":"`)
-	if len(rest) < n+16 || string(rest[:2]) != `{"` || string(rest[2:n-3]) != name || string(rest[n-3:n]) != `":"` {
+	if len(rest) < n+16 || !has(rest, 0, `{"`) || !has(rest, n-3, `":"`) || !has(rest, 2, name) {
 		return nil, false
 	}
 	rest = rest[n:]

@@ -11,23 +11,24 @@ import (
 // scanNumber checks the number at i and returns its end.
 func (d *Decoder) scanNumber(i int) int {
 	buf := d.buf
-	if byteAt(buf, i) == '-' {
+	end := digitsEnd(buf, i)
+	if end == i {
+		if !is(buf, i, '-') {
+			d.syntax(i, "a JSON value")
+			return len(buf)
+		}
 		i++
-	} else if !isDigit(byteAt(buf, i)) {
-		d.syntax(i, "a JSON value")
-		return len(buf)
-	}
-	end := i + 1
-	if byteAt(buf, i) != '0' {
 		end = digitsEnd(buf, i)
 	}
-	if end > i && byteAt(buf, end) == '.' {
+	if is(buf, i, '0') {
+		end = i + 1
+	}
+	if end > i && is(buf, end, '.') {
 		i = end + 1
 		end = digitsEnd(buf, i)
 	}
 	if end > i && byteAt(buf, end)|0x20 == 'e' {
-		i = end + 1
-		if sign := byteAt(buf, i); sign == '+' || sign == '-' {
+		if i = end + 1; is(buf, i, '+') || is(buf, i, '-') {
 			i++
 		}
 		end = digitsEnd(buf, i)

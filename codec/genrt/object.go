@@ -57,19 +57,14 @@ func (d *Decoder) Object() Object {
 func (d *Decoder) Next(o *Object) bool {
 	// The usual cases come first: no white space, and a plain name.
 	buf, start := d.buf, d.pos
-	switch c := byteAt(buf, start); {
-	case d.failed:
-		return false
-	case c == '}':
+	switch {
+	case o.started && has(buf, start, `,"`):
+		start++
+	case is(buf, start, '}'):
 		d.depth--
 		d.pos++
 		return false
-	case c == ',' && o.started:
-		start++
-	case o.started:
-		return d.nextSpaced(o)
-	}
-	if byteAt(buf, start) != '"' {
+	case o.started || !is(buf, start, '"'):
 		return d.nextSpaced(o)
 	}
 	o.started = true
@@ -77,7 +72,7 @@ func (d *Decoder) Next(o *Object) bool {
 	if !endsName(buf, end) {
 		return d.readName(o, start, end)
 	}
-	o.Key, d.pos = buf[start+1:end], end+2
+	o.Key, d.pos = buf[start+1:end:end+1], end+2
 	return true
 }
 

@@ -21,12 +21,12 @@ func (d *Decoder) rawText(rules []Rule) []byte {
 // white space, so that a frame is always one line. Empty text stands for {}
 // where the rule asks for any object.
 func (e *Encoder) Raw(text json.RawMessage, rules []Rule) {
-	if len(text) == 0 {
-		if !e.wantsAnyObject(rules) {
-			e.Nil("a JSON value")
-			return
-		}
+	switch {
+	case (len(text) == 0 || string(text) == "{}" && e.depth < e.maxDepth) && e.wantsAnyObject(rules):
 		e.buf = append(e.buf, "{},"...)
+		return
+	case len(text) == 0:
+		e.Nil("a JSON value")
 		return
 	}
 	d := e.checker(text)

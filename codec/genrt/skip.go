@@ -12,17 +12,9 @@ func (d *Decoder) space(i int) int {
 func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t') }
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// word returns the end of a literal. Like the other scanning functions, it
-// returns the end of the input after a fault.
-func (d *Decoder) word(i int, word string) int {
-	if end := i + len(word); end <= len(d.buf) && string(d.buf[i:end]) == word {
-		return end
-	}
-	for n := 0; d.at(i) == word[n]; n++ {
-		i++
-	}
-	d.syntax(i, word)
-	return len(d.buf)
+// has reports whether buf has text at i.
+func has(buf []byte, i int, text string) bool {
+	return i >= 0 && i <= len(buf)-len(text) && string(buf[i:i+len(text)]) == text
 }
 
 // Skip checks the syntax of the next value and returns its text, which is
@@ -32,67 +24,95 @@ func (d *Decoder) Skip() []byte {
 		return nil
 	}
 	buf, i := d.buf, d.pos
-	var closer byte // of the innermost open container, or 0
-	d.closers = d.closers[:0]
+	open, full := outermost, nestingOfDepth(d.maxDepth-d.depth)
 	for {
-		if closer == '}' {
-			if end := plainEnd(buf, i+1); byteAt(buf, i) == '"' && endsName(buf, end) {
+		if open.inObject() {
+			if end := plainEnd(buf, i+1); is(buf, i, '"') && endsName(buf, end) {
 				i = end + 2
 			} else {
 				i = d.skipName(i, end)
 			}
 		}
-		switch c := byteAt(buf, i); c {
-		case '"':
-			if end := plainEnd(upToLong(buf, i), i+1); byteAt(buf, end) == '"' {
+		if is(buf, i, '"') {
+			if end := plainEnd(buf, i+1); is(buf, end, '"') {
 				i = end + 1
 			} else {
 				i, _ = d.scanString(i, end, false)
 			}
-		case '{', '[':
-			if d.depth+len(d.closers) >= d.maxDepth {
-				d.tooDeep(i)
-				return nil
-			}
-			i = d.space(i + 1)
-			if byteAt(buf, i) != c+2 { // '{'+2 is '}', and '['+2 is ']'
-				d.closers = append(d.closers, closer)
-				closer = c + 2
-				continue
-			}
+		} else if c := byteAt(buf, i); c != '{' && c != '[' {
+			i = d.scanScalar(i)
+		} else if open >= full {
+			i = d.skipDeeper(i, open)
+		} else if i = d.space(i + 1); is(buf, i, c+2) { // '{'+2 is '}', and '['+2 is ']'
 			i++
-		case 't':
-			i = d.word(i, "true")
-		case 'f':
-			i = d.word(i, "false")
-		case 'n':
-			i = d.word(i, "null")
-		default:
-			i = d.scanNumber(i)
+		} else {
+			open = open.enter(c)
+			continue
 		}
 
 		// A value has ended: close what it completes, and find the next. After a fault, i is at the end.
-		for closer != 0 && byteAt(buf, i) != ',' {
+		for open != outermost && !is(buf, i, ',') {
 			switch c := byteAt(buf, i); {
-			case c == closer:
-				last := len(d.closers) - 1
-				closer, d.closers = d.closers[last], d.closers[:last]
-				i++
+			case c == open.closer():
+				i, open = i+1, open.leave()
 			case isSpace(c):
 				i = d.space(i)
 			default:
-				d.unclosed(i, closer)
+				d.unclosed(i, open.closer())
 				return nil
 			}
 		}
-		if closer == 0 {
+		if open == outermost {
 			return d.skipTo(i)
 		}
-		i++
-		if byteAt(buf, i) <= ' ' {
+		if i++; !is(buf, i, '"') {
 			i = d.space(i)
 		}
 	}
+}
+
+// scanScalar returns the end of the number or literal at i. Like the other scanning
+// functions, it returns the end of the input after a fault.
+func (d *Decoder) scanScalar(i int) (end int) {
+	var word string
+	switch buf := d.buf; byteAt(buf, i) {
+	case 't':
+		if word = "true"; has(buf, i, word) {
+			return i + len(word)
+		}
+	case 'f':
+		if word = "false"; has(buf, i, word) {
+			return i + len(word)
+		}
+	case 'n':
+		if word = "null"; has(buf, i, word) {
+			return i + len(word)
+		}
+	default:
+		return d.scanNumber(i)
+	}
+	for n := 0; d.at(i) == word[n]; n++ {
+		i++
+	}
+	d.syntax(i, word)
+	return len(d.buf)
+}
+
+// skipDeeper skips the container at i, for which open has no room.
+func (d *Decoder) skipDeeper(i int, open nesting) (end int) {
+	pos, depth := d.pos, d.depth
+	d.depth += open.depth()
+	if d.depth >= d.maxDepth {
+		d.tooDeep(i)
+	} else {
+		d.pos = i
+		d.Skip()
+	}
+	end, d.depth = d.pos, depth
+	if !d.failed {
+		d.pos = pos
+	}
+	return end
 }
 
 // skipTo moves to the end of a value and returns its text, unless there has been a fault.

@@ -1,6 +1,7 @@
 package genrt
 
 import (
+	"bytes"
 	"encoding/binary"
 	"unicode/utf8"
 
@@ -16,7 +17,7 @@ import (
 func (d *Decoder) scanString(start, i int, wanted bool) (end int, escaped bool) {
 	buf := d.buf
 	if i-start >= longText {
-		i += plainBlocks(buf[i:])
+		i += plainBlocks(buf[i:], bytes.IndexByte)
 	}
 	plain := i
 	var seen uint64 // the union of the bytes since then
@@ -98,14 +99,20 @@ func hexDigit(c byte) rune {
 // TextBytes reads a string without keeping it: it is good until the next is read.
 func (d *Decoder) TextBytes() []byte {
 	buf, start := d.buf, d.pos
-	if byteAt(buf, start) != '"' {
+	i := plainEnd(upToLong(buf, start), start+1)
+	if is(buf, start, '"') && is(buf, i, '"') {
+		d.pos = i + 1
+		return buf[start+1 : i : i+1]
+	}
+	return d.otherText(i)
+}
+
+// otherText is TextBytes for anything but a short, plain string. It is plain before i.
+func (d *Decoder) otherText(i int) []byte {
+	start := d.pos
+	if d.Peek() != '"' {
 		d.Mismatch("a string")
 		return nil
-	}
-	i := plainEnd(upToLong(buf, start), start+1)
-	if byteAt(buf, i) == '"' {
-		d.pos = i + 1
-		return buf[start+1 : i]
 	}
 	end, escaped := d.scanString(start, i, true)
 	d.pos = end
@@ -115,7 +122,7 @@ func (d *Decoder) TextBytes() []byte {
 	case escaped:
 		return d.scratch
 	}
-	return buf[start+1 : end-1]
+	return d.buf[start+1 : end-1]
 }
 
 // Text reads a string.

@@ -63,7 +63,8 @@ func validUTF8[T text](s T) bool {
 			state = as >> (state & 63) // one ASCII byte stands for them all
 			continue
 		}
-		for b := s[:32]; len(b) >= 8; b = b[8:] {
+		for i := 0; i < 32; i += 8 {
+			b := s[i : i+8]
 			state = rows[b[0]] >> (state & 63)
 			state = rows[b[1]] >> (state & 63)
 			state = rows[b[2]] >> (state & 63)

@@ -24,7 +24,13 @@ func load64[T text](s T) uint64 {
 // Bits after that one mean nothing. Flipping bit 1 makes the quote 0x20, so one
 // subtraction finds it and the control characters.
 func special(w uint64) uint64 {
-	return (((w ^ lowBits*0x02) - lowBits*0x21) | ((w ^ lowBits*'\\') - lowBits)) & highBits
+	return (((w ^ each.two) + each.minus21) | ((w ^ each.backslash) + each.minusOne)) & each.high
+}
+
+// each has special's constants, repeated in each byte of a word. They are variables
+// because an instruction can read eight bytes of memory, but cannot hold that many.
+var each = struct{ two, minus21, backslash, minusOne, high uint64 }{
+	lowBits * 0x02, 1<<64 - lowBits*0x21, lowBits * '\\', 1<<64 - lowBits, highBits,
 }
 
 // stops is special for stops alone.
@@ -39,7 +45,7 @@ func firstByte(mask uint64) int { return bits.TrailingZeros64(mask) >> 3 }
 // is left. It is small enough to be inlined, and in this form needs no bounds checks.
 func plainEnd(buf []byte, i int) int {
 	if i >= 0 {
-		for ; i < len(buf)-7; i += 8 {
+		for last := len(buf) - 8; i <= last; i += 8 {
 			if s := special(binary.LittleEndian.Uint64(buf[i:])); s != 0 {
 				return i + firstByte(s)
 			}
@@ -49,16 +55,36 @@ func plainEnd(buf []byte, i int) int {
 }
 
 // upToLong cuts buf where the text of a string at start would become long.
-func upToLong(buf []byte, start int) []byte { return buf[:min(len(buf), start+1+longText)] }
+func upToLong(buf []byte, start int) []byte { return buf[:min(uint(len(buf)), uint(start+1+longText))] }
 
-// longText is the length from which text is worth scanning in blocks.
+// longText is the length from which text is worth scanning with [plainBlocks].
 const longText = 256
 
-// plainBlocks returns how much of s, in whole blocks, is ASCII without a stop.
-func plainBlocks[T text](s T) (n int) {
-	for ; n+32 <= len(s); n += 32 {
-		b := s[n : n+32]
-		if special(load64(b))|special(load64(b[8:]))|special(load64(b[16:]))|special(load64(b[24:])) != 0 {
+// plainBlocks returns how much of s, or a little less, is ASCII without a stop. It
+// leaves quotes and backslashes to the standard library, which has vector instructions.
+func plainBlocks[T text](s T, indexByte func(T, byte) int) (n int) {
+	const size = 4096 // so that the second and third pass read from the cache
+	for {
+		block := s[n:min(n+size, len(s))]
+		for _, c := range [...]byte{'"', '\\'} {
+			if i := indexByte(block, c); i >= 0 {
+				block = block[:i]
+			}
+		}
+		printable := printablePrefix(block)
+		if n += printable; printable < size {
+			return n
+		}
+	}
+}
+
+// printablePrefix returns how much of s, in runs of four words, is ASCII without a control character.
+func printablePrefix[T text](s T) (n int) {
+	const spaces = lowBits * ' '
+	for ; n < len(s)-31; n += 32 {
+		run := s[n : n+32]
+		a, b, c, d := load64(run), load64(run[8:]), load64(run[16:]), load64(run[24:])
+		if (a|b|c|d|(a-spaces)|(b-spaces)|(c-spaces)|(d-spaces))&highBits != 0 {
 			break
 		}
 	}
