@@ -23,6 +23,10 @@ type CarrierOptions struct {
 	// Grace is how long Close gives a child to exit, first when its input has
 	// ended and again after SIGTERM. The default is 2 seconds.
 	Grace time.Duration
+	// ProcessGroup ends a child's descendants with it, as a launcher such as npx
+	// or sh -c needs. The child then gets no Ctrl-C from the terminal, and on Unix
+	// cannot ask there for a password.
+	ProcessGroup bool
 
 	_ [0]func() // not comparable, so that it can gain any field
 }

@@ -1,13 +1,11 @@
 package stdio
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
-	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 )
@@ -26,12 +24,12 @@ func Start(cmd *exec.Cmd, opts CarrierOptions) (*Carrier, error) {
 }
 
 func (c *Carrier) launch(cmd *exec.Cmd) error {
-	p, err := startChild(cmd)
+	p, err := startChild(cmd, c.opts)
 	if err != nil {
 		return fmt.Errorf("stdio: starting the server: %w", err)
 	}
-	conn := newConnection(p, p.input, c.opts, func() error { return p.stop(cmp.Or(c.opts.Grace, 2*time.Second)) })
-	conn.child, conn.out.tryWrite = p, tryWriter(p.input)
+	conn := newConnection(p, p.Input, c.opts, p.stop)
+	conn.child, conn.out.tryWrite = p, tryWriter(p.Input)
 	c.current.Store(conn)
 	return nil
 }

@@ -4,19 +4,18 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"sync"
 	"time"
 
+	"github.com/mcpwire/mcpwire/internal/protocol/subprocess"
 	"github.com/mcpwire/mcpwire/transport/stdio"
 )
 
 const (
 	// grace is how long processes get to end before they are told more firmly.
 	grace = 500 * time.Millisecond
-	// lag is how far apart a process's exit and the end of its output may be.
-	lag = time.Second
+	lag   = subprocess.ExitDelay
 )
 
 // A child is the carrier to a server that the probe started. Unlike that of
@@ -24,11 +23,8 @@ const (
 // processes that the server started, as launchers such as npx do.
 type child struct {
 	*stdio.Carrier
-	stdout          *os.File
-	killDescendants func()
-
-	exited, drained chan struct{}
-	exit            error // of Wait, once exited is closed
+	process *subprocess.Process
+	drained chan struct{} // closed once the output has ended
 
 	stderr     tail
 	unfinished tail // the output since its last newline
@@ -36,37 +32,19 @@ type child struct {
 }
 
 func startChild(cmd *exec.Cmd) (*child, error) {
-	// Not StdoutPipe, which Wait closes with the last frames unread.
-	stdout, theirs, err := os.Pipe()
-	if err != nil {
+	c := &child{drained: make(chan struct{})}
+	cmd.Stderr, cmd.WaitDelay = &c.stderr, grace
+	var err error
+	if c.process, err = subprocess.StartGroup(cmd, grace); err != nil {
 		return nil, err
 	}
-	defer theirs.Close()
-	c := &child{stdout: stdout, exited: make(chan struct{}), drained: make(chan struct{})}
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = theirs, &c.stderr, newProcessGroup(), grace
-	stdin, err := cmd.StdinPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return nil, errors.Join(err, stdout.Close())
-	}
-	c.killDescendants, err = trackDescendants(cmd.Process.Pid)
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("tracking the server's processes: %w", err), cmd.Process.Kill(), stdout.Close())
-	}
-	go func() {
-		c.exit = cmd.Wait()
-		close(c.exited)
-		_ = stdout.SetReadDeadline(time.Now().Add(lag)) // a descendant that holds the pipe would hide the exit
-	}()
-	c.Carrier = stdio.NewCarrier(c, stdin, stdio.CarrierOptions{})
+	c.Carrier = stdio.NewCarrier(c, c.process.Input, stdio.CarrierOptions{})
 	return c, nil
 }
 
 // Read reads the server's output, until its first error.
 func (c *child) Read(p []byte) (int, error) {
-	n, err := c.stdout.Read(p)
+	n, err := c.process.Read(p)
 	c.recent.Write(p[:n])
 	end := bytes.LastIndexByte(p[:n], '\n')
 	if end >= 0 {
@@ -82,28 +60,22 @@ func (c *child) Read(p []byte) (int, error) {
 func (c *child) Close() error {
 	c.recent.reset()
 	err := c.Carrier.Close()
-	closesWithin(c.exited, grace)
-	c.killDescendants()
-	closesWithin(c.drained, lag)
-	return errors.Join(err, c.stdout.Close())
-}
-
-func closesWithin(done <-chan struct{}, d time.Duration) bool {
+	c.process.ExitsWithin(grace)
+	c.process.EndGroup()
 	select {
-	case <-done:
-		return true
-	case <-time.After(d):
-		return false
+	case <-c.drained:
+	case <-time.After(lag):
 	}
+	return errors.Join(err, c.process.CloseOutput())
 }
 
 // exitText starts a sentence about a server whose input or output has failed.
 func (c *child) exitText() string {
 	switch {
-	case !closesWithin(c.exited, lag+grace):
+	case !c.process.ExitsWithin(lag + grace):
 		return "the server closed its input or output"
-	case c.exit != nil && !errors.Is(c.exit, exec.ErrWaitDelay):
-		return fmt.Sprintf("the server exited (%v)", c.exit)
+	case c.process.Wait() != nil:
+		return fmt.Sprintf("the server exited (%v)", c.process.Wait())
 	}
 	return "the server exited"
 }

@@ -22,10 +22,10 @@ func (e *events) write(p []byte) {
 		}
 		end := bytes.IndexAny(p, "\r\n")
 		if end < 0 {
-			e.line.Write(p)
+			e.line.add(p)
 			return
 		}
-		e.line.Write(p[:end])
+		e.line.add(p[:end])
 		e.endLine()
 		e.afterCR, p = p[end] == '\r', p[end+1:]
 	}
@@ -44,9 +44,9 @@ func (e *events) endLine() {
 		e.kind = string(value)
 	case string(name) == "data":
 		if len(e.data.data) > 0 {
-			e.data.Write([]byte("\n"))
+			e.data.add([]byte("\n"))
 		}
-		e.data.Write(value)
+		e.data.add(value)
 	}
 	e.line = buffer{}
 }

@@ -110,7 +110,7 @@ func (x *exchange) Write(p []byte) (int, error) {
 	if x.events != nil {
 		x.events.write(p)
 	} else {
-		x.body.Write(p)
+		x.body.add(p)
 		if x.endsBody(p) {
 			x.recordBody() // before the client can act on it
 		}

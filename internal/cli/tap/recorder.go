@@ -44,6 +44,10 @@ type Recorder struct {
 	wake      chan struct{}
 	done      chan struct{}
 
+	// Only run uses these.
+	line               []byte
+	writeErr, checkErr error // the first of each
+
 	mu      sync.Mutex
 	queue   []check.Record
 	bytes   int
@@ -106,8 +110,6 @@ func (r *Recorder) skip() {
 
 func (r *Recorder) run() {
 	defer close(r.done)
-	var line []byte
-	var writeErr, checkErr error
 	for closed := false; !closed; {
 		<-r.wake
 		r.mu.Lock()
@@ -115,26 +117,37 @@ func (r *Recorder) run() {
 		r.queue, closed = nil, r.closed
 		r.mu.Unlock()
 		for i := range records {
-			if r.opts.Out != nil && writeErr == nil {
-				if line, writeErr = records[i].AppendLine(line[:0]); writeErr == nil {
-					_, writeErr = r.opts.Out.Write(line) // whole, so that several processes can append to one file
-				}
-				r.report("recording has stopped", writeErr)
-			}
-			if r.opts.Log != nil {
-				if err := r.opts.Log.Add(records[i]); checkErr == nil {
-					checkErr = err
-					r.report("checking", err)
-				}
-			}
+			r.write(&records[i])
+			r.check(&records[i])
 			r.mu.Lock()
 			r.bytes -= sizeOf(&records[i])
 			r.mu.Unlock()
-			records[i] = check.Record{}
+			records[i] = check.Record{} // which frees its data
 		}
 	}
 	if r.opts.Log != nil {
 		r.report("checking", r.opts.Log.End())
+	}
+}
+
+func (r *Recorder) write(record *check.Record) {
+	if r.opts.Out == nil || r.writeErr != nil {
+		return
+	}
+	r.line, r.writeErr = record.AppendLine(r.line[:0])
+	if r.writeErr == nil {
+		_, r.writeErr = r.opts.Out.Write(r.line) // whole, so that several processes can append to one file
+	}
+	r.report("recording has stopped", r.writeErr)
+}
+
+func (r *Recorder) check(record *check.Record) {
+	if r.opts.Log == nil {
+		return
+	}
+	if err := r.opts.Log.Add(*record); r.checkErr == nil {
+		r.checkErr = err
+		r.report("checking", err)
 	}
 }
 

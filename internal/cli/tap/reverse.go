@@ -12,11 +12,11 @@ import (
 	"strings"
 )
 
-// Path is where a tap serves the server's endpoint.
-const Path = "/mcp"
+// ownPath is where a tap serves the server's endpoint.
+const ownPath = "/mcp"
 
 // Reverse passes requests to a server, and records those for its endpoint. Any
-// path but [Path] is the server's own, as those of its OAuth metadata are.
+// path but /mcp is the server's own, as those of its OAuth metadata are.
 func (r *Recorder) Reverse(endpoint *url.URL, log *slog.Logger) http.Handler {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DisableCompression, transport.MaxIdleConnsPerHost = true, transport.MaxIdleConns
@@ -38,7 +38,7 @@ func (r *Recorder) Reverse(endpoint *url.URL, log *slog.Logger) http.Handler {
 		switch {
 		case isRebound(req):
 			http.Error(w, "a tap on loopback serves only localhost", http.StatusForbidden)
-		case req.URL.Path == Path, req.URL.Path == endpoint.Path:
+		case req.URL.Path == ownPath, req.URL.Path == endpoint.Path:
 			recorded.ServeHTTP(w, req)
 		default:
 			reverse.ServeHTTP(w, req)
@@ -49,7 +49,7 @@ func (r *Recorder) Reverse(endpoint *url.URL, log *slog.Logger) http.Handler {
 func rewrite(p *httputil.ProxyRequest, endpoint *url.URL) {
 	to := p.Out.URL
 	to.Scheme, to.Host, to.RawQuery, p.Out.Host = endpoint.Scheme, endpoint.Host, p.In.URL.RawQuery, ""
-	if to.Path == Path {
+	if to.Path == ownPath {
 		to.Path, to.RawPath = endpoint.Path, endpoint.RawPath
 		to.RawQuery = strings.Trim(endpoint.RawQuery+"&"+to.RawQuery, "&")
 	}

@@ -7,38 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"sync"
-	"time"
 
 	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/internal/protocol/subprocess"
 	"github.com/mcpwire/mcpwire/tables"
 )
-
-// A buffer gathers one record's data, unless that grows too long.
-type buffer struct {
-	data    []byte
-	tooLong bool
-}
-
-func (b *buffer) Write(p []byte) (int, error) {
-	b.tooLong = b.tooLong || len(b.data)+len(p) > maxFrame
-	if b.tooLong {
-		b.data = nil
-	} else {
-		b.data = append(b.data, p...)
-	}
-	return len(p), nil
-}
-
-// flush gives the data, if there is any, to a record.
-func (b *buffer) flush(r *Recorder, record check.Record) {
-	record.Data = b.data
-	if b.tooLong {
-		r.skip()
-	} else if len(b.data) > 0 {
-		r.add(record)
-	}
-	*b = buffer{}
-}
 
 // Lines returns a writer that records each line as the sender's. Closing it records the end of that side.
 func (r *Recorder) Lines(sender tables.Sender) io.WriteCloser {
@@ -59,7 +32,7 @@ func (l *lines) Write(p []byte) (int, error) {
 	defer l.mu.Unlock()
 	for part := range bytes.Lines(p) {
 		text, ends := bytes.CutSuffix(part, []byte("\n"))
-		l.line.Write(text)
+		l.line.add(text)
 		if ends {
 			l.line.flush(l.recorder, check.Record{Sender: l.sender})
 		}
@@ -78,45 +51,30 @@ func (l *lines) Close() error {
 	return nil
 }
 
-// Run runs a server between in and out, passes it the signals, and returns as
-// [exec.Cmd.Wait] does. What is read is recorded before it is passed on, so
-// that no response is recorded before its request.
-func (r *Recorder) Run(server *exec.Cmd, in io.Reader, out io.Writer, signals <-chan os.Signal) error {
-	output, serverEnd, err := os.Pipe()
+// Run runs a server between in and out, passes it the signals, and returns how it
+// exited. What is read is recorded before it is passed on, so that no response is
+// recorded before its request.
+func (r *Recorder) Run(cmd *exec.Cmd, in io.Reader, out io.Writer, signals <-chan os.Signal) error {
+	server, err := subprocess.Start(cmd)
 	if err != nil {
 		return err
 	}
-	defer output.Close()
-	server.Stdout = serverEnd
-	input, err := server.StdinPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	serverEnd.Close()
-	if err != nil {
-		return err
-	}
+	defer server.CloseOutput()
 	fromClient, fromServer := r.Lines(tables.Client), r.Lines(tables.Server)
+	defer fromServer.Close()
 	go func() {
-		defer input.Close()
-		if _, err := io.Copy(input, io.TeeReader(in, fromClient)); err == nil {
+		defer server.Input.Close()
+		if _, err := io.Copy(server.Input, io.TeeReader(in, fromClient)); err == nil {
 			fromClient.Close()
 		}
 	}()
-	exited, copied := make(chan struct{}), make(chan struct{})
+	copied := make(chan struct{})
 	go func() {
 		defer close(copied)
-		defer output.Close() // so that the server learns if the client has gone
-		io.Copy(out, io.TeeReader(outputReader{output, exited}, fromServer))
+		defer server.CloseOutput() // so that the server learns if the client has gone
+		io.Copy(out, io.TeeReader(server, fromServer))
 	}()
-	var exit error
-	go func() {
-		exit = server.Wait()
-		close(exited)
-		output.SetReadDeadline(time.Now().Add(exitDelay))
-	}()
-	defer fromServer.Close()
-	for running, copying := exited, copied; running != nil || copying != nil; {
+	for running, copying := server.Exited(), copied; running != nil || copying != nil; {
 		select {
 		case <-running:
 			running = nil
@@ -127,30 +85,12 @@ func (r *Recorder) Run(server *exec.Cmd, in io.Reader, out io.Writer, signals <-
 			}
 		case s := <-signals:
 			if running == nil {
-				return exit // the client does not read what is left
+				return server.Wait() // the client does not read what is left
 			}
-			if err := server.Process.Signal(s); err != nil && !errors.Is(err, os.ErrProcessDone) {
-				server.Process.Kill() // Windows can send nothing else
+			if err := cmd.Process.Signal(s); err != nil && !errors.Is(err, os.ErrProcessDone) {
+				cmd.Process.Kill() // Windows can send nothing else
 			}
 		}
 	}
-	return exit
-}
-
-// exitDelay is how long a server's output may stay open and silent once it has exited.
-const exitDelay = time.Second
-
-// An outputReader does not wait for ever on a pipe that the server's own child holds.
-type outputReader struct {
-	pipe   *os.File
-	exited <-chan struct{}
-}
-
-func (r outputReader) Read(p []byte) (int, error) {
-	select {
-	case <-r.exited:
-		r.pipe.SetReadDeadline(time.Now().Add(exitDelay))
-	default:
-	}
-	return r.pipe.Read(p)
+	return server.Wait()
 }

@@ -97,7 +97,7 @@ func TestHTTPPassesUnchanged(t *testing.T) {
 			endpoint, _ := url.Parse(server.URL + "/api?key=secret")
 			site := httptest.NewServer(r.Reverse(endpoint, slog.Default()))
 			defer site.Close()
-			req, _ := http.NewRequest(http.MethodPost, site.URL+Path+"?x=1", strings.NewReader(" { } "))
+			req, _ := http.NewRequest(http.MethodPost, site.URL+ownPath+"?x=1", strings.NewReader(" { } "))
 			req.Header = sent
 			resp, err := site.Client().Do(req)
 			if err != nil {
@@ -164,7 +164,7 @@ func TestABodyIsRecordedBeforeWhatItLeadsTo(t *testing.T) {
 				io.WriteString(w, `{"a":"}`)
 				io.WriteString(w, `"}`)
 				io.WriteString(r.Lines(tables.Client), "next\n")
-			})).ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, Path, nil))
+			})).ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, ownPath, nil))
 		})
 		if diff := cmp.Diff([]string{"client POST", "server 200", `server {"a":"}"}`, "client next", "server end"}, got); diff != "" {
 			t.Error(diff)

@@ -1,15 +1,22 @@
-package probe
+package subprocess
 
-import "syscall"
+import (
+	"cmp"
+	"syscall"
+	"time"
+)
 
-// newProcessGroup keeps Ctrl-C for the probe, which then ends the process in order.
-func newProcessGroup() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+// asGroupLeader returns a copy of attr, which may be nil, that keeps Ctrl-C for
+// this process, which then ends the other in order.
+func asGroupLeader(attr *syscall.SysProcAttr) *syscall.SysProcAttr {
+	leader := *cmp.Or(attr, new(syscall.SysProcAttr))
+	leader.CreationFlags |= syscall.CREATE_NEW_PROCESS_GROUP
+	return &leader
 }
 
-// trackDescendants returns what ends a process and its descendants. It puts the
+// trackGroup returns what ends a process and its descendants. It puts the
 // process in a job, which its children join.
-func trackDescendants(pid int) (end func(), err error) {
+func trackGroup(pid int, _ time.Duration) (end func(), err error) {
 	const processSetQuota = 0x100
 	process, err := syscall.OpenProcess(processSetQuota|syscall.PROCESS_TERMINATE, false, uint32(pid))
 	if err != nil {
