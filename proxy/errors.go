@@ -44,8 +44,7 @@ func (p *Proxy) errorFor(ctx context.Context, c *dispatch.Call, err error) error
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
-	status, overHTTP := errors.AsType[*streamable.StatusError](err)
-	if !overHTTP {
+	if !is[*streamable.StatusError](err) {
 		forwarded := dispatch.Forward(err)
 		if is[*tables.Interim](forwarded) {
 			return forwarded
@@ -67,24 +66,33 @@ func (p *Proxy) errorFor(ctx context.Context, c *dispatch.Call, err error) error
 	if r := httpRequestOf(ctx); r != nil {
 		r.refusal.Store(refusalOf(err))
 	}
-	cause := "could not be reached, or broke off"
-	switch invalid, isInvalid := errors.AsType[*codec.Error](err); {
-	case overHTTP:
-		cause = fmt.Sprint("answered ", status.StatusCode, " ", http.StatusText(status.StatusCode))
-	case err == errTimeout, errors.Is(err, context.DeadlineExceeded):
-		cause = "did not answer in time"
-	case isInvalid:
-		cause = "sent an invalid response: " + invalid.Error()
-	case is[*jsonrpc.Error](err):
-		cause = "refused the proxy's headers or revision"
-	}
-	return dispatch.Errorf(tables.CodeInternalError, "the upstream server %s", cause)
+	return dispatch.Errorf(tables.CodeInternalError, "the upstream server %s", describeFailure(err))
 }
 
-// errorText is an error's text without the URL in it, which may hold credentials.
-func errorText(err error) string {
-	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		return strings.ReplaceAll(err.Error(), withURL.Error(), withURL.Err.Error())
+// describeFailure says what the server did, in words that give away nothing about it.
+func describeFailure(err error) string {
+	status, overHTTP := errors.AsType[*streamable.StatusError](err)
+	invalid, isInvalid := errors.AsType[*codec.Error](err)
+	switch {
+	case overHTTP:
+		return fmt.Sprint("answered ", status.StatusCode, " ", http.StatusText(status.StatusCode))
+	case err == errTimeout, errors.Is(err, context.DeadlineExceeded):
+		return "did not answer in time"
+	case isInvalid:
+		return "sent an invalid response: " + invalid.Error()
+	case is[*jsonrpc.Error](err):
+		return "refused the proxy's headers or revision"
 	}
-	return err.Error()
+	return "could not be reached, or broke off"
 }
+
+// withoutURL takes the URL out of an error, for it may hold credentials.
+func withoutURL(err error) error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		return errors.New(strings.ReplaceAll(err.Error(), withURL.Error(), withURL.Err.Error()))
+	}
+	return err
+}
+
+// errorText is what the log says of an error.
+func errorText(err error) string { return withoutURL(err).Error() }

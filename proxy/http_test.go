@@ -92,20 +92,27 @@ func TestAuthenticationGoesOnWorking(t *testing.T) {
 	}
 }
 
-func TestTwoUsersNeverShareALegacySession(t *testing.T) {
-	r := newRigOn(t, func(*rig) Upstream { return Handler(guardedServer(t, legacy)) }, forwardAuthorization)
-	sessionOf := func(token string) string {
-		got, err := r.newUserAs(modern, token).call(t.Context(), "session", "")
+// checkSessionsAreApart takes what Ada and Bob send as Authorization, and a maker of modern clients that send it.
+func (r *rig) checkSessionsAreApart(ada, bob string, newUser func(authorization string) *user) {
+	t := r.t
+	t.Helper()
+	serversSession := func(authorization string) string {
+		got, err := newUser(authorization).call(t.Context(), "session", "")
 		must(t, err)
 		return got
 	}
-	adas := sessionOf("ada")
-	equal(t, sessionOf("ada"), adas)
-	equal(t, sessionOf("bob") == adas, false)
+	adas := serversSession(ada)
+	equal(t, serversSession(ada), adas)
+	equal(t, serversSession(bob) == adas, false)
 
-	id := r.post(initialize, http.Header{"Authorization": {"ada"}}).header.Get(headers.SessionID)
-	equal(t, r.post(listTools, http.Header{"Authorization": {"bob"}, headers.SessionID: {id}}).status, http.StatusNotFound)
-	equal(t, r.post(listTools, http.Header{"Authorization": {"ada"}, headers.SessionID: {id}}).status, http.StatusOK)
+	id := r.post(initialize, http.Header{"Authorization": {ada}}).header.Get(headers.SessionID)
+	equal(t, r.post(listTools, http.Header{"Authorization": {bob}, headers.SessionID: {id}}).status, http.StatusNotFound)
+	equal(t, r.post(listTools, http.Header{"Authorization": {ada}, headers.SessionID: {id}}).status, http.StatusOK)
+}
+
+func TestTwoUsersNeverShareALegacySession(t *testing.T) {
+	r := newRigOn(t, func(*rig) Upstream { return Handler(guardedServer(t, legacy)) }, forwardAuthorization)
+	r.checkSessionsAreApart("ada", "bob", func(token string) *user { return r.newUserAs(modern, token) })
 
 	retry := askWithoutAnswering(t, r.newUserAs(modern, "ada"))
 	_, err := dispatch.Do(t.Context(), r.newUserAs(modern, "bob"), tables.CallTool, retry)
@@ -136,20 +143,11 @@ func TestUsersWithoutAuthorizationAreToldApart(t *testing.T) {
 			})
 			site := endpoint(t, wrap(r.proxy))
 			r.site = func() *httptest.Server { return site }
-			sessionOf := func(user string) string {
-				carrier, err := dialHTTP(site, http.Header{"Authorization": {"Bearer " + user}})()
+			r.checkSessionsAreApart("Bearer ada", "Bearer bob", func(authorization string) *user {
+				carrier, err := dialHTTP(site, http.Header{"Authorization": {authorization}})()
 				must(t, err)
-				got, err := newUser(t, carrier, modern, "{}").call(t.Context(), "session", "")
-				must(t, err)
-				return got
-			}
-			adas := sessionOf("ada")
-			equal(t, sessionOf("ada"), adas)
-			equal(t, sessionOf("bob") == adas, false)
-
-			id := r.post(initialize, http.Header{"Authorization": {"Bearer ada"}}).header.Get(headers.SessionID)
-			equal(t, r.post(listTools, http.Header{"Authorization": {"Bearer bob"}, headers.SessionID: {id}}).status, http.StatusNotFound)
-			equal(t, r.post(listTools, http.Header{"Authorization": {"Bearer ada"}, headers.SessionID: {id}}).status, http.StatusOK)
+				return newUser(t, carrier, modern, "{}")
+			})
 		})
 	}
 }
@@ -185,6 +183,7 @@ func TestBadConfig(t *testing.T) {
 		{Upstream{}, Config{}, "must come from"},
 		{URL("ftp://127.0.0.1/", streamable.CarrierOptions{}), Config{}, "http or https"},
 		{good, Config{Timeout: -1}, "negative"},
+		{good, Config{StateKeys: [][]byte{[]byte("short")}}, "state key 1 has 5 bytes, and needs 32"},
 		{good, Config{ForwardHeaders: []string{"mcp-session-id"}}, "cannot be forwarded"},
 		{good, Config{ForwardHeaders: []string{"Authorization: secret"}}, "header 1 must be one name"},
 	} {

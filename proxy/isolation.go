@@ -34,7 +34,7 @@ func (conn *connection) suits(n *need) bool {
 	if !conn.shared() || conn.modern() {
 		return true
 	}
-	return (conn.opened.capabilities == n.capabilities || n.notification) && !conn.abandonedByOther(n.client)
+	return (n.notification || conn.opened.capabilities() == n.capabilities()) && !conn.abandonedByOther(n.client)
 }
 
 // admits reports whether a connection that suits the need can serve it now.
@@ -56,31 +56,17 @@ func (conn *connection) quarantined() bool {
 	return slices.ContainsFunc(conn.abandoned, func(call abandonedCall) bool { return call.client == nil }) && !conn.modern()
 }
 
-// begin counts an operation, which may be nil, as under way.
-func (conn *connection) begin(op *operation) {
-	if op != nil {
-		op.conn, conn.hasServed = conn, true
-		conn.operations = append(conn.operations, op)
+// noteUnanswered keeps the requests of an operation that has ended without their responses.
+func (conn *connection) noteUnanswered(op *operation, ids []jsonrpc.ID) {
+	if !conn.shared() || !conn.keepsState() {
+		return // whose each message is, is never in doubt
 	}
-}
-
-// end takes an operation off the connection. Its requests that got no response stay.
-func (conn *connection) end(op *operation, unanswered []jsonrpc.ID) {
-	conn.proxy.pool.change(func() {
-		conn.operations = slices.DeleteFunc(conn.operations, func(other *operation) bool { return other == op })
-		if !conn.shared() || conn.modern() && !conn.pipe {
-			return // whose each message is, is never in doubt
+	for _, id := range ids {
+		call := abandonedCall{op.client, id}
+		if op.overHTTP {
+			call.client = nil
 		}
-		for _, id := range unanswered {
-			call := abandonedCall{op.client, id}
-			if op.overHTTP {
-				call.client = nil
-			}
-			conn.abandon(call)
-		}
-	})
-	if len(unanswered) > 0 && conn.pipe && !conn.pinging.Swap(true) {
-		go conn.replaceIfFrozen()
+		conn.abandon(call)
 	}
 }
 
@@ -163,7 +149,7 @@ func (conn *connection) operationToAsk(ctx context.Context) (chosen *operation) 
 	conn.proxy.pool.mu.Lock()
 	defer conn.proxy.pool.mu.Unlock()
 	for _, op := range conn.operations {
-		if op.client == client && op.questions != nil && (own == nil || own == op) && (chosen == nil || op.asked < chosen.asked) {
+		if op.client == client && op.suspendable() && (own == nil || own == op) && (chosen == nil || op.asked < chosen.asked) {
 			chosen = op
 		}
 	}

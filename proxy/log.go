@@ -4,9 +4,11 @@ import (
 	"hash/maphash"
 	"log/slog"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/tables"
 )
 
 // maxRemembered bounds the warnings that a logger knows that it has given.
@@ -20,9 +22,12 @@ type logger struct {
 }
 
 var (
-	logSeed    = maphash.MakeSeed()
+	hashSeed   = maphash.MakeSeed()
 	arrayIndex = regexp.MustCompile(`/[0-9]+\b`)
 )
+
+// hashOf stands for a peer's text in a map that must stay small.
+func hashOf(text string) uint64 { return maphash.String(hashSeed, text) }
 
 // once gives a warning, unless it has given one that differs at most in the
 // indexes of a pointer. The rest are keys and values.
@@ -35,7 +40,7 @@ func (l *logger) once(message string, pairs ...string) {
 		args[i] = text
 		identity += "\x00" + arrayIndex.ReplaceAllString(text, "/")
 	}
-	if l.isNew(maphash.String(logSeed, identity)) {
+	if l.isNew(hashOf(identity)) {
 		l.Warn(message, args...)
 	}
 }
@@ -55,6 +60,13 @@ func (l *logger) isNew(key uint64) bool {
 
 func (l *logger) dropped(method string, why error) {
 	l.once("dropped", "method", method, "why", errorText(why))
+}
+
+// repaired tells of repairs. What they concern is given as a key and a value, or not at all.
+func (l *logger) repaired(peer tables.Sender, repairs []repair, subject ...string) {
+	for _, done := range repairs {
+		l.once("repaired", slices.Concat([]string{"peer", string(peer)}, subject, []string{"pointer", done.pointer, "repair", done.what})...)
+	}
 }
 
 func (l *logger) leftOut(method, name string, why error) {

@@ -2,7 +2,7 @@ package proxy
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -20,21 +20,48 @@ type operation struct {
 	client    *dispatch.Conn
 	overHTTP  bool
 	exclusive bool // its client awaits questions or logs
-	conn      *connection
+	mayAsk    bool // its client is modern, and can be asked for input in this request
+
+	// These are set as it begins.
+	conn   *connection
+	began  time.Time
+	ctx    context.Context
+	cancel context.CancelCauseFunc
 
 	call         atomic.Pointer[dispatch.Call] // nil between two calls
 	outbox       outbox
 	lastProgress atomic.Pointer[time.Time]
 	sent         []jsonrpc.ID // the ids that the server was sent it under
 
-	// The rest is for an operation that takes a legacy server's questions to a modern client.
+	// The rest is for one that is suspendable.
 	questions chan *question
-	cancel    context.CancelFunc
 	asked     int           // guarded by the pool
 	done      chan struct{} // closed once result and err are set
 	result    codec.Value
 	err       error
 }
+
+// begin finds a connection for an operation of the call's client. The caller must run it, and then release the connection.
+func (p *Proxy) begin(ctx context.Context, c *dispatch.Call, op *operation) error {
+	n := p.needOf(ctx, c)
+	n.operation, op.client, op.overHTTP = op, n.client, n.overHTTP
+	_, err := p.pool.acquire(ctx, n)
+	return err
+}
+
+// beginOn counts the operation as under way. It needs the pool's lock.
+func (op *operation) beginOn(ctx context.Context, conn *connection) {
+	op.conn, op.began = conn, time.Now()
+	if op.suspendable() {
+		ctx = context.WithoutCancel(ctx)
+		op.questions, op.done = make(chan *question), make(chan struct{})
+	}
+	op.ctx, op.cancel = context.WithCancelCause(ctx)
+	conn.operations, conn.hasServed = append(conn.operations, op), true
+}
+
+// suspendable reports whether the operation takes a legacy server's questions to a modern client, and so may outlast its call.
+func (op *operation) suspendable() bool { return op.mayAsk && !op.conn.modern() }
 
 // operationKey finds, in a context, the operation that a server's message belongs to.
 type operationKey struct{}
@@ -46,8 +73,6 @@ func (conn *connection) operationOf(ctx context.Context) *operation {
 	}
 	return nil
 }
-
-var errTimeout = errors.New("the upstream server did not answer in time")
 
 // options says what the server is told of a call beside its params. A modern
 // server's need for input is a result like any other: the router puts it to a client of either era.
@@ -64,57 +89,45 @@ func (op *operation) options(c *dispatch.Call) []dispatch.RequestOption {
 	} else if conn.shared() && c.LogLevel() != "" {
 		level = mcptypes.LoggingLevelDebug // one level must do for all, and the router filters
 	}
-	return []dispatch.RequestOption{dispatch.WithoutAnswering(), dispatch.WithCapabilities(declared), dispatch.WithLogLevel(level)}
+	opts := []dispatch.RequestOption{dispatch.WithoutAnswering(), dispatch.WithCapabilities(declared), dispatch.WithLogLevel(level)}
+	if !c.Meta().GetProgressToken().IsZero() {
+		opts = append(opts, dispatch.WithProgress(op.relayProgress))
+	}
+	return opts
+}
+
+func (op *operation) relayProgress(progress *mcptypes.ProgressNotificationParams) {
+	op.lastProgress.Store(new(time.Now()))
+	op.notify(tables.MethodProgress, progress)
 }
 
 // run takes an operation that has begun to its end. c is its first call.
-func (op *operation) run(ctx context.Context, c *dispatch.Call, params codec.Value) (codec.Value, error) {
-	conn, timeout := op.conn, op.conn.proxy.config.Timeout
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer time.AfterFunc(timeout, func() { op.expire(ctx, cancel) }).Stop()
-	opts := op.options(c)
-	if !c.Meta().GetProgressToken().IsZero() {
-		opts = append(opts, dispatch.WithProgress(func(progress *mcptypes.ProgressNotificationParams) {
-			op.lastProgress.Store(new(time.Now()))
-			op.notify(tables.MethodProgress, progress)
-		}))
-	}
-	result, err := conn.client.Request(context.WithValue(ctx, operationKey{}, op), op.method, params, opts...)
-	unanswered := op.sent
-	if len(unanswered) > 0 && isResponse(err) {
-		unanswered = unanswered[:len(unanswered)-1]
-	}
-	conn.end(op, unanswered)
+func (op *operation) run(c *dispatch.Call, params codec.Value) (codec.Value, error) {
+	defer op.cancel(nil)
+	ctx := context.WithValue(op.ctx, operationKey{}, op)
+	result, err := op.conn.client.Request(ctx, op.method, params, op.options(c)...)
+	op.end(params, result, err)
 	if err != nil && context.Cause(ctx) == errTimeout {
 		err = errTimeout
 	}
 	return result, err
 }
 
-// expire gives up the operation once the server has been silent for too long,
-// and not because it awaited an answer.
-func (op *operation) expire(ctx context.Context, cancel context.CancelCauseFunc) {
-	conn, timeout := op.conn, op.conn.proxy.config.Timeout
-	for {
-		var left time.Duration
-		if conn.questions.Load() > 0 {
-			left = timeout
+// end takes the operation off its connection, which keeps what the server may still have of it.
+func (op *operation) end(params, result codec.Value, err error) {
+	conn, unanswered := op.conn, op.sent
+	if len(unanswered) > 0 && isResponse(err) {
+		unanswered = unanswered[:len(unanswered)-1]
+	}
+	conn.proxy.pool.change(func() {
+		conn.operations = slices.DeleteFunc(conn.operations, func(other *operation) bool { return other == op })
+		conn.noteUnanswered(op, unanswered)
+		if err == nil && conn.keepsState() {
+			conn.tasks.note(params, result)
 		}
-		for _, last := range []*time.Time{op.lastProgress.Load(), conn.lastAnswer.Load()} {
-			if last != nil {
-				left = max(left, timeout-time.Since(*last))
-			}
-		}
-		if left == 0 {
-			cancel(errTimeout)
-			return
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(left):
-		}
+	})
+	if len(unanswered) > 0 && conn.pipe && !conn.pinging.Swap(true) {
+		go conn.replaceIfFrozen()
 	}
 }
 

@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -15,8 +14,6 @@ const (
 	turnWait = 250 * time.Millisecond
 	// roomWait is how long a call waits when no more connections may be opened.
 	roomWait = 10 * time.Second
-	// sweepInterval is how often a shared connection is looked at, to close it if it is of no more use.
-	sweepInterval = 10 * time.Second
 )
 
 // A pool holds the connections to the server. A legacy session has one to
@@ -30,6 +27,7 @@ type pool struct {
 	shared, sessions int           // the connections of each kind
 	changed          chan struct{} // closed when a call that waits should look again; nil if none does
 	closed           bool
+	closeErr         error // of the connections that close ended
 	running          sync.WaitGroup
 }
 
@@ -37,8 +35,6 @@ type group struct {
 	connections []*connection // oldest first
 	tools       toolCache
 }
-
-func (p *pool) init(proxy *Proxy) { p.proxy, p.groups = proxy, map[groupKey]*group{} }
 
 // change runs f under the lock, and has the calls that wait look again.
 func (p *pool) change(f func()) {
@@ -55,7 +51,8 @@ func (p *pool) change(f func()) {
 func (p *pool) acquire(ctx context.Context, n need) (*connection, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for start := time.Now(); ; {
+	var start time.Time // of the wait
+	for {
 		if p.closed {
 			return nil, dispatch.ErrClosed
 		}
@@ -63,12 +60,18 @@ func (p *pool) acquire(ctx context.Context, n need) (*connection, error) {
 			return nil, err
 		}
 		ready, opening, busy := p.find(&n)
+		if ready != nil {
+			ready.users++
+			if n.operation != nil {
+				n.operation.beginOn(ctx, ready)
+			}
+			return ready, nil
+		}
+		if start.IsZero() {
+			start = time.Now()
+		}
 		waited, pause := time.Since(start), roomWait
 		switch {
-		case ready != nil:
-			ready.users++
-			ready.begin(n.operation)
-			return ready, nil
 		case opening != nil:
 		case busy && p.proxy.upstream.processes && waited < turnWait:
 			pause = turnWait - waited
@@ -138,137 +141,4 @@ func (p *pool) release(conn *connection) {
 		conn.users--
 		conn.lastUsed = time.Now()
 	})
-}
-
-// makeRoom reports whether another connection may be opened. The shared one that
-// has been idle longest gives way, and if pressed, so does one whose question goes unanswered.
-func (p *pool) makeRoom(n *need, pressed bool) bool {
-	if n.session != nil {
-		// The HTTP handler ends idle sessions, but only once the new one's handshake is over.
-		return p.sessions < 2*p.proxy.config.HTTP.MaxSessions
-	}
-	if p.shared < p.proxy.config.MaxConnections {
-		return true
-	}
-	var oldest *connection
-	for _, g := range p.groups {
-		for _, conn := range g.connections {
-			idle := conn.users == 0 && (len(conn.operations) == 0 || pressed) && (conn.subscriptions == 0 || conn.quarantined())
-			if conn.shared() && idle && (oldest == nil || conn.lastUsed.Before(oldest.lastUsed)) {
-				oldest = conn
-			}
-		}
-	}
-	if oldest != nil {
-		p.remove(oldest)
-	}
-	return oldest != nil
-}
-
-func (p *pool) count(conn *connection) *int {
-	if conn.shared() {
-		return &p.shared
-	}
-	return &p.sessions
-}
-
-func (p *pool) open(ctx context.Context, n need) *connection {
-	replaced := p.removeUnused(&n)
-	g := p.groups[n.groupKey]
-	if g == nil {
-		g = new(group)
-		p.groups[n.groupKey] = g
-	}
-	conn := newConnection(ctx, p.proxy, g, n)
-	g.connections = append(g.connections, conn)
-	*p.count(conn)++
-	p.running.Go(func() { p.run(conn, replaced) })
-	return conn
-}
-
-// removeUnused closes a connection that a client on stdio has used only to look
-// at the server. Many a server cannot run twice at once.
-func (p *pool) removeUnused(n *need) *connection {
-	g := p.groups[groupKey{}]
-	if g == nil || n.overHTTP {
-		return nil
-	}
-	for _, conn := range g.connections {
-		if conn.opened.client == n.client && conn.users+conn.subscriptions == 0 && !conn.hasServed {
-			p.remove(conn)
-			return conn
-		}
-	}
-	return nil
-}
-
-// remove has a connection closed, and frees its place at once.
-func (p *pool) remove(conn *connection) {
-	conn.stop()
-	g := conn.group
-	if i := slices.Index(g.connections, conn); i >= 0 {
-		g.connections = slices.Delete(g.connections, i, i+1)
-		*p.count(conn)--
-		if len(g.connections) == 0 {
-			delete(p.groups, conn.opened.groupKey)
-		}
-	}
-}
-
-// run opens a connection once the one that it replaces, if any, has closed. It closes it once it has been stopped.
-func (p *pool) run(conn, replaced *connection) {
-	defer close(conn.closed)
-	if !conn.shared() {
-		conn.opened.session.AfterClose(conn.stop)
-	}
-	if replaced != nil {
-		<-replaced.closed
-	}
-	err := conn.connect()
-	p.change(func() {
-		conn.connected, conn.connectErr, conn.lastUsed = true, err, time.Now()
-		if err != nil {
-			p.remove(conn) // so that the next request tries again
-		}
-	})
-	if err == nil {
-		p.sweep(conn)
-		p.change(func() { p.remove(conn) })
-		_ = conn.client.Close() // no client waits to hear how the server exited
-	}
-}
-
-// sweep returns once a connection has been stopped, and stops one that is of no more use.
-func (p *pool) sweep(conn *connection) {
-	var ticks <-chan time.Time
-	if conn.shared() && conn.opened.overHTTP {
-		ticks = time.Tick(sweepInterval)
-	}
-	for {
-		select {
-		case <-conn.ctx.Done():
-			return
-		case <-ticks:
-		}
-		p.mu.Lock()
-		idle := time.Since(conn.lastUsed)
-		useless := conn.quarantined() && idle >= sweepInterval || conn.subscriptions == 0 && idle >= p.proxy.config.HTTP.IdleTimeout
-		if useless && conn.users == 0 && len(conn.operations) == 0 {
-			conn.stop()
-		}
-		p.mu.Unlock()
-	}
-}
-
-// close returns once every connection has been closed.
-func (p *pool) close() {
-	p.change(func() {
-		p.closed = true
-		for _, g := range p.groups {
-			for _, conn := range g.connections {
-				conn.stop()
-			}
-		}
-	})
-	p.running.Wait()
 }

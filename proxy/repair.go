@@ -10,7 +10,6 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
-	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 	"github.com/mcpwire/mcpwire/jsonrpc"
@@ -37,21 +36,11 @@ func (r repairer) options() []codec.Option {
 	if !r.lenient() {
 		return nil
 	}
-	return []codec.Option{codec.Lenient(func(found codec.Repair) { r.report("", repair{found.Pointer, found.Kind.String()}) })}
+	return []codec.Option{codec.Lenient(func(found codec.Repair) { r.log.repaired(r.sender, []repair{{found.Pointer, found.Kind.String()}}) })}
 }
 
 // lenient is false for a client, who must not pass what only another revision allows.
 func (r repairer) lenient() bool { return !r.strict && r.sender == tables.Server }
-
-func (r repairer) report(method string, repairs ...repair) {
-	for _, done := range repairs {
-		pairs := []string{"peer", string(r.sender), "method", method, "pointer", done.pointer, "repair", done.what}
-		if method == "" {
-			pairs = slices.Delete(pairs, 2, 4)
-		}
-		r.log.once("repaired", pairs...)
-	}
-}
 
 // repair is a [dispatch.WireConfig.Repair]. It returns a frame that it cannot mend as it is.
 func (r repairer) repair(frame []byte, rev eras.Revision, pending tables.Pending) []byte {
@@ -75,7 +64,7 @@ func (r repairer) repair(frame []byte, rev eras.Revision, pending tables.Pending
 	if err != nil {
 		return frame
 	}
-	r.report(method, repairs...)
+	r.log.repaired(r.sender, repairs, "method", method)
 	return mended
 }
 
@@ -120,7 +109,7 @@ func (r repairer) repairItems(frame []byte, list features.List, rev eras.Revisio
 			r.log.leftOut(list.Method, name, err)
 			continue
 		}
-		r.report(list.Method, repairs...)
+		r.log.repaired(r.sender, repairs, "method", list.Method)
 		kept = append(kept, rawjson.Child(rawjson.Find(page, "result", list.Items), "0"))
 	}
 	return rawjson.With(frame, slices.Concat([]byte("["), bytes.Join(kept, []byte(",")), []byte("]")), "result", list.Items)
@@ -149,57 +138,3 @@ func (r repairer) mend(frame []byte, decode func([]byte) error) (mended []byte, 
 
 // isAboutRow reports that the frame is sound, but that the table does not say what its body must be.
 func isAboutRow(fault *codec.Error) bool { return fault.Pointer == "/method" || fault.Pointer == "/id" }
-
-const (
-	droppedNull = "dropped a null member"
-	readAsEmpty = "read an empty array as an empty object"
-)
-
-// mendEnvelope mends the top level of a frame.
-func mendEnvelope(frame []byte, sender tables.Sender) (_ []byte, repairs []repair) {
-	isNull := func(name string) bool { return string(rawjson.Find(frame, name)) == "null" }
-	for _, name := range []string{"params", "error", "result"} {
-		switch {
-		case !isNull(name):
-		case name == "result" && rawjson.Find(frame, "error") == nil:
-			frame, repairs = rawjson.With(frame, []byte("{}"), name), append(repairs, repair{"/result", "read null as an empty object"})
-		default:
-			frame, repairs = rawjson.With(frame, nil, name), append(repairs, repair{"/" + name, droppedNull})
-		}
-	}
-	// The proxy's own ids are integers, so one in quotes can mean nothing else.
-	id := rawjson.Text(rawjson.Find(frame, "id"))
-	if n, err := strconv.ParseUint(id, 10, 63); err == nil && sender == tables.Server && rawjson.Find(frame, "method") == nil {
-		frame, repairs = rawjson.With(frame, strconv.AppendUint(nil, n, 10), "id"), append(repairs, repair{"/id", "read a string as the request's number"})
-	}
-	return frame, repairs
-}
-
-// mendValue mends the value that a fault is about, and says how, or else returns "".
-func mendValue(frame []byte, fault *codec.Error) (mended []byte, what string) {
-	path := jsonptr.Split(fault.Pointer)
-	if fault.Cause == codec.CauseMissing && fault.Pointer == "/result/content" && rawjson.Find(frame, "result", "structuredContent") != nil {
-		return rawjson.With(frame, []byte("[]"), path...), "added the missing content"
-	}
-	if fault.Cause != codec.CauseInvalid || len(path) == 0 || path[0] != "params" && path[0] != "result" {
-		return frame, ""
-	}
-	parentAt := rawjson.Offset(frame, jsonptr.Join(path[:len(path)-1]))
-	parent := frame[parentAt:min(rawjson.ValueEnd(frame, parentAt), len(frame))]
-	name := path[len(path)-1]
-	var replacement []byte
-	switch value := rawjson.Find(parent, name); {
-	case string(value) == "null":
-		what = droppedNull
-	case isEmptyArray(value): // which is how PHP and Lua write an empty map
-		replacement, what = []byte("{}"), readAsEmpty
-	default:
-		return frame, ""
-	}
-	return slices.Concat(frame[:parentAt], rawjson.With(parent, replacement, name), frame[parentAt+len(parent):]), what
-}
-
-func isEmptyArray(value []byte) bool {
-	rest, isArray := bytes.CutPrefix(value, []byte("["))
-	return isArray && string(bytes.TrimSpace(rest)) == "]"
-}

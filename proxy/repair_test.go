@@ -106,7 +106,7 @@ func TestSchemasAreChecked(t *testing.T) {
 		}
 		calls.Add(1)
 		req.reply(fmt.Sprintf(`{"content":[],"structuredContent":%s}`, rawjson.Find(req.params, "arguments")))
-	}, func(c *Config) { c.CheckSchemas = SchemasWith(validate.Compile) })
+	}, func(c *Config) { c.CheckSchemas = validate.Checker })
 	u := r.newUser(modern, overHTTP)
 	call := func(arguments string) string { return fmt.Sprint(u.call(t.Context(), "t", arguments)) }
 	contains(t, call(`{"n":9}`), "do not fit the tool's inputSchema: /n must be at most 5")

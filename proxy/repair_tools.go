@@ -18,7 +18,7 @@ import (
 func (p *Proxy) addTextContent(result *mcptypes.CallToolResult) {
 	if len(result.Content) == 0 && result.StructuredContent != nil && !p.config.Strict {
 		result.Content = []mcptypes.ContentBlock{&mcptypes.TextContent{Text: string(result.StructuredContent)}}
-		p.log.once("repaired", "peer", string(tables.Server), "method", tables.MethodCallTool, "pointer", "/result/content", "repair", "copied the structured content as text")
+		p.log.repaired(tables.Server, []repair{{"/result/content", "copied the structured content as text"}}, "method", tables.MethodCallTool)
 	}
 }
 
@@ -26,13 +26,13 @@ func (p *Proxy) addTextContent(result *mcptypes.CallToolResult) {
 func (p *Proxy) reviewTools(list *mcptypes.ListToolsResult, rev eras.Revision) {
 	var kept []mcptypes.Tool
 	for _, tool := range list.Tools {
-		repairs := schemaRepairs{tool: tool.Name}
+		var repairs schemaRepairs
 		input, output := repairs.inputSchema(tool.InputSchema), repairs.subschema(tool.OutputSchema, "/outputSchema", 0)
 		var err error
 		if p.config.Strict && len(repairs.done) > 0 {
 			err = fmt.Errorf("at %s: only a repair would do: %s", repairs.done[0].pointer, repairs.done[0].what)
 		} else {
-			repairs.report(p.log)
+			p.log.repaired(tables.Server, repairs.done, "tool", tool.Name)
 			tool.InputSchema, tool.OutputSchema = input, output
 			err = checkTool(&tool, rev)
 		}
@@ -56,26 +56,17 @@ func checkTool(tool *mcptypes.Tool, rev eras.Revision) error {
 
 // repairToolText mends the schemas of a tool that has not been decoded.
 func repairToolText(tool []byte, name string, log *logger) []byte {
-	repairs := schemaRepairs{tool: name}
+	var repairs schemaRepairs
 	tool = rawjson.With(tool, repairs.inputSchema(rawjson.Find(tool, "inputSchema")), "inputSchema")
 	tool = rawjson.With(tool, repairs.subschema(rawjson.Find(tool, "outputSchema"), "/outputSchema", 0), "outputSchema")
 	if bytes.HasPrefix(tool, []byte("{")) {
-		repairs.report(log)
+		log.repaired(tables.Server, repairs.done, "tool", name)
 	}
 	return tool
 }
 
 // schemaRepairs mends one tool's schemas, in ways that change no verdict on a value.
-type schemaRepairs struct {
-	tool string
-	done []repair
-}
-
-func (s *schemaRepairs) report(log *logger) {
-	for _, done := range s.done {
-		log.once("repaired", "peer", string(tables.Server), "tool", s.tool, "pointer", done.pointer, "repair", done.what)
-	}
-}
+type schemaRepairs struct{ done []repair }
 
 func (s *schemaRepairs) inputSchema(schema []byte) []byte {
 	const pointer = "/inputSchema"

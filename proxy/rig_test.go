@@ -117,7 +117,8 @@ func newRigOn(t *testing.T, upstream func(*rig) Upstream, settings ...setting) *
 	must(t, err)
 	r.site = sync.OnceValue(func() *httptest.Server { return endpoint(t, r.proxy) })
 	t.Cleanup(func() {
-		if r.proxy.Close(); t.Failed() {
+		r.proxy.Close() // many tests break the server
+		if t.Failed() {
 			t.Logf("the proxy's log:\n%s", &r.log)
 		}
 	})

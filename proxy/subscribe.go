@@ -11,17 +11,17 @@ import (
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-// A relay backs a client's subscription with one to the server, on one connection after another.
-type relay struct {
+// A relayedSubscription backs a client's subscription with one to the server, on one connection after another.
+type relayedSubscription struct {
 	proxy        *Proxy
 	need         need
 	subscription *dispatch.Subscription
 	filter       mcptypes.SubscriptionFilter
-	declared     *mcptypes.ClientCapabilities
+	declared     *mcptypes.ClientCapabilities // nil for a legacy client
 }
 
 func (p *Proxy) subscribe(ctx context.Context, c *dispatch.Call, s *dispatch.Subscription) error {
-	r := &relay{proxy: p, need: p.needOf(ctx, c), subscription: s, filter: s.Granted}
+	r := &relayedSubscription{proxy: p, need: p.needOf(ctx, c), subscription: s, filter: s.Granted}
 	r.filter.Extra = s.Requested.Extra
 	if !isLegacy(c.Revision()) {
 		r.declared = c.ClientCapabilities()
@@ -36,7 +36,7 @@ func (p *Proxy) subscribe(ctx context.Context, c *dispatch.Call, s *dispatch.Sub
 	return nil
 }
 
-func (r *relay) listen() (*connection, *dispatch.Feed, error) {
+func (r *relayedSubscription) listen() (*connection, *dispatch.Feed, error) {
 	p, s := r.proxy, r.subscription
 	conn, err := p.pool.acquire(s.Context(), r.need)
 	if err != nil {
@@ -56,8 +56,8 @@ func (r *relay) listen() (*connection, *dispatch.Feed, error) {
 
 // run ends the subscription when the server does. It outlasts a connection, which
 // another client may have caused to be replaced, unless the next ones fail too.
-func (r *relay) run(conn *connection, feed *dispatch.Feed) {
-	const firstPause, longestPause = 100 * time.Millisecond, 30 * time.Second
+func (r *relayedSubscription) run(conn *connection, feed *dispatch.Feed) {
+	const firstPause, longestPause, steadyRun = 100 * time.Millisecond, 30 * time.Second, 10 * time.Second
 	ctx := r.subscription.Context()
 	defer r.subscription.End()
 	for pause := firstPause; ; pause *= 2 {
@@ -68,7 +68,7 @@ func (r *relay) run(conn *connection, feed *dispatch.Feed) {
 			if err == nil && conn.ctx.Err() == nil {
 				return
 			}
-			if time.Since(began) >= sweepInterval {
+			if time.Since(began) >= steadyRun {
 				pause = firstPause
 			}
 		}
@@ -89,7 +89,7 @@ func (r *relay) run(conn *connection, feed *dispatch.Feed) {
 }
 
 // announceChanges has the client look again at all that may have changed unheard.
-func (r *relay) announceChanges(granted *mcptypes.SubscriptionFilter) {
+func (r *relayedSubscription) announceChanges(granted *mcptypes.SubscriptionFilter) {
 	for _, change := range features.Changes {
 		if change.AskedBy(granted) {
 			r.proxy.notify(r.subscription, change.Method, new(mcptypes.NotificationParams))

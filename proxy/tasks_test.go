@@ -2,7 +2,12 @@ package proxy
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/mcpwire/mcpwire/check"
@@ -10,18 +15,19 @@ import (
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/ext/tasks"
+	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
-func beforeTaskServer(t *testing.T, rev eras.Revision, capabilities string, h dispatch.Handler) *rig {
+func beforeTaskServer(t *testing.T, rev eras.Revision, capabilities string, h dispatch.Handler, settings ...setting) *rig {
 	r := dispatch.NewRouter(check.Table(), dispatch.Config{
 		Info:         mcptypes.Implementation{Name: "tasks", Version: "1"},
 		Revisions:    []eras.Revision{rev},
 		Capabilities: *value[mcptypes.ServerCapabilities](t, capabilities),
 	})
 	r.Fallback(h)
-	return newRigBefore(t, overStdio.serve(t, r))
+	return newRigBefore(t, overStdio.serve(t, r), settings...)
 }
 
 func TestModernTasksPass(t *testing.T) {
@@ -61,4 +67,63 @@ func TestLegacyTasksPass(t *testing.T) {
 	server, err := r.newUser(eras.V20250618, overStdio).Connect(t.Context())
 	must(t, err)
 	equal(t, server.Capabilities.Tasks, nil)
+}
+
+// postAs serves a modern request of a user's, with no socket.
+func (r *rig) postAs(user, method, name, members string) string {
+	frame := strings.Replace(modernRequest(method, members), `Capabilities":{}`, `Capabilities":{"extensions":{"`+tasks.Extension+`":{}}}`, 1)
+	w, req := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", strings.NewReader(frame))
+	req.Header = http.Header{"Authorization": {user}, "Content-Type": {"application/json"},
+		headers.ProtocolVersion: {string(modern)}, headers.Method: {method}, headers.Name: {name}}
+	r.proxy.ServeHTTP(w, req)
+	return w.Body.String()
+}
+
+func TestAProcessThatHoldsATaskStays(t *testing.T) {
+	const ttl = 2 * time.Hour
+	for _, end := range []string{"fetched", "expired"} {
+		synctest.Test(t, func(t *testing.T) {
+			task := tasks.NewTask(ttl, time.Second)
+			r := beforeTaskServer(t, modern, `{"tools":{},"extensions":{"`+tasks.Extension+`":{}}}`,
+				func(_ context.Context, c *dispatch.Call, _ codec.Value) (codec.Value, error) {
+					if c.Method() == tables.MethodCallTool {
+						return nil, task.Interim()
+					}
+					return task.AsResult(), nil
+				}, func(c *Config) { c.MaxConnections = 1 })
+			call := func(user string) string { return r.postAs(user, tables.MethodCallTool, "slow", `"name":"slow",`) }
+			poll := func() string { return r.postAs("ada", tasks.MethodGet, task.TaskID, `"taskId":"`+task.TaskID+`",`) }
+
+			contains(t, call("ada"), task.TaskID)
+			time.Sleep(ttl / 2) // past the idle timeout
+			contains(t, poll(), `"working"`)
+			contains(t, call("bob"), "all 1 connections")
+			equal(t, r.dials.Load(), 1)
+
+			if end == "fetched" {
+				must(t, task.Finish(modern, text("at last"), nil))
+				contains(t, poll(), "at last")
+			} else {
+				time.Sleep(ttl / 2)
+			}
+			contains(t, call("bob"), task.TaskID)
+			equal(t, r.dials.Load(), 2)
+		})
+	}
+}
+
+func TestTasksBeyondTheLimitStillHoldAConnection(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var held heldTasks
+		for i := range maxHeldTasks + 1 {
+			held.note(nil, &mcptypes.CreateTaskResult{Task: mcptypes.Task{TaskID: fmt.Sprint(i)}})
+		}
+		for i := range maxHeldTasks {
+			held.note(&mcptypes.GetTaskPayloadRequestParams{TaskID: fmt.Sprint(i)}, nil)
+		}
+		equal(t, len(held.expiries), 0)
+		equal(t, held.remain(), true)
+		time.Sleep(maxTaskHold)
+		equal(t, held.remain(), false)
+	})
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"os/exec"
-	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/transport/sse"
@@ -22,8 +21,9 @@ type Upstream struct {
 	dial func(ctx context.Context, conn *connection) (dispatch.Carrier, error)
 	err  error
 
-	processes bool // each connection is a process
-	handler   bool // it sees the URL of each client's request
+	transport *http.Transport // the proxy's own, or nil
+	processes bool            // each connection is a process
+	handler   bool            // it sees the URL of each client's request
 }
 
 func (u Upstream) check() error {
@@ -37,10 +37,11 @@ func (u Upstream) check() error {
 }
 
 // Command is a server on stdio. Each connection runs a new command from
-// newCommand, which must suit [stdio.Start].
+// newCommand, which must suit [stdio.Start]. The processes that it starts end with
+// it: see [stdio.CarrierOptions.ProcessGroup].
 func Command(newCommand func() *exec.Cmd) Upstream {
 	return Upstream{processes: true, dial: func(context.Context, *connection) (dispatch.Carrier, error) {
-		return stdio.Start(newCommand(), stdio.CarrierOptions{})
+		return stdio.Start(newCommand(), stdio.CarrierOptions{ProcessGroup: true})
 	}}
 }
 
@@ -51,8 +52,9 @@ func URL(endpoint string, opts streamable.CarrierOptions) Upstream {
 
 func httpUpstream[C dispatch.Carrier](endpoint string, opts streamable.CarrierOptions, newCarrier func(string, streamable.CarrierOptions) (C, error)) Upstream {
 	client := *cmp.Or(opts.Client, new(http.Client))
+	var own *http.Transport
 	if shared, ok := http.DefaultTransport.(*http.Transport); ok && client.Transport == nil {
-		own := shared.Clone()
+		own = shared.Clone()
 		own.MaxIdleConnsPerHost = own.MaxIdleConns // there is one host
 		client.Transport = own
 	}
@@ -63,7 +65,7 @@ func httpUpstream[C dispatch.Carrier](endpoint string, opts streamable.CarrierOp
 		return newCarrier(endpoint, opts)
 	}
 	_, err := dial(context.Background(), nil) // which checks the URL, and sends nothing
-	return Upstream{dial: dial, err: err}
+	return Upstream{dial: dial, err: err, transport: own}
 }
 
 // Handler is a Streamable HTTP server in this process. Its requests have the
@@ -82,41 +84,11 @@ func Handler(h http.Handler) Upstream {
 // must return once in has ended or ctx is done. Its ctx has the values of the
 // request that opened the connection.
 func Streams(serve func(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error) Upstream {
-	return Dial(func(ctx context.Context) (dispatch.Carrier, error) {
-		serverIn, clientOut := io.Pipe()
-		clientIn, serverOut := io.Pipe()
-		s := &streamsCarrier{Carrier: stdio.NewCarrier(clientIn, clientOut, stdio.CarrierOptions{}), output: clientIn, returned: make(chan struct{})}
-		ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
-		go func() {
-			defer close(s.returned)
-			serverOut.CloseWithError(serve(ctx, serverIn, serverOut))
-			serverIn.Close()
-		}()
-		return s, nil
-	})
+	return Dial(func(ctx context.Context) (dispatch.Carrier, error) { return startStreams(ctx, serve), nil })
 }
 
 // Dial is a server on any carrier. Each connection calls dial, whose ctx has
 // the values of the request that needs it, and bounds only the dialling.
 func Dial(dial func(ctx context.Context) (dispatch.Carrier, error)) Upstream {
 	return Upstream{dial: func(ctx context.Context, _ *connection) (dispatch.Carrier, error) { return dial(ctx) }}
-}
-
-type streamsCarrier struct {
-	dispatch.Carrier
-	output   io.Closer
-	cancel   context.CancelFunc
-	returned chan struct{}
-}
-
-// Close waits a little for the server, since some serve only one connection at a time.
-func (s *streamsCarrier) Close() error {
-	const grace = 2 * time.Second
-	err := s.Carrier.Close()
-	s.cancel()
-	select {
-	case <-s.returned:
-	case <-time.After(grace):
-	}
-	return errors.Join(err, s.output.Close())
 }

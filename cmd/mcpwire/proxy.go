@@ -46,6 +46,7 @@ a health check. An address with no host is on loopback.`,
 // proxyFlags are those that are no field of the proxy's Config.
 type proxyFlags struct {
 	address, record string
+	stateKeys       string
 	headers         []string
 	oauth           signin.Flags
 	checkSchemas    bool
@@ -66,13 +67,14 @@ func setupProxy(flags *flag.FlagSet) action {
 	flags.BoolVar(&config.Strict, "strict", false, "refuse faulty messages instead of mending them")
 	flags.BoolVar(&f.checkSchemas, "check-schemas", false, "hold tools' arguments and output to their listed schemas")
 	flags.StringVar(&f.record, "record", "", "append the clients' traffic to `FILE`, for check")
+	flags.StringVar(&f.stateKeys, "state-keys", "", "seal requestState with the first line of `FILE`, and open it with any, as replicas need")
 	flags.IntVar(&config.MaxConnections, "connections", 0, "keep at most `N` legacy sessions, and N shared connections (default 64 for a command, 10000 for a URL)")
 	flags.DurationVar(&config.Timeout, "timeout", 10*time.Minute, "give up a request after the duration `D` without a response or progress")
 	flags.DurationVar(&config.AnswerTimeout, "answer-timeout", 5*time.Minute, "keep a legacy server's question for a modern client for the duration `D`")
 	flags.DurationVar(&f.grace, "grace", 5*time.Second, "at shutdown, give requests the duration `D` to finish")
 	f.logFormat = choiceFlag(flags, "log-format", "log in the `FORMAT`", "text", "json")
 	return func(args []string, con console) error {
-		if err := noneEmpty(flags, "http", "record"); err != nil {
+		if err := noneEmpty(flags, "http", "record", "state-keys"); err != nil {
 			return err
 		}
 		target, err := newTarget(args, f.headers, con)
@@ -85,6 +87,11 @@ func setupProxy(flags *flag.FlagSet) action {
 			return usagef("-forward needs HTTP on both sides: give -http and a URL")
 		case f.oauth.Enabled && slices.ContainsFunc(config.ForwardHeaders, func(name string) bool { return strings.EqualFold(name, "Authorization") }):
 			return usagef("-oauth signs in one user for all clients, so it does not go with -forward Authorization")
+		}
+		if f.stateKeys != "" {
+			if config.StateKeys, err = parseFile(f.stateKeys, con, parseKeys); err != nil {
+				return err
+			}
 		}
 		session, err := signIn(&f.oauth, target, con)
 		if err != nil {
@@ -100,7 +107,7 @@ func setupProxy(flags *flag.FlagSet) action {
 			config.Logger = slog.New(slog.NewJSONHandler(con.stderr, nil))
 		}
 		if f.checkSchemas {
-			config.CheckSchemas = proxy.SchemasWith(validate.Compile)
+			config.CheckSchemas = validate.Checker
 		}
 		p, err := proxy.New(upstreamOf(target, args, client), config)
 		if err != nil {
@@ -108,6 +115,18 @@ func setupProxy(flags *flag.FlagSet) action {
 		}
 		return f.serve(p, config.Logger, con)
 	}
+}
+
+// parseKeys takes each line that is not blank as a key.
+func parseKeys(name string, data []byte) (keys [][]byte, err error) {
+	lines, err := nonBlankLines(name, data)
+	for _, line := range lines {
+		keys = append(keys, []byte(strings.TrimSpace(line)))
+	}
+	if len(keys) == 0 {
+		return nil, usagef("%s holds no key", name)
+	}
+	return keys, err
 }
 
 func upstreamOf(target *probe.Target, args []string, client *http.Client) proxy.Upstream {
@@ -131,7 +150,11 @@ func (f *proxyFlags) serve(p *proxy.Proxy, log *slog.Logger, con console) error 
 		defer r.finish()
 		recorder = r.Recorder
 	}
-	defer p.Close()
+	defer func() {
+		if err := p.Close(); err != nil { // which is no failure of the proxy's
+			log.Warn("the upstream server did not end cleanly", "error", err)
+		}
+	}()
 	if f.address == "" {
 		return f.serveStdio(ctx, p, recorder, con)
 	}

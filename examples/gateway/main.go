@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log"
 	"os"
 	"os/exec"
@@ -22,9 +23,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	err = p.ServeStdio(context.Background())
-	p.Close()
-	if err != nil {
+	if err := errors.Join(p.ServeStdio(context.Background()), p.Close()); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"context"
+	"strings"
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
@@ -9,16 +10,16 @@ import (
 )
 
 // forward takes a client's message to the server.
-func (p *Proxy) forward(ctx context.Context, c *dispatch.Call, params codec.Value) (codec.Value, error) {
+func (p *Proxy) forward(ctx context.Context, c *dispatch.Call, params codec.Value) (result codec.Value, err error) {
 	if c.ID().IsZero() {
 		p.forwardNotification(ctx, c, params)
 		return nil, nil
 	}
-	forward := p.forwardRequest
-	if _, isCall := params.(*mcptypes.CallToolRequestParams); isCall && p.config.CheckSchemas != nil {
-		forward = p.forwardChecked
+	if call, ok := params.(*mcptypes.CallToolRequestParams); ok && p.config.CheckSchemas != nil {
+		result, err = p.forwardChecked(ctx, c, call)
+	} else {
+		result, err = p.forwardRequest(ctx, c, params)
 	}
-	result, err := forward(ctx, c, params)
 	if err != nil {
 		return nil, p.errorFor(ctx, c, err)
 	}
@@ -47,25 +48,20 @@ func (p *Proxy) forwardNotification(ctx context.Context, c *dispatch.Call, param
 }
 
 func (p *Proxy) forwardRequest(ctx context.Context, c *dispatch.Call, params codec.Value) (codec.Value, error) {
-	if isParkingKey(c.State()) {
+	if strings.HasPrefix(c.State(), suspendedPrefix) {
 		return p.resume(ctx, c)
 	}
-	asks := !isLegacy(c.Revision()) && takesQuestions(c.ClientCapabilities()) && mayNeedInput(params)
-	n := p.needOf(ctx, c)
-	op := &operation{method: c.Method(), client: n.client, overHTTP: n.overHTTP, exclusive: asks || c.LogLevel() != ""}
-	if asks {
-		op.questions, op.done = make(chan *question), make(chan struct{})
-	}
+	op := &operation{method: c.Method()}
+	op.mayAsk = !isLegacy(c.Revision()) && takesQuestions(c.ClientCapabilities()) && mayNeedInput(params)
+	op.exclusive = op.mayAsk || c.LogLevel() != ""
 	op.call.Store(c)
-	n.operation = op
-	conn, err := p.pool.acquire(ctx, n)
-	if err != nil {
+	if err := p.begin(ctx, c, op); err != nil {
 		return nil, err
 	}
 	defer op.outbox.flush(ctx)
-	defer p.pool.release(conn)
-	if asks && !conn.modern() {
-		return p.bridge(ctx, c, op, params)
+	defer p.pool.release(op.conn)
+	if op.suspendable() {
+		return p.runSuspendable(ctx, c, op, params)
 	}
-	return op.run(ctx, c, params)
+	return op.run(c, params)
 }

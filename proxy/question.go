@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -18,7 +17,7 @@ import (
 // A question is a legacy server's request on its way to a modern client. The
 // server keeps its call open until it has the answer, whereas the client's call
 // ends with the question and is made again with the answer. The operation is
-// parked in between.
+// suspended in between.
 type question struct {
 	key    string // of the input request, and the requestState too
 	method string
@@ -34,17 +33,16 @@ func (q *question) settle(result codec.Value, err error) {
 	close(q.answered)
 }
 
-// A parkedOperation waits for the answer to its question.
-type parkedOperation struct {
+// A suspendedOperation waits for the answer to its question.
+type suspendedOperation struct {
 	*operation
 	question *question
 	expiry   *time.Timer
 }
 
-// parkingPrefix starts the state of a parked operation. Its random part keeps it apart from a modern server's.
-var parkingPrefix = rand.Text()[:8]
-
-func isParkingKey(state string) bool { return strings.HasPrefix(state, parkingPrefix) }
+// suspendedPrefix starts the state of a suspended operation, and no modern server's. Every
+// replica has the same, so that none takes the retry of another's operation for a new call.
+const suspendedPrefix = "mcpwire-proxy/suspended/"
 
 func mayNeedInput(params codec.Value) bool {
 	responses, _ := inputOf(params)
@@ -66,7 +64,7 @@ func inputOf(params codec.Value) (*mcptypes.InputResponses, **string) {
 
 // askModern is the server's half of a question.
 func (conn *connection) askModern(ctx context.Context, method string, params codec.Value) (codec.Value, error) {
-	q := &question{key: parkingPrefix + rand.Text(), method: method, params: params, answered: make(chan struct{})}
+	q := &question{key: suspendedPrefix + rand.Text(), method: method, params: params, answered: make(chan struct{})}
 	for op := conn.operationToAsk(ctx); op != nil && ctx.Err() == nil; op = conn.operationToAsk(ctx) {
 		select {
 		case op.questions <- q:
@@ -86,43 +84,40 @@ func (conn *connection) askModern(ctx context.Context, method string, params cod
 	return nil, dispatch.Errorf(tables.CodeMethodNotFound, "the proxy cannot pass on %s: %v", method, errNoRecipient)
 }
 
-// bridge is the client's half. It starts an operation that may outlast the call.
-func (p *Proxy) bridge(ctx context.Context, c *dispatch.Call, op *operation, params codec.Value) (codec.Value, error) {
+// runSuspendable is the client's half of a question. It starts an operation that may outlast the call.
+func (p *Proxy) runSuspendable(ctx context.Context, c *dispatch.Call, op *operation, params codec.Value) (codec.Value, error) {
 	responses, state := inputOf(params)
 	*responses, *state = nil, nil // a legacy server has no place for them
-	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	op.cancel = cancel
 	go func() {
 		defer close(op.done)
-		defer cancel()
-		op.result, op.err = op.run(detached, c, params)
+		op.result, op.err = op.run(c, params)
 	}()
-	return p.follow(ctx, c, op, nil)
+	return p.awaitResult(ctx, c, op, nil)
 }
 
 // resume goes on with the operation that a retry names. The router has checked that its user is the same.
 func (p *Proxy) resume(ctx context.Context, c *dispatch.Call) (codec.Value, error) {
-	found, ok := p.parked.LoadAndDelete(c.State())
+	found, ok := p.suspended.LoadAndDelete(c.State())
 	if !ok {
 		return nil, dispatch.Errorf(tables.CodeInvalidParams, "the upstream server no longer waits for this answer: make the call again without requestState")
 	}
-	parked := found.(*parkedOperation)
-	parked.expiry.Stop()
-	parked.call.Store(c)
+	suspended := found.(*suspendedOperation)
+	suspended.expiry.Stop()
+	suspended.call.Store(c)
 	c.SetState("")
-	p.pool.change(func() { parked.conn.users++ })
-	defer parked.outbox.flush(ctx)
-	defer p.pool.release(parked.conn)
-	return p.follow(ctx, c, parked.operation, parked.question)
+	p.pool.change(func() { suspended.conn.users++ })
+	defer suspended.outbox.flush(ctx)
+	defer p.pool.release(suspended.conn)
+	return p.awaitResult(ctx, c, suspended.operation, suspended.question)
 }
 
-// follow waits for an operation's result, or for a question that the call has no answer to.
-func (p *Proxy) follow(ctx context.Context, c *dispatch.Call, op *operation, q *question) (codec.Value, error) {
+// awaitResult waits for an operation's result, or for a question that the call has no answer to.
+func (p *Proxy) awaitResult(ctx context.Context, c *dispatch.Call, op *operation, q *question) (codec.Value, error) {
 	for {
 		if q != nil {
 			answer, err := c.Ask(q.key, q.method, q.params)
 			if is[*tables.Interim](err) {
-				p.park(op, q)
+				p.suspend(op, q)
 				c.SetState(q.key)
 				return nil, err
 			}
@@ -133,27 +128,27 @@ func (p *Proxy) follow(ctx context.Context, c *dispatch.Call, op *operation, q *
 		case <-op.done:
 			return op.result, askURLElicitations(c, op.err)
 		case <-ctx.Done():
-			op.cancel()
+			op.cancel(nil)
 			return nil, ctx.Err()
 		}
 	}
 }
 
-func (p *Proxy) park(op *operation, q *question) {
+func (p *Proxy) suspend(op *operation, q *question) {
 	op.call.Store(nil)
-	parked := &parkedOperation{operation: op, question: q}
+	suspended := &suspendedOperation{operation: op, question: q}
 	stored := make(chan struct{})
 	defer close(stored)
-	parked.expiry = time.AfterFunc(p.config.AnswerTimeout, func() {
+	suspended.expiry = time.AfterFunc(p.config.AnswerTimeout, func() {
 		<-stored
-		if p.parked.CompareAndDelete(q.key, parked) {
+		if p.suspended.CompareAndDelete(q.key, suspended) {
 			err := fmt.Errorf("the client did not answer within %v", p.config.AnswerTimeout)
 			p.log.dropped(q.method, err)
-			op.cancel()
+			op.cancel(nil)
 			q.settle(nil, err)
 		}
 	})
-	p.parked.Store(q.key, parked)
+	p.suspended.Store(q.key, suspended)
 }
 
 // askURLElicitations turns the error with which 2025-11-25 sends a user to web pages
