@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"sync"
 
 	"github.com/mcpwire/mcpwire/codec"
-	"github.com/mcpwire/mcpwire/eras"
 )
 
 // block turns a block that the revision lacks into text. T must be able to hold one.
@@ -51,7 +49,7 @@ func (d *downgrader) promptMessage(pointer string, m PromptMessage) PromptMessag
 func (d *downgrader) toolOutput(pointer string, content []ContentBlock, structured json.RawMessage) ([]ContentBlock, json.RawMessage) {
 	content = each(pointer+"/content", content, d.contentBlock)
 	value := bytes.TrimSpace(structured)
-	if len(value) == 0 || keptOutput()[outputCase{d.rev, value[0] == '{', len(content) == 0}] {
+	if len(value) == 0 || !d.losesStructured(value[0] == '{', len(content) == 0) {
 		return content, structured
 	}
 	if !json.Valid(structured) {
@@ -70,33 +68,19 @@ func (d *downgrader) toolOutput(pointer string, content []ContentBlock, structur
 	return append(content, &TextContent{Text: text}), nil
 }
 
-// An outputCase is all that decides what becomes of structured content.
-type outputCase struct {
-	rev                      eras.Revision
-	isObject, contentIsEmpty bool
-}
-
 // losesStructured asks the codec what the revision does with structured content.
-func (c outputCase) losesStructured() bool {
+func (d *downgrader) losesStructured(isObject, contentIsEmpty bool) bool {
+	if isObject && !contentIsEmpty && d.rev.Known() {
+		return false // the usual case: every revision either takes it, or has the content instead
+	}
 	sample := "[]"
-	if c.isObject {
+	if isObject {
 		sample = "{}"
 	}
-	written, err := codec.Marshal(c.rev, &CallToolResult{StructuredContent: json.RawMessage(sample)})
+	written, err := codec.Marshal(d.rev, &CallToolResult{StructuredContent: json.RawMessage(sample)})
 	leftOut := !bytes.Contains(written, []byte("structuredContent"))
-	return err != nil || leftOut && (!c.isObject || c.contentIsEmpty)
+	return err != nil || leftOut && (!isObject || contentIsEmpty)
 }
-
-// keptOutput returns the cases in which structured content stays, for asking the codec costs as much as a small result.
-var keptOutput = sync.OnceValue(func() map[outputCase]bool {
-	kept := map[outputCase]bool{}
-	for _, rev := range eras.All() {
-		for _, c := range []outputCase{{rev, true, true}, {rev, true, false}, {rev, false, true}, {rev, false, false}} {
-			kept[c] = !c.losesStructured()
-		}
-	}
-	return kept
-})
 
 func (d *downgrader) tool(pointer string, t Tool) Tool {
 	if len(t.OutputSchema) > 0 && !d.accepts(&Tool{InputSchema: json.RawMessage(`{"type":"object"}`), OutputSchema: t.OutputSchema}) {
