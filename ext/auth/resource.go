@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // CheckResource refuses metadata whose resource is not the server's URL (RFC

@@ -48,7 +48,7 @@ type Runner struct {
 	config    Config
 	configErr error
 	routers   sync.Map // a set of weak.Pointer[dispatch.Router]
-	waiters   waiters
+	waiters   byTask[chan struct{}]
 	followers followers
 
 	mu       sync.Mutex
@@ -95,7 +95,7 @@ func (r *Runner) Register(router *dispatch.Router) {
 	}
 	runtime.AddCleanup(router, r.routers.Delete, any(key))
 	router.AddError(r.configErr)
-	router.OnBroadcast(Extension, func(id []byte) { r.waiters.wake(string(id)) })
+	router.OnBroadcast(Extension, func(id []byte) { r.wake(string(id)) })
 	coreHandler{r}.register(router)
 	if !slices.ContainsFunc(router.Revisions(), func(rev eras.Revision) bool { return rev.Era() == eras.Modern }) {
 		return

@@ -119,7 +119,7 @@ func (r *Runner) save(ctx context.Context, router *dispatch.Router, rec *record,
 	}
 	if err == nil && visible {
 		r.followers.notify(ctx, rec)
-		r.waiters.wake(task.TaskID)
+		r.wake(task.TaskID)
 		router.Broadcast(Extension, []byte(task.TaskID))
 	}
 	return storeError(err)

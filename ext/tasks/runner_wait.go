@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
@@ -13,8 +12,8 @@ import (
 // waitUntil applies an edit to a task now, whenever it has changed, and at intervals,
 // until done accepts it. It gives up on a store that has failed for a whole lease.
 func (r *Runner) waitUntil(ctx context.Context, router *dispatch.Router, id string, apply edit, done func(*record) bool) error {
-	woken, stop := r.waiters.add(id)
-	defer stop()
+	woken := make(chan struct{}, 1)
+	defer r.waiters.add(id, woken)()
 	ticker := time.NewTicker(r.checkInterval())
 	defer ticker.Stop()
 	lastLoaded := time.Now()
@@ -42,39 +41,11 @@ func (r *Runner) waitUntil(ctx context.Context, router *dispatch.Router, id stri
 	}
 }
 
-// waiters are the goroutines that wait for a task to change.
-type waiters struct {
-	mu     sync.Mutex
-	byTask map[string]map[chan struct{}]bool
-}
-
-func (w *waiters) add(id string) (woken <-chan struct{}, remove func()) {
-	waiter := make(chan struct{}, 1)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.byTask == nil {
-		w.byTask = map[string]map[chan struct{}]bool{}
-	}
-	if w.byTask[id] == nil {
-		w.byTask[id] = map[chan struct{}]bool{}
-	}
-	w.byTask[id][waiter] = true
-	return waiter, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		delete(w.byTask[id], waiter)
-		if len(w.byTask[id]) == 0 {
-			delete(w.byTask, id)
-		}
-	}
-}
-
-func (w *waiters) wake(id string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for waiter := range w.byTask[id] {
+// wake has each waitUntil of a task look at it again.
+func (r *Runner) wake(id string) {
+	for _, woken := range r.waiters.of(id) {
 		select {
-		case waiter <- struct{}{}:
+		case woken <- struct{}{}:
 		default:
 		}
 	}

@@ -3,9 +3,7 @@ package tasks
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"sync"
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/tables"
@@ -18,9 +16,7 @@ const maxWatched = 1024
 // safe for concurrent use.
 type Watchers struct {
 	visible func(ctx context.Context, c *dispatch.Call, id string) bool
-
-	mu     sync.Mutex
-	byTask map[string]map[*dispatch.Subscription]bool
+	streams byTask[*dispatch.Subscription]
 }
 
 // Watch lets the router's clients name up to 1,024 tasks in a
@@ -28,7 +24,7 @@ type Watchers struct {
 // and that the caller may see them, and refuses a client that has not declared
 // the extension.
 func Watch(r *dispatch.Router, visible func(ctx context.Context, c *dispatch.Call, id string) bool) *Watchers {
-	w := &Watchers{visible: visible, byTask: map[string]map[*dispatch.Subscription]bool{}}
+	w := &Watchers{visible: visible}
 	r.OnSubscribe(w.subscribe)
 	return w
 }
@@ -38,8 +34,7 @@ func (w *Watchers) subscribe(ctx context.Context, c *dispatch.Call, s *dispatch.
 		if !w.visible(ctx, c, id) {
 			return false, nil
 		}
-		w.add(s, id)
-		context.AfterFunc(s.Context(), func() { w.remove(s, id) })
+		context.AfterFunc(s.Context(), w.streams.add(id, s))
 		return true, nil
 	})
 }
@@ -72,32 +67,11 @@ func grantIDs(c *dispatch.Call, s *dispatch.Subscription, follow func(id string)
 	return SetTaskIDs(c.Revision(), &s.Granted, granted)
 }
 
-func (w *Watchers) add(s *dispatch.Subscription, id string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.byTask[id] == nil {
-		w.byTask[id] = map[*dispatch.Subscription]bool{}
-	}
-	w.byTask[id][s] = true
-}
-
-func (w *Watchers) remove(s *dispatch.Subscription, id string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	delete(w.byTask[id], s)
-	if len(w.byTask[id]) == 0 {
-		delete(w.byTask, id)
-	}
-}
-
 // Publish sends a task's present state to those who follow it. It waits for
 // none of them, so call it under the task's lock to keep the states in order.
 func (w *Watchers) Publish(ctx context.Context, t *DetailedTask) error {
-	w.mu.Lock()
-	followers := slices.Collect(maps.Keys(w.byTask[t.TaskID]))
-	w.mu.Unlock()
 	var errs []error
-	for _, s := range followers {
+	for _, s := range w.streams.of(t.TaskID) {
 		if err := dispatch.Notify(ctx, s, StatusChanged, t.AsNotification()); !errors.Is(err, dispatch.ErrClosed) {
 			errs = append(errs, err)
 		}

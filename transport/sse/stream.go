@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/mcpwire/mcpwire/dispatch"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 	"github.com/mcpwire/mcpwire/transport/internal/events"
 	"github.com/mcpwire/mcpwire/transport/internal/httpclient"
 	"github.com/mcpwire/mcpwire/transport/internal/media"
@@ -109,14 +108,9 @@ func resolveEndpoint(base *url.URL, reference string) (string, error) {
 	if err != nil {
 		return "", errors.New("the endpoint event holds no URL")
 	}
-	if origin(u) != origin(base) {
-		return "", fmt.Errorf("the endpoint is on another origin, %.200q", origin(u))
+	if resourceurl.Origin(u) != resourceurl.Origin(base) {
+		return "", fmt.Errorf("the endpoint is on another origin, %.200q", resourceurl.Origin(u))
 	}
 	u.User = base.User
 	return u.String(), nil
-}
-
-func origin(u *url.URL) string {
-	defaultPort := map[string]string{"http": "80", "https": "443"}[u.Scheme]
-	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), cmp.Or(u.Port(), defaultPort))
 }

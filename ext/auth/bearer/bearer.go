@@ -20,8 +20,8 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/ext/auth"
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
 	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // ErrUnavailable is for a verifier that cannot tell whether a token is good. The

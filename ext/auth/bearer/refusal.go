@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // A refusal is an error response of RFC 6750. Its words are never a peer's.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/ext/auth"
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // A Token is what an access token says.

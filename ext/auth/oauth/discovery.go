@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/ext/auth"
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // maxDocument bounds metadata and registrations. Package oauth2 bounds token responses alike.

@@ -11,7 +11,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // An addressGuard makes the requests whose URLs a server has chosen.

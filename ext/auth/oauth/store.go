@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/oauth2"
 
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // A Store keeps what a [Transport] has obtained from one run to the next, as a

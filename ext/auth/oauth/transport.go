@@ -13,9 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
 	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/protocol/authctx"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // maxRenewals is how many tokens one request may obtain.

@@ -23,7 +23,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/ext/auth"
 	"github.com/mcpwire/mcpwire/ext/auth/bearer"
-	"github.com/mcpwire/mcpwire/ext/auth/internal/resourceurl"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 	"github.com/mcpwire/mcpwire/internal/testutil/authtest"
 )
 

@@ -26,7 +26,7 @@ var layers = []layer{
 	{folders: []string{"internal/english", "internal/jsonptr", "internal/peertext", "internal/sets/urikey"}},
 	{folders: []string{"internal/rawjson"}},
 	{folders: []string{"eras", "headers", "schema"}},
-	{folders: []string{"internal/protocol/authctx", "internal/protocol/extid", "internal/protocol/subprocess", "internal/jsonvalue", "internal/testutil/testenv"}},
+	{folders: []string{"internal/protocol/authctx", "internal/protocol/resourceurl", "internal/protocol/extid", "internal/protocol/subprocess", "internal/jsonvalue", "internal/testutil/testenv"}},
 	{folders: []string{"internal/textfile"}, foreign: true},
 	{folders: []string{"internal/contractfile", "internal/sets/uritemplate", "internal/toolschema"}, foreign: true},
 	{folders: []string{"gen", "internal/testutil/schemagen"}, foreign: true},

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcpwire/mcpwire/headers"
+	"github.com/mcpwire/mcpwire/internal/protocol/resourceurl"
 )
 
 // An originPolicy keeps web pages from using a browser to reach the server, whether
@@ -53,14 +54,14 @@ func parseOrigin(text string) *url.URL {
 
 func (p originPolicy) check(r *http.Request) *Refusal {
 	host := hostname(r.Host)
-	local, listed := isLoopback(host), slices.Contains(p.hosts, host)
+	local, listed := resourceurl.IsLoopback(host), slices.Contains(p.hosts, host)
 	if !local && !listed && (len(p.hosts) > 0 || arrivedOnLoopback(r)) {
 		return Refuse(http.StatusForbidden, "the host %.100q is not among the server's Hosts", r.Host)
 	}
 	for _, origin := range r.Header["Origin"] {
 		switch u := parseOrigin(origin); {
 		case u != nil && slices.Contains(p.origins, u.String()):
-		case u != nil && local && isLoopback(u.Hostname()):
+		case u != nil && local && resourceurl.IsLoopback(u.Hostname()):
 		case u != nil && listed && strings.EqualFold(u.Host, r.Host):
 		default:
 			return Refuse(http.StatusForbidden, "the origin %.100q is not among the server's Origins", origin)
@@ -72,14 +73,6 @@ func (p originPolicy) check(r *http.Request) *Refusal {
 func hostname(hostport string) string {
 	u := url.URL{Host: hostport}
 	return strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
-}
-
-func isLoopback(host string) bool {
-	if host == "localhost" {
-		return true
-	}
-	addr, err := netip.ParseAddr(host)
-	return err == nil && addr.IsLoopback()
 }
 
 func arrivedOnLoopback(r *http.Request) bool {

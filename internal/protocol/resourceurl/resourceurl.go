@@ -1,4 +1,4 @@
-// Package resourceurl compares and derives the URLs of authorization, for clients and servers alike.
+// Package resourceurl compares and derives the URLs of servers, for authorization and the HTTP transports.
 package resourceurl
 
 import (
