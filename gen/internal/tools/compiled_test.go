@@ -84,6 +84,8 @@ func TestCompiled(t *testing.T) {
 	})
 	dir := writeModule(t, lists)
 	testenv.Output(t, dir, "", "go", "test", "-vet=off", "./shop")
+	// Vet and staticcheck compile the packages too. With the same flags, that is done once.
+	t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" '-gcflags=driver/...=-N -l -dwarf=false'")
 	if staticcheck != "" {
 		testenv.Output(t, dir, "", "go", "vet", "./...")
 		testenv.Output(t, dir, "", staticcheck, "./...")
@@ -97,7 +99,7 @@ func TestCompiled(t *testing.T) {
 	for _, trial := range trials {
 		input.WriteString(trial.line + "\n")
 	}
-	replies := strings.Split(strings.TrimSuffix(testenv.Output(t, dir, input.String(), "go", "run", "-gcflags=driver/...=-N -l -dwarf=false", "-ldflags=-s -w", "."), "\n"), "\n")
+	replies := strings.Split(strings.TrimSuffix(testenv.Output(t, dir, input.String(), "go", "run", "-ldflags=-s -w", "."), "\n"), "\n")
 	if len(replies) != len(trials) {
 		t.Fatalf("%d replies to %d requests", len(replies), len(trials))
 	}

@@ -156,10 +156,11 @@ func merged(base, added any) any {
 }
 
 // run runs a command without the shared data. With -trimpath, what an earlier drill built is used again.
+// The compiler's flags are those of "make generate", for the same reason.
 func (m module) run(command []string) (string, error) {
 	cmd := exec.CommandContext(m.t.Context(), command[0], command[1:]...)
 	cmd.Dir = m.root
-	cmd.Env = append(os.Environ(), "MCP_SPEC_DIR=", "MCPWIRE_TESTDATA=", "GOWORK=off", "GOFLAGS=-buildvcs=false -trimpath")
+	cmd.Env = append(os.Environ(), "MCP_SPEC_DIR=", "MCPWIRE_TESTDATA=", "GOWORK=off", "GOFLAGS=-buildvcs=false -trimpath -gcflags=all=-dwarf=false")
 	output, err := cmd.CombinedOutput()
 	return string(output), err
 }
