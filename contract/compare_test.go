@@ -142,6 +142,17 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestChangesHaveTheirKind(t *testing.T) {
+	var got []Kind
+	all := parse("old", `{'tools':[{'name':'a'}],'prompts':[{'name':'a'}],'resources':[{'uri':'a:'}],'resourceTemplates':[{'uriTemplate':'a:{b}'}]}`)
+	for _, c := range must(Compare(all, parse("new", `{}`))) {
+		got = append(got, c.Kind)
+	}
+	if want := []Kind{KindTool, KindPrompt, KindResource, KindTemplate}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestEntriesThatCannotBePairedAreAllReported(t *testing.T) {
 	_, err := Compare(parse("old", `[{}]`), parse("new", `{'prompts':[{'name':'a'},{'name':'a'}]}`))
 	if err == nil || !strings.Contains(err.Error(), "old:1:2: /0/name: ") || !strings.Contains(err.Error(), "\nnew:1:27: /prompts/1/name: a second prompt") {

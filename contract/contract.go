@@ -27,10 +27,10 @@ type Kind string
 
 // The kinds.
 const (
-	KindTool     = Kind(contractfile.Tool)
-	KindPrompt   = Kind(contractfile.Prompt)
-	KindResource = Kind(contractfile.Resource)
-	KindTemplate = Kind(contractfile.Template)
+	KindTool     Kind = "tool"
+	KindPrompt   Kind = "prompt"
+	KindResource Kind = "resource"
+	KindTemplate Kind = "template"
 )
 
 // A Rule is the stable name of one kind of change or finding.

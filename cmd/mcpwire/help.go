@@ -33,7 +33,7 @@ func showHelp(args []string, con console) error {
 
 func overview() string {
 	var text strings.Builder
-	text.WriteString("mcpwire generates, inspects and converts the wire layer of the Model Context Protocol.\n\n")
+	text.WriteString("mcpwire generates Go for the Model Context Protocol, and checks and proxies servers in any language.\n\n")
 	text.WriteString("Usage: mcpwire COMMAND [ARGUMENTS]\n\nCommands:\n")
 	for _, cmd := range commands() {
 		fmt.Fprintf(&text, "  %-9s%s\n", cmd.name, cmd.summary)

@@ -1,5 +1,5 @@
-// Mcpwire generates, inspects and converts the wire layer of the Model Context
-// Protocol. Run `mcpwire help` for its commands.
+// Mcpwire generates Go for the Model Context Protocol, and checks and proxies
+// servers in any language. Run `mcpwire help` for its commands.
 //
 // It exits with status 0 on success, 1 if the input is at fault, and 2 for bad
 // usage or a file that cannot be read or written.

@@ -51,7 +51,7 @@ func TestRejects(t *testing.T) {
 		{files{flat: "{}", published: "{}"}, "in: both 2025-11-25/schema.json and 2025-11-25.json describe 2025-11-25"},
 		{files{"2025-11-25/notes.txt": "", errataFile: `{"version":1}`}, "read in/2025-11-25/schema.json: file does not exist"},
 
-		{files{flat: ""}, inFlat + "1:1: unexpected end of JSON input"},
+		{files{flat: ""}, inFlat + "1:1: the file is empty, and should hold JSON"},
 		{files{flat: "{\r\n\"é\":1,}"}, inFlat + "2:7: invalid character '}' looking for beginning of object key string"},
 		{files{flat: "{} {}"}, inFlat + "1:4: invalid character '{' after top-level value"},
 		{files{flat: "{\"a\xff\":1}"}, inFlat + "1:4: invalid UTF-8"},

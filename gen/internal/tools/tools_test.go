@@ -65,7 +65,7 @@ func TestEveryFormOfFileGivesTheSameCode(t *testing.T) {
 func TestBadFiles(t *testing.T) {
 	const ok = `{"name":"a","inputSchema":{"type":"object"}}`
 	for data, want := range map[string]string{
-		"":                                "f:1:1: unexpected end",
+		"":                                "f:1:1: the file is empty",
 		"[\n" + ok + ",]":                 "f:2:46: invalid character ']'",
 		ok:                                "f:1:1: want an array of tools",
 		`{"error":{"message":"no"}}`:      `f:1:2: /error: want a list of tools, found the error response "no"`,

@@ -55,12 +55,18 @@ func HasParamsNeeds(method string) bool {
 
 // NeedOfParams returns what params need beyond their row, given what the receiver declared.
 func NeedOfParams(method string, params, declared []byte) (ParamsNeed, bool) {
+	var member string // the last that was looked up, since several needs may be about it
+	var value []byte
 	for i := range ParamsNeeds {
 		n := &ParamsNeeds[i] // which is large
-		if n.Method != method || n.ifDeclared.Path != "" && !n.ifDeclared.In(declared) {
+		if n.Method != method {
 			continue
 		}
-		if value := rawjson.Find(params, n.Member); value == nil && n.isDefault || value != nil && (n.is == "" || rawjson.Text(value) == n.is) {
+		if n.Member != member {
+			member, value = n.Member, rawjson.Find(params, n.Member)
+		}
+		applies := value == nil && n.isDefault || value != nil && (n.is == "" || rawjson.Text(value) == n.is)
+		if applies && (n.ifDeclared.Path == "" || n.ifDeclared.In(declared)) {
 			return *n, true
 		}
 	}
@@ -82,8 +88,8 @@ func (c Capability) String() string { return strings.Join(c.members(), ".") }
 
 // In reports whether c is declared.
 func (c Capability) In(capabilities []byte) bool {
-	value := string(rawjson.Find(capabilities, c.members()...))
-	return value != "" && value != "false" && value != "null"
+	value := rawjson.Find(capabilities, c.members()...)
+	return value != nil && string(value) != "false" && string(value) != "null"
 }
 
 // AddTo declares c, unless the capabilities already say something of it.

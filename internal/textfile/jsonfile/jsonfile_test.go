@@ -34,7 +34,7 @@ func TestPlainAgreesWithEncodingJSON(t *testing.T) {
 
 func TestFaultsHaveTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"":             "f:1:1: unexpected end of JSON input",
+		"":             "f:1:1: the file is empty, and should hold JSON",
 		"[\r\n\"é\",]": "f:2:5: invalid character ']' looking for beginning of value",
 		"[\"\xff\"]":   "f:1:3: invalid UTF-8",
 		strings.Repeat("[", 300) + strings.Repeat("]", 300): "f:1:257: nested more than 256 deep",

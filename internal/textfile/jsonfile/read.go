@@ -41,6 +41,9 @@ type reader struct {
 }
 
 func (r *reader) checkSyntax() error {
+	if len(bytes.TrimSpace(r.text)) == 0 {
+		return r.pos.Errorf("the file is empty, and should hold JSON")
+	}
 	for i := 0; i < len(r.text); {
 		c, size := utf8.DecodeRune(r.text[i:])
 		if c == utf8.RuneError && size == 1 {
