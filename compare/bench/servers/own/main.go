@@ -1,29 +1,27 @@
-// Own serves the tool on mcpwire, with hand-written types.
+// Own serves the tool on mcpwire, with hand-written types, as the README's server does.
 package main
 
 import (
 	"context"
-	"encoding/json"
 
+	"github.com/mcpwire/mcpwire"
 	"github.com/mcpwire/mcpwire/compare/bench/books"
 	"github.com/mcpwire/mcpwire/compare/bench/measured"
-	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/mcptypes"
-	"github.com/mcpwire/mcpwire/toolset"
-	"github.com/mcpwire/mcpwire/transport/stdio"
+	"github.com/mcpwire/mcpwire/toolset/infer"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
-func find(_ context.Context, _ *dispatch.Call, search books.Search) (books.Found, error) {
+func find(_ context.Context, _ *mcpwire.Call, search books.Search) (books.Found, error) {
 	return books.Find(search), nil
 }
 
 func main() {
-	definition, err := json.Marshal(books.Tool)
+	// This is what mcpwire.Tool does, but with the schemas that the other servers have.
+	t := books.Tool
+	tool := infer.Define[books.Search, books.Found](mcptypes.Tool{Name: t.Name, Description: &t.Description, InputSchema: t.InputSchema, OutputSchema: t.OutputSchema})
+	server := mcpwire.NewServer("books", "1", mcpwire.Config{}, tool.Handle(find))
+	handler, err := streamable.NewHandler(server.Router, streamable.Options{})
 	measured.Check(err)
-	router := dispatch.NewRouter(nil, dispatch.Config{Info: mcptypes.Implementation{Name: "books", Version: "1"}})
-	toolset.Register(router, toolset.Define[books.Search, books.Found](string(definition)).Handle(find))
-	handler, err := streamable.NewHandler(router, streamable.Options{})
-	measured.Check(err)
-	measured.Main(func() error { return stdio.Serve(context.Background(), router, stdio.Options{}) }, handler)
+	measured.Main(func() error { return server.ServeStdio(context.Background()) }, handler)
 }
