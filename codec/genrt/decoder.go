@@ -144,9 +144,6 @@ func byteAt(buf []byte, i int) byte {
 	return 0
 }
 
-// is reports whether buf has c at i.
-func is(buf []byte, i int, c byte) bool { return uint(i) < uint(len(buf)) && buf[i] == c }
-
 // Fail records a fault in the value at offset.
 func (d *Decoder) Fail(cause Cause, offset int, expected, found string) {
 	d.fail(fault{cause: cause, offset: offset, expected: expected, found: found})

@@ -3,7 +3,8 @@ package genrt
 import (
 	"encoding/binary"
 	"slices"
-	"strings"
+
+	"github.com/mcpwire/mcpwire/internal/rawjson/scan"
 )
 
 // AppendText appends s as a JSON string, escaping only what JSON demands. Each
@@ -14,10 +15,10 @@ func AppendText(dst []byte, s string) []byte {
 		return append(append(append(dst, '"'), s...), '"')
 	}
 	rest := s[plain:]
-	if !validUTF8(rest) {
+	if !scan.ValidUTF8(rest) {
 		rest = string([]rune(rest))
 	}
-	dst = append(append(slices.Grow(dst, len(s)+len(rest)/8+8), '"'), s[:plain]...)
+	dst = append(append(slices.Grow(dst, len(s)+len(rest)/8+32), '"'), s[:plain]...)
 	return append(appendEscaped(dst, rest), '"')
 }
 
@@ -25,20 +26,20 @@ func AppendText(dst []byte, s string) []byte {
 func plainPrefix(s string) (n int) {
 	switch {
 	case len(s) < 8:
-		for n < len(s) && s[n] < 0x80 && !isStop(s[n]) {
+		for n < len(s) && s[n] < 0x80 && !scan.IsStop(s[n]) {
 			n++
 		}
 		return n
-	case len(s) >= longText:
-		n = plainBlocks(s, strings.IndexByte)
+	case len(s) >= scan.LongText:
+		n = scan.PlainBlocks(s)
 	}
 	for ; n >= 0 && n < len(s)-16; n += 16 {
-		if two := s[n:]; special(load64(two))|special(load64(two[8:])) != 0 {
+		if two := s[n:]; scan.Special(scan.Load64(two))|scan.Special(scan.Load64(two[8:])) != 0 {
 			return n
 		}
 	}
 	// The last two words may overlap each other, and those before.
-	if special(load64(s[max(len(s)-16, 0):]))|special(load64(s[len(s)-8:])) != 0 {
+	if scan.Special(scan.Load64(s[max(len(s)-16, 0):]))|scan.Special(scan.Load64(s[len(s)-8:])) != 0 {
 		return n
 	}
 	return len(s)
@@ -48,7 +49,7 @@ func appendEscaped(dst []byte, s string) []byte {
 	for len(s) > 0 {
 		written, read := escapeWords(dst[len(dst):cap(dst)], s)
 		dst, s = dst[:len(dst)+written], s[read:]
-		if isStop(s[0]) {
+		if scan.IsStop(s[0]) {
 			dst = appendEscape(dst, s[0])
 		} else {
 			dst = append(dst, s[0])
@@ -58,25 +59,26 @@ func appendEscaped(dst []byte, s string) []byte {
 	return dst
 }
 
-// escapeWords does the bulk of appendEscaped. It stops at an escape that has no
-// letter, and before the end of out or of s.
+// escapeWords does the bulk of appendEscaped. It stops before the end of out or of s,
+// and at a byte that may be a stop but has no letter.
 func escapeWords(out []byte, s string) (written, read int) {
-	for lastIn, lastOut := len(s)-9, len(out)-10; 0 <= read && read <= lastIn && 0 <= written && written <= lastOut; {
-		// Copy a whole word, and write over what follows a stop.
-		w, to := load64(s[read:]), (*[10]byte)(out[written:])
+	for lastIn, lastOut := len(s)-9, len(out)-32; read <= lastIn && 0 <= written && written <= lastOut; read += 8 {
+		w, to := scan.Load64(s[read:]), (*[32]byte)(out[written:])
 		binary.LittleEndian.PutUint64(to[:], w)
-		stop := stops(w)
-		if stop == 0 {
-			written, read = written+8, read+8
-			continue
+		added := 0
+		for stops := scan.Stops(w); stops != 0; stops &= stops - 1 {
+			n := scan.FirstByte(stops) & 7
+			rest, at := w>>(8*n), (n+added)&15
+			letter := escapeLetters[byte(rest)]
+			if letter == 0 {
+				return written + at, read + n
+			}
+			// The rest of the word moves on by a byte.
+			binary.LittleEndian.PutUint64(to[at+1:at+9], rest)
+			to[at], to[at+1] = '\\', letter
+			added++
 		}
-		n := firstByte(stop) & 7
-		letter := escapeLetters[to[n]]
-		if letter == 0 {
-			return written + n, read + n
-		}
-		to[n], to[n+1] = '\\', letter
-		written, read = written+n+2, read+n+1
+		written += 8 + added
 	}
 	return written, read
 }

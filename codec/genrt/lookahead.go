@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/rawjson/scan"
 )
 
 // Absent is what Tag finds in an object without the member. Not being UTF-8,
@@ -33,13 +34,13 @@ func (d *Decoder) Tag(name string) []byte {
 // leadingTag is the usual case of Tag: a plain value, first and without white space.
 func (d *Decoder) leadingTag(name string) (tag []byte, ok bool) {
 	rest, n := d.buf[d.pos:], len(name)+len(`{"":"`)
-	if len(rest) < n+16 || !has(rest, 0, `{"`) || !has(rest, n-3, `":"`) || !has(rest, 2, name) {
+	if len(rest) < n+16 || !scan.Has(rest, 0, `{"`) || !scan.Has(rest, n-3, `":"`) || !scan.Has(rest, 2, name) {
 		return nil, false
 	}
 	rest = rest[n:]
-	end := firstByte(special(load64(rest)))
+	end := scan.FirstByte(scan.Special(scan.Load64(rest)))
 	if end == 8 {
-		end += firstByte(special(load64(rest[8:])))
+		end += scan.FirstByte(scan.Special(scan.Load64(rest[8:])))
 	}
 	return rest[:end], end < 16 && rest[end] == '"'
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/rawjson/scan"
 )
 
 // scanNumber checks the number at i and returns its end.
@@ -13,22 +14,22 @@ func (d *Decoder) scanNumber(i int) int {
 	buf := d.buf
 	end := digitsEnd(buf, i)
 	if end == i {
-		if !is(buf, i, '-') {
+		if !scan.Is(buf, i, '-') {
 			d.syntax(i, "a JSON value")
 			return len(buf)
 		}
 		i++
 		end = digitsEnd(buf, i)
 	}
-	if is(buf, i, '0') {
+	if scan.Is(buf, i, '0') {
 		end = i + 1
 	}
-	if end > i && is(buf, end, '.') {
+	if end > i && scan.Is(buf, end, '.') {
 		i = end + 1
 		end = digitsEnd(buf, i)
 	}
 	if end > i && byteAt(buf, end)|0x20 == 'e' {
-		if i = end + 1; is(buf, i, '+') || is(buf, i, '-') {
+		if i = end + 1; scan.Is(buf, i, '+') || scan.Is(buf, i, '-') {
 			i++
 		}
 		end = digitsEnd(buf, i)

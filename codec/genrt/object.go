@@ -1,5 +1,7 @@
 package genrt
 
+import "github.com/mcpwire/mcpwire/internal/rawjson/scan"
+
 // An Object is the state of a loop over an object's members.
 type Object struct {
 	Key []byte // the current member's name, good until a string is read
@@ -58,17 +60,17 @@ func (d *Decoder) Next(o *Object) bool {
 	// The usual cases come first: no white space, and a plain name.
 	buf, start := d.buf, d.pos
 	switch {
-	case o.started && has(buf, start, `,"`):
+	case o.started && scan.Has(buf, start, `,"`):
 		start++
-	case is(buf, start, '}'):
+	case scan.Is(buf, start, '}'):
 		d.depth--
 		d.pos++
 		return false
-	case o.started || !is(buf, start, '"'):
+	case o.started || !scan.Is(buf, start, '"'):
 		return d.nextSpaced(o)
 	}
 	o.started = true
-	end := plainEnd(buf, start+1)
+	end := scan.PlainEnd(buf, start+1)
 	if !endsName(buf, end) {
 		return d.readName(o, start, end)
 	}

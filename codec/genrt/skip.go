@@ -1,5 +1,7 @@
 package genrt
 
+import "github.com/mcpwire/mcpwire/internal/rawjson/scan"
+
 // space returns the offset of the first byte from i on that is not white space.
 func (d *Decoder) space(i int) int {
 	for uint(i) < uint(len(d.buf)) && isSpace(d.buf[i]) {
@@ -12,11 +14,6 @@ func (d *Decoder) space(i int) int {
 func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t') }
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// has reports whether buf has text at i.
-func has(buf []byte, i int, text string) bool {
-	return i >= 0 && i <= len(buf)-len(text) && string(buf[i:i+len(text)]) == text
-}
-
 // Skip checks the syntax of the next value and returns its text, which is
 // part of the input. It returns nil after a fault.
 func (d *Decoder) Skip() []byte {
@@ -27,14 +24,14 @@ func (d *Decoder) Skip() []byte {
 	open, full := outermost, nestingOfDepth(d.maxDepth-d.depth)
 	for {
 		if open.inObject() {
-			if end := plainEnd(buf, i+1); is(buf, i, '"') && endsName(buf, end) {
+			if end := scan.PlainEnd(buf, i+1); scan.Is(buf, i, '"') && endsName(buf, end) {
 				i = end + 2
 			} else {
 				i = d.skipName(i, end)
 			}
 		}
-		if is(buf, i, '"') {
-			if end := plainEnd(buf, i+1); is(buf, end, '"') {
+		if scan.Is(buf, i, '"') {
+			if end := scan.PlainEnd(buf, i+1); scan.Is(buf, end, '"') {
 				i = end + 1
 			} else {
 				i, _ = d.scanString(i, end, false)
@@ -43,7 +40,7 @@ func (d *Decoder) Skip() []byte {
 			i = d.scanScalar(i)
 		} else if open >= full {
 			i = d.skipDeeper(i, open)
-		} else if i = d.space(i + 1); is(buf, i, c+2) { // '{'+2 is '}', and '['+2 is ']'
+		} else if i = d.space(i + 1); scan.Is(buf, i, c+2) { // '{'+2 is '}', and '['+2 is ']'
 			i++
 		} else {
 			open = open.enter(c)
@@ -51,7 +48,7 @@ func (d *Decoder) Skip() []byte {
 		}
 
 		// A value has ended: close what it completes, and find the next. After a fault, i is at the end.
-		for open != outermost && !is(buf, i, ',') {
+		for open != outermost && !scan.Is(buf, i, ',') {
 			switch c := byteAt(buf, i); {
 			case c == open.closer():
 				i, open = i+1, open.leave()
@@ -65,7 +62,7 @@ func (d *Decoder) Skip() []byte {
 		if open == outermost {
 			return d.skipTo(i)
 		}
-		if i++; !is(buf, i, '"') {
+		if i++; !scan.Is(buf, i, '"') {
 			i = d.space(i)
 		}
 	}
@@ -77,15 +74,15 @@ func (d *Decoder) scanScalar(i int) (end int) {
 	var word string
 	switch buf := d.buf; byteAt(buf, i) {
 	case 't':
-		if word = "true"; has(buf, i, word) {
+		if word = "true"; scan.Has(buf, i, word) {
 			return i + len(word)
 		}
 	case 'f':
-		if word = "false"; has(buf, i, word) {
+		if word = "false"; scan.Has(buf, i, word) {
 			return i + len(word)
 		}
 	case 'n':
-		if word = "null"; has(buf, i, word) {
+		if word = "null"; scan.Has(buf, i, word) {
 			return i + len(word)
 		}
 	default:

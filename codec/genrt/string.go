@@ -1,11 +1,11 @@
 package genrt
 
 import (
-	"bytes"
 	"encoding/binary"
 	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/rawjson/scan"
 )
 
 // scanString checks the string whose opening quote is at start, and returns
@@ -13,31 +13,31 @@ import (
 // is left in the scratch buffer.
 //
 // Most strings are short, plain ASCII, and a call would double their cost. So the
-// caller has used [plainEnd] to get to i, and has not found the closing quote there.
+// caller has used [scan.PlainEnd] to get to i, and has not found the closing quote there.
 func (d *Decoder) scanString(start, i int, wanted bool) (end int, escaped bool) {
 	buf := d.buf
-	if i-start >= longText {
-		i += plainBlocks(buf[i:], bytes.IndexByte)
+	if i-start >= scan.LongText {
+		i += scan.PlainBlocks(buf[i:])
 	}
 	plain := i
 	var seen uint64 // the union of the bytes since then
 	for {
 		for ; i+8 <= len(buf); i += 8 {
 			w := binary.LittleEndian.Uint64(buf[i : i+8])
-			if s := stops(w); s != 0 {
+			if s := scan.Stops(w); s != 0 {
 				seen |= w & (s ^ (s - 1))
-				i += firstByte(s)
+				i += scan.FirstByte(s)
 				goto stopped
 			}
 			seen |= w
 		}
-		for ; i < len(buf) && !isStop(buf[i]); i++ {
+		for ; i < len(buf) && !scan.IsStop(buf[i]); i++ {
 			seen |= uint64(buf[i])
 		}
 	stopped:
 		switch d.at(i) {
 		case '"':
-			if seen&highBits != 0 && !validUTF8(buf[plain:i]) {
+			if seen&scan.HighBits != 0 && !scan.ValidUTF8(buf[plain:i]) {
 				d.syntax(plain+validPrefix(buf[plain:i]), "UTF-8 text")
 				return len(buf), false
 			}
@@ -99,8 +99,8 @@ func hexDigit(c byte) rune {
 // TextBytes reads a string without keeping it: it is good until the next is read.
 func (d *Decoder) TextBytes() []byte {
 	buf, start := d.buf, d.pos
-	i := plainEnd(upToLong(buf, start), start+1)
-	if is(buf, start, '"') && is(buf, i, '"') {
+	i := scan.PlainEnd(scan.UpToLong(buf, start), start+1)
+	if scan.Is(buf, start, '"') && scan.Is(buf, i, '"') {
 		d.pos = i + 1
 		return buf[start+1 : i : i+1]
 	}

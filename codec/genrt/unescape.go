@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/rawjson/scan"
 )
 
 // unescapeString checks the string whose opening quote is at start while it
@@ -18,7 +19,7 @@ func (d *Decoder) unescapeString(start, i int) (end int, ok bool) {
 	}
 	text, rest := appendUnescaped(append(text, buf[start+1:i]...), buf[i:])
 	d.scratch, end = text, len(buf)-len(rest)
-	return end + 1, d.at(end) == '"' && validUTF8(buf[start+1:end])
+	return end + 1, d.at(end) == '"' && scan.ValidUTF8(buf[start+1:end])
 }
 
 // unescape returns the text of a string's inside, up to any fault in it.
@@ -31,9 +32,10 @@ func unescape(buffer, inside []byte) []byte {
 // quote, a control character or a bad escape. A lone surrogate becomes U+FFFD.
 func appendUnescaped(dst, src []byte) (text, rest []byte) {
 	for {
-		written, read := unescapeWords(dst[len(dst):cap(dst)], src)
-		dst, src = dst[:len(dst)+written], src[read:]
-		if len(src) > 0 && !isStop(src[0]) {
+		var free int
+		free, src = unescapeWords(dst[len(dst):cap(dst)], src)
+		dst = dst[:cap(dst)-free]
+		if len(src) > 0 && !scan.IsStop(src[0]) {
 			dst, src = append(dst, src[0]), src[1:]
 			continue
 		}
@@ -57,28 +59,27 @@ func appendUnescaped(dst, src []byte) (text, rest []byte) {
 	}
 }
 
-// unescapeWords does the bulk of appendUnescaped. It stops at any stop but the escape
-// of one letter, and before the end of out or of src.
-func unescapeWords(out, src []byte) (written, read int) {
-	for lastIn, lastOut := len(src)-9, len(out)-8; 0 <= read && read <= lastIn && 0 <= written && written <= lastOut; {
+// unescapeWords does the bulk of appendUnescaped, and returns what is left of out and of src.
+// It stops at any stop but the escape of one letter, and before the end of either.
+func unescapeWords(out, src []byte) (free int, rest []byte) {
+	for len(src) > 9 && len(out) > 8 {
 		// Copy a whole word, and write over what follows a stop.
-		from, to := (*[9]byte)(src[read:]), (*[8]byte)(out[written:])
-		w := binary.LittleEndian.Uint64(from[:])
-		binary.LittleEndian.PutUint64(to[:], w)
-		stop := stops(w)
+		w := binary.LittleEndian.Uint64(src)
+		binary.LittleEndian.PutUint64(out, w)
+		stop := scan.Stops(w)
 		if stop == 0 {
-			written, read = written+8, read+8
+			out, src = out[8:], src[8:]
 			continue
 		}
-		n := firstByte(stop) & 7
-		c := escapes[from[n+1]]
-		if from[n] != '\\' || c == 0 {
-			return written + n, read + n
+		n := scan.FirstByte(stop) & 7
+		c := escapes[src[n+1]]
+		if src[n] != '\\' || c == 0 {
+			return len(out) - n, src[n:]
 		}
-		to[n] = c
-		written, read = written+n+1, read+n+2
+		out[n] = c
+		out, src = out[n+1:], src[n+2:]
 	}
-	return written, read
+	return len(out), src
 }
 
 // codeUnit reads a leading \uXXXX. It is negative if there is none.

@@ -1,4 +1,4 @@
-package genrt
+package scan
 
 // UTF-8 is checked by an automaton without branches, which on text that mixes
 // ASCII and other scripts is much faster than utf8.Valid. A state
@@ -56,10 +56,10 @@ var utfRows = [256]uint64{
 	f0, l4, l4, l4, f4, xx, xx, xx, xx, xx, xx, xx, xx, xx, xx, xx, // 0xf0
 }
 
-func validUTF8[T text](s T) bool {
+func ValidUTF8[T text](s T) bool {
 	rows, state := &utfRows, uint64(utfAccept)
 	for ; len(s) >= 32; s = s[32:] {
-		if (load64(s)|load64(s[8:])|load64(s[16:])|load64(s[24:]))&highBits == 0 {
+		if (Load64(s)|Load64(s[8:])|Load64(s[16:])|Load64(s[24:]))&HighBits == 0 {
 			state = as >> (state & 63) // one ASCII byte stands for them all
 			continue
 		}
