@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/rawjson/scan"
 )
 
 type numberRules struct {
@@ -69,7 +69,8 @@ func (r *numberRules) addBound(limit *big.Rat, results span) {
 // A number is one of the text.
 type number struct {
 	text     []byte
-	decimals int // the digits after the point
+	digits   uint64 // of a short number, without its sign and point
+	decimals int    // how many follow the point
 	exponent bool
 }
 
@@ -78,39 +79,50 @@ const maxShort = 15
 
 func (n *number) isShort() bool { return len(n.text) <= maxShort && !n.exponent }
 
-func (c *Checker) digitsEnd(i int) int {
-	for data := c.data; uint(i) < uint(len(data)) && data[i]-'0' <= 9; {
-		i++
+// readDigits returns the end of the digits at i, and the number that they make after those of n.
+func readDigits(data []byte, i int, n uint64) (end int, _ uint64) {
+	for ; uint(i) < uint(len(data)) && data[i]-'0' <= 9; i++ {
+		n = n*10 + uint64(data[i]-'0')
 	}
-	return i
+	return i, n
 }
 
 // scanNumber reads the number at start into n.
 func (c *Checker) scanNumber(n *number, start int) (end int) {
-	i := start
-	if c.data[i] == '-' {
+	data, i := c.data, start
+	if scan.Is(data, i, '-') {
 		i++
 	}
-	end = c.digitsEnd(i)
-	ok := end == i+1 || end > i && c.data[i] != '0'
-	if c.at(end) == '.' {
+	end, n.digits = readDigits(data, i, 0)
+	if end == i || end > i+1 && scan.Is(data, i, '0') {
+		return failed
+	}
+	if scan.Is(data, end, '.') {
 		i = end + 1
-		end = c.digitsEnd(i)
+		end, n.digits = readDigits(data, i, n.digits)
 		n.decimals = end - i
-		ok = ok && end > i
 	}
-	if c.at(end)|0x20 == 'e' {
-		if i = end + 1; c.at(i) == '+' || c.at(i) == '-' {
-			i++
-		}
-		end = c.digitsEnd(i)
-		power, err := strconv.Atoi(string(c.data[i:end]))
-		n.exponent = true
-		ok = ok && err == nil && power <= jsonvalue.MaxNumber
+	if end > i && c.at(end)|0x20 == 'e' {
+		end, n.exponent = c.scanExponent(end+1), true
 	}
-	n.text = c.data[start:end]
+	if end <= i {
+		return failed
+	}
+	n.text = data[start:end]
 	c.steps -= len(n.text) / bytesPerStep
-	if !ok || len(n.text) > jsonvalue.MaxNumber {
+	if len(n.text) > jsonvalue.MaxNumber {
+		return failed
+	}
+	return end
+}
+
+func (c *Checker) scanExponent(i int) (end int) {
+	if c.at(i) == '+' || c.at(i) == '-' {
+		i++
+	}
+	end, _ = readDigits(c.data, i, 0)
+	c.steps -= (end - i) / bytesPerStep
+	if power, err := strconv.Atoi(string(c.data[i:end])); err != nil || power > jsonvalue.MaxNumber {
 		return failed
 	}
 	return end
@@ -152,22 +164,12 @@ func (n *number) isInteger() bool {
 	return n.decimals == 0 || len(bytes.TrimRight(n.text, "0")) == len(n.text)-n.decimals
 }
 
-// digits returns a short number without its sign and point.
-func (n *number) digits() (digits uint64) {
-	for _, b := range n.text {
-		if b >= '0' {
-			digits = digits*10 + uint64(b-'0')
-		}
-	}
-	return digits
-}
-
 func (n *number) nearest() float64 {
 	if !n.isShort() {
 		f, _ := strconv.ParseFloat(string(n.text), 64) // out of range gives an infinity
 		return f
 	}
-	f := float64(int64(n.digits()))
+	f := float64(int64(n.digits))
 	if n.decimals > 0 {
 		f /= math.Pow10(n.decimals) // both are exact, so this rounds once
 	}
@@ -179,8 +181,13 @@ func (n *number) nearest() float64 {
 
 // compare is exact. Rounding keeps order, so only a tie needs the digits.
 func (n *number) compare(nearest float64, k *constant) int {
-	if nearest != k.nearest || k.shortest && n.isShort() {
-		return cmp.Compare(nearest, k.nearest)
+	switch {
+	case nearest < k.nearest:
+		return -1
+	case nearest > k.nearest:
+		return 1
+	case k.shortest && n.isShort():
+		return 0
 	}
 	return rawjson.ParseDecimal(string(n.text)).Compare(k.exact)
 }
@@ -193,7 +200,7 @@ func (c *Checker) isMultiple(n *number, divisor *big.Rat) bool {
 			q = divisor.Denom().Uint64()
 		}
 		if overflow, denominator := bits.Mul64(p.Uint64(), uint64(math.Pow10(n.decimals))); overflow == 0 {
-			high, low := bits.Mul64(n.digits(), q)
+			high, low := bits.Mul64(n.digits, q)
 			return bits.Rem64(high, low, denominator) == 0
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpwire/mcpwire/internal/jsonvalue"
+	"github.com/mcpwire/mcpwire/internal/rawjson/scan"
 )
 
 type objectRules struct {
@@ -113,8 +114,8 @@ func (c *Checker) checkObject(r *objectRules, i, depth int) (end int) {
 		if end == failed {
 			return failed
 		}
-		if c.at(end) == ',' {
-			i = c.space(end + 1)
+		if scan.Has(c.data, end, `,"`) {
+			i = end + 1
 		} else {
 			i, more = c.next(end)
 		}

@@ -2,11 +2,11 @@ package plan
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"unicode/utf8"
 
 	"github.com/mcpwire/mcpwire/codec/genrt"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/rawjson/scan"
 )
 
 // The text is read by offsets, so that each arm of a union can start again.
@@ -38,8 +38,8 @@ func (c *Checker) spaceEnd(start int) int { // out of line, so that space is inl
 }
 
 func (c *Checker) word(i int, word string) (end int) {
-	if end = i + len(word); end <= len(c.data) && string(c.data[i:end]) == word {
-		return end
+	if scan.Has(c.data, i, word) {
+		return i + len(word)
 	}
 	return failed
 }
@@ -98,29 +98,14 @@ func (c *Checker) unescape(quoted []byte) []byte {
 	return c.scratch
 }
 
-const ones, highBits = 0x0101010101010101, 0x8080808080808080
-
-// special sets the high bit of the first byte of w that is a quote, a backslash, a
-// control character or beyond ASCII. With bit 1 flipped, the quote comes just
-// after the control characters, so one subtraction finds both.
-func special(w uint64) uint64 {
-	return (((w ^ ones*2) - ones*0x21) | ((w ^ ones*'\\') - ones)) & highBits
-}
-
 // scanString checks the string whose opening quote is at start. Plain ASCII ends here.
 func (c *Checker) scanString(start int) (end int, escaped bool) {
-	data, i := c.data, start+1
-	for ; i >= 0 && i < len(data)-7; i += 8 { // a form that needs no bounds checks
-		if found := special(binary.LittleEndian.Uint64(data[i:])); found != 0 {
-			i += bits.TrailingZeros64(found) / 8
-			if data[i] != '"' {
-				break
-			}
-			c.steps -= int(uint(i-start) / bytesPerStep)
-			return i + 1, false
-		}
+	i := scan.PlainEnd(c.data, start+1)
+	if !scan.Is(c.data, i, '"') {
+		return c.scanRest(start, i)
 	}
-	return c.scanRest(start, i)
+	c.steps -= int(uint(i-start) / bytesPerStep)
+	return i + 1, false
 }
 
 // scanRest goes on from i, before which the string is plain.
@@ -136,14 +121,14 @@ func (c *Checker) scanRest(start, i int) (end int, escaped bool) {
 				w = w<<8 | uint64(data[j])
 			}
 		}
-		found := special(w) &^ w
+		found := scan.Stops(w)
 		if found == 0 {
 			all |= w
 			i += 8
 			continue
 		}
 		all |= w & (found ^ (found - 1))
-		i += bits.TrailingZeros64(found) / 8
+		i += scan.FirstByte(found)
 		if c.at(i) == '\\' {
 			if size := escapeSize(data[i:]); size > 0 {
 				i, escaped = i+size, true
@@ -151,7 +136,7 @@ func (c *Checker) scanRest(start, i int) (end int, escaped bool) {
 			}
 		}
 		c.steps -= int(uint(i-start) / bytesPerStep)
-		if c.at(i) != '"' || all&highBits != 0 && !utf8.Valid(data[plainEnd:i]) {
+		if c.at(i) != '"' || all&scan.HighBits != 0 && !utf8.Valid(data[plainEnd:i]) {
 			return failed, false
 		}
 		return i + 1, escaped
