@@ -27,7 +27,10 @@ type Binding struct {
 
 	empty    string // what is written for a nil value, where the schema refuses null
 	omitNull bool   // or else, that the member is left out
-	renames  bool   // some field has another name on the wire; set only on the root
+
+	// These are set only on the root.
+	renames      bool // some field has another name on the wire
+	hasInterface bool // some value is read into an interface
 }
 
 type member struct {
@@ -46,8 +49,7 @@ func New(t reflect.Type, schema []byte, role Role) (*Binding, []string, error) {
 			return nil, nil, err
 		}
 	}
-	binding := b.build(t, root, "")
-	binding.renames = b.renames
+	binding := b.buildRoot(t, root)
 	return binding, b.mismatches, nil
 }
 
@@ -57,7 +59,7 @@ var unbound sync.Map // a type to its *Binding
 func Unbound(t reflect.Type) *Binding {
 	binding, ok := unbound.Load(t)
 	if !ok {
-		binding = (&builder{built: map[key]*Binding{}}).build(t, nil, "")
+		binding = (&builder{built: map[key]*Binding{}}).buildRoot(t, nil)
 		unbound.Store(t, binding)
 	}
 	return binding.(*Binding)
@@ -88,15 +90,21 @@ func writes(pointer reflect.Type) bool {
 }
 
 type builder struct {
-	role       Role
-	built      map[key]*Binding // which ends recursion
-	renames    bool
-	mismatches []string
+	role                  Role
+	built                 map[key]*Binding // which ends recursion
+	renames, hasInterface bool
+	mismatches            []string
 }
 
 type key struct {
 	typ     reflect.Type
 	schemas string
+}
+
+func (b *builder) buildRoot(t reflect.Type, s schemas) *Binding {
+	root := b.build(t, s, "")
+	root.renames, root.hasInterface = b.renames, b.hasInterface
+	return root
 }
 
 func (b *builder) build(t reflect.Type, s schemas, pointer string) *Binding {
@@ -132,6 +140,7 @@ func (b *builder) build(t reflect.Type, s schemas, pointer string) *Binding {
 	case reflect.Slice, reflect.Array:
 		binding.items = b.build(t.Elem(), s.items(), pointer+"/*")
 	case reflect.Interface:
+		b.hasInterface = true
 		b.bindMembers(binding, t, s, pointer)
 		binding.items = b.build(t, s.items(), pointer+"/*")
 	}

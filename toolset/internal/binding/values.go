@@ -31,13 +31,21 @@ func (b *Binding) Decode(data []byte, pointer any) error {
 	if err := genrt.Decode("", data, opts, func(d *genrt.Decoder) { exact = b.normalize(make([]byte, 0, len(data)+1), d) }); err != nil {
 		return err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(exact))
-	decoder.UseNumber()
-	err := decoder.Decode(pointer)
+	err := b.unmarshal(exact, pointer)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s cannot hold the %.80s", cmp.Or(mismatch.Field, "the value"), mismatch.Value)
 	}
 	return err
+}
+
+// unmarshal keeps the digits of a number in an interface. Only a json.Decoder can, and it costs more.
+func (b *Binding) unmarshal(data []byte, pointer any) error {
+	if !b.hasInterface {
+		return json.Unmarshal(data, pointer)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	return decoder.Decode(pointer)
 }
 
 // normalize appends the next value in a form that encoding/json reads as the
