@@ -68,6 +68,9 @@ type Client struct {
 	cache    resultCache
 	bindings sync.Map // a tool's name to its *headers.Bindings
 
+	passing         atomic.Int32   // the requests under way whose results may pass through
+	verbatimOptions []codec.Option // for reading those
+
 	connecting chan struct{}        // a lock that a context can give up on
 	link       atomic.Pointer[link] // the newest, which may be unfinished or dropped
 	server     serverState
@@ -93,6 +96,7 @@ func NewClient(t *tables.Table, carrier Carrier, config ClientConfig) *Client {
 	}
 	c.config.ProbeTimeout = cmp.Or(config.ProbeTimeout, 5*time.Second)
 	c.ctx, c.stop = context.WithCancelCause(context.Background())
+	c.verbatimOptions = withVerbatim(c.Options)
 	c.cache.config = config.Cache
 	c.revisions, c.setupErr = chooseRevisions(c.table, config.Revisions)
 	if len(config.Revisions) == 0 {

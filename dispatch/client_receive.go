@@ -32,6 +32,9 @@ type incoming struct {
 func (c *Client) receive(ctx context.Context, from *source, frame []byte) {
 	if !jsonrpc.IsBatch(frame) {
 		rev := from.link.Revision
+		if c.passThrough(frame, rev) {
+			return
+		}
 		m, body, err := c.read(frame, rev, func(id jsonrpc.ID) (string, codec.Value, bool) {
 			if w := c.pending.expecting(id, rev); w != nil {
 				return w.row.Method, w.params, true

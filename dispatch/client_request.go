@@ -102,6 +102,10 @@ func (c *Client) exchange(ctx context.Context, l *link, req *request) (codec.Val
 		return nil, err
 	}
 	c.pending.expect(w, &row, req.sent)
+	if req.passesThrough(l.Revision) {
+		c.passing.Add(1)
+		defer c.passing.Add(-1)
+	}
 	if c.await(ctx, l, out, w) && cancellable(req.method) && !(l.modern() && c.carrier.HTTP()) && l.ctx.Err() == nil {
 		c.cancelRequest(ctx, c.sender(l, tables.MethodCancelled, jsonrpc.ID{}), l.Revision, w)
 	}

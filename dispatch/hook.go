@@ -89,6 +89,10 @@ func outcomeOf(result codec.Value) Outcome {
 	switch result := result.(type) {
 	case *mcptypes.InputRequiredResult:
 		return OutcomeInputRequired
+	case *passedResult:
+		if result.isError {
+			return OutcomeToolError
+		}
 	case *mcptypes.CallToolResult:
 		if result.GetIsError() {
 			return OutcomeToolError

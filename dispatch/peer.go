@@ -58,6 +58,7 @@ type request struct {
 	logLevel     mcptypes.LoggingLevel
 	capabilities *mcptypes.ClientCapabilities
 	bindings     *headers.Bindings
+	passTo       *Call
 	keepInput    bool
 	idempotent   bool
 	refetch      bool

@@ -250,6 +250,10 @@ func (j *Job) response(ctx context.Context) (frame []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if passed, ok := j.result.(*passedResult); ok && passed.call == c {
+		j.memory = passed.frame
+		return *passed.frame, nil
+	}
 	j.memory = replyMemory.Get().(*[]byte)
 	return c.respond(ctx, *j.memory, j.params, j.result)
 }

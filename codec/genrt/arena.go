@@ -39,6 +39,9 @@ func (d *Decoder) copyString(b []byte) string {
 
 // copyBytes returns a copy of b, which append cannot grow into its neighbour.
 func (d *Decoder) copyBytes(b []byte) []byte {
+	if d.opts.Verbatim {
+		return b
+	}
 	if len(b) == 0 || len(b) > maxShared {
 		return bytes.Clone(b)
 	}

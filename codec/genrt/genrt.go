@@ -97,6 +97,11 @@ type Options struct {
 
 	NullIsAbsent bool // for an optional member, without the rest of Lenient
 
+	// Verbatim is for input that is to be passed on as it is. Decoding checks it,
+	// but reads text as "" and may leave raw values in the input. It also fails for
+	// what encoding would not write back: another revision's member, or a lone surrogate.
+	Verbatim bool
+
 	Kept   bool   // admit a type that an earlier revision had
 	Stored bool   // the form of MarshalJSON: no revision, and no rule about values
 	Prefix string // the JSON pointer of the value within a larger one

@@ -179,6 +179,10 @@ func (d *Decoder) BeginForeign(o *Object, isForeign bool) {
 }
 
 func (d *Decoder) beginForeign(o *Object) {
+	if d.opts.Verbatim {
+		d.refuseForeign()
+		return
+	}
 	if d.opts.Observe != nil {
 		d.observe(o, true)
 	}

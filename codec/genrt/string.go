@@ -73,6 +73,9 @@ func (d *Decoder) scanCodeUnit(i int) int {
 			d.syntax(i+n, "a hexadecimal digit")
 		}
 	}
+	if d.opts.Verbatim && !d.failed {
+		return d.scanWholeRune(i - 1)
+	}
 	return i + 5
 }
 
@@ -126,7 +129,13 @@ func (d *Decoder) otherText(i int) []byte {
 }
 
 // Text reads a string.
-func (d *Decoder) Text() string { return d.copyString(d.TextBytes()) }
+func (d *Decoder) Text() string {
+	if d.opts.Verbatim {
+		d.skipText()
+		return ""
+	}
+	return d.copyString(d.TextBytes())
+}
 
 // Const reads a string that must be want.
 func (d *Decoder) Const(want string) string {
