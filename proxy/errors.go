@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"slices"
@@ -62,10 +63,14 @@ func (p *Proxy) errorFor(ctx context.Context, c *dispatch.Call, err error) error
 		}
 		return dispatch.Errorf(tables.CodeInvalidParams, "the upstream server's revision cannot carry the request: %v", unwritable)
 	}
-	p.log.Error("request failed", "method", c.Method(), "error", errorText(err))
-	if r := httpRequestOf(ctx); r != nil {
-		r.refusal.Store(refusalOf(err))
+	level := slog.LevelError
+	if r, refusal := httpRequestOf(ctx), refusalOf(err); r != nil && refusal != nil {
+		r.refusal.Store(refusal)
+		if refusal.StatusCode == http.StatusUnauthorized {
+			level = slog.LevelInfo // which is how every client learns to sign in
+		}
 	}
+	p.log.Log(ctx, level, "request failed", "method", c.Method(), "error", errorText(err))
 	return dispatch.Errorf(tables.CodeInternalError, "the upstream server %s", describeFailure(err))
 }
 

@@ -88,6 +88,7 @@ func TestAuthenticationGoesOnWorking(t *testing.T) {
 				equal(t, got.header.Get("WWW-Authenticate"), challenge)
 				equal(t, strings.Contains(got.body, "10.1.2.3"), false)
 			}
+			contains(t, r.log.String(), `level=INFO msg="request failed"`)
 		}
 	}
 }
@@ -189,5 +190,12 @@ func TestBadConfig(t *testing.T) {
 	} {
 		_, err := New(c.upstream, c.config)
 		contains(t, fmt.Sprint(err), c.want)
+	}
+}
+
+func TestALegacyServersResultsHaveItsOwnName(t *testing.T) {
+	r := newScriptedRig(t, func(req scriptedRequest) { req.reply(`{"content":[],"tools":[]}`) })
+	for _, method := range []string{"server/discover", "tools/list", "tools/call", "acme/anything"} {
+		contains(t, r.converse(modernRequest(method, `"name":"t",`)), `serverInfo":{"name":"script"`)
 	}
 }

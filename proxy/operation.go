@@ -89,7 +89,10 @@ func (op *operation) options(c *dispatch.Call) []dispatch.RequestOption {
 	} else if conn.shared() && c.LogLevel() != "" {
 		level = mcptypes.LoggingLevelDebug // one level must do for all, and the router filters
 	}
-	opts := []dispatch.RequestOption{dispatch.WithoutAnswering(), dispatch.WithCapabilities(declared), dispatch.WithLogLevel(level)}
+	opts := append(make([]dispatch.RequestOption, 0, 5), dispatch.WithoutAnswering(), dispatch.WithCapabilities(declared), dispatch.WithLogLevel(level))
+	if conn.proxy.config.CheckSchemas == nil && !op.suspendable() {
+		opts = append(opts, dispatch.WithPassThrough(c))
+	}
 	if !c.Meta().GetProgressToken().IsZero() {
 		opts = append(opts, dispatch.WithProgress(op.relayProgress))
 	}
@@ -107,8 +110,11 @@ func (op *operation) run(c *dispatch.Call, params codec.Value) (codec.Value, err
 	ctx := context.WithValue(op.ctx, operationKey{}, op)
 	result, err := op.conn.client.Request(ctx, op.method, params, op.options(c)...)
 	op.end(params, result, err)
-	if err != nil && context.Cause(ctx) == errTimeout {
+	switch {
+	case err != nil && context.Cause(ctx) == errTimeout:
 		err = errTimeout
+	case err == nil && !op.conn.modern() && !isLegacy(c.Revision()):
+		addServerInfo(result, &op.conn.server.Info)
 	}
 	return result, err
 }
