@@ -37,7 +37,7 @@ fuzz:
 	@for target in $(FUZZ); do \
 		echo "$$target for $(FUZZTIME)"; \
 		case $$target in FuzzPlan) package=./schema/validate;; *) package=./internal/tests/proof;; esac; \
-		go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
+		go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 50x || exit 1; \
 	done
 
 lint: | bin/staticcheck-$(STATICCHECK_VERSION)
