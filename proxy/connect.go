@@ -25,11 +25,11 @@ func (conn *connection) connect() error {
 	ctx, cancel := context.WithTimeout(conn.ctx, min(connectTimeout, max(p.config.Timeout, pingTimeout)))
 	defer cancel()
 	conn.declared = new(mcptypes.ClientCapabilities)
-	if err := codec.Unmarshal(conn.opened.revision, []byte(conn.opened.capabilities()), conn.declared); err != nil {
+	if err := codec.Unmarshal(conn.openedFor.revision, []byte(conn.openedFor.capabilities()), conn.declared); err != nil {
 		return err
 	}
 	refusedLegacy := false
-	if p.lacksModern.Load() || isLegacy(conn.opened.revision) && !p.lacksLegacy.Load() {
+	if p.lacksModern.Load() || isLegacy(conn.openedFor.revision) && !p.lacksLegacy.Load() {
 		err := conn.connectAt(ctx, slices.DeleteFunc(eras.All(), func(rev eras.Revision) bool { return !isLegacy(rev) }))
 		if !refusesEra(err) {
 			return err
@@ -65,7 +65,7 @@ func (conn *connection) connectAt(ctx context.Context, revisions []eras.Revision
 		return err
 	}
 	config := dispatch.ClientConfig{
-		Info: conn.opened.info, Capabilities: *conn.declared, Revisions: revisions, LogLevel: conn.opened.level, Wire: p.wire(tables.Server),
+		Info: conn.openedFor.info, Capabilities: *conn.declared, Revisions: revisions, LogLevel: conn.openedFor.level, Wire: p.wire(tables.Server),
 	}
 	if conn.shared() && takesQuestions(conn.declared) {
 		config.Wire.Hooks = []dispatch.RequestHook{{Start: conn.noteRecipient}}

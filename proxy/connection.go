@@ -13,10 +13,10 @@ import (
 
 // A connection is one process of the server's, or one session or HTTP client with it.
 type connection struct {
-	proxy  *Proxy
-	group  *group
-	opened need            // the need that it was opened for
-	opener context.Context // has the values of that request
+	proxy     *Proxy
+	group     *group
+	openedFor need
+	openerCtx context.Context // has the values of the request that it was opened for
 
 	ctx    context.Context // done once the connection is to close
 	stop   context.CancelFunc
@@ -31,7 +31,7 @@ type connection struct {
 
 	// The pool's lock guards these.
 	connected     bool
-	users         int // the requests that hold it or wait for it
+	holders       int // the requests that hold it or wait for it
 	subscriptions int
 	operations    []*operation
 	abandoned     []abandonedCall
@@ -52,9 +52,9 @@ type connection struct {
 }
 
 func newConnection(ctx context.Context, p *Proxy, g *group, n need) *connection {
-	conn := &connection{proxy: p, group: g, opened: n, opener: context.WithoutCancel(ctx), closed: make(chan struct{}), initialized: make(chan struct{})}
-	conn.opened.operation = nil // which must not stay in memory
-	conn.ctx, conn.stop = context.WithCancel(conn.opener)
+	conn := &connection{proxy: p, group: g, openedFor: n, openerCtx: context.WithoutCancel(ctx), closed: make(chan struct{}), initialized: make(chan struct{})}
+	conn.openedFor.operation = nil // which must not stay in memory
+	conn.ctx, conn.stop = context.WithCancel(conn.openerCtx)
 	conn.markInitialized = sync.OnceFunc(func() { close(conn.initialized) })
 	if !n.handshake {
 		conn.markInitialized() // it replaces one that was lost
@@ -64,7 +64,7 @@ func newConnection(ctx context.Context, p *Proxy, g *group, n need) *connection 
 
 func isLegacy(rev eras.Revision) bool { return rev.Era() == eras.Legacy }
 
-func (conn *connection) shared() bool { return conn.opened.session == nil }
+func (conn *connection) shared() bool { return conn.openedFor.session == nil }
 
 func (conn *connection) modern() bool { return !isLegacy(conn.server.Revision) }
 

@@ -37,7 +37,7 @@ func (t forwardingTransport) RoundTrip(req *http.Request) (*http.Response, error
 	if from != nil {
 		t.conn.lastRequest.Store(from)
 	} else { // a session's GET or DELETE, or an answer
-		from, ctx = t.conn.lastRequest.Load(), withValues{ctx, t.conn.opener}
+		from, ctx = t.conn.lastRequest.Load(), withValues{ctx, t.conn.openerCtx}
 	}
 	req = req.WithContext(ctx)
 	if names := t.conn.proxy.config.ForwardHeaders; from != nil && len(names) > 0 {

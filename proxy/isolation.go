@@ -34,7 +34,7 @@ func (conn *connection) suits(n *need) bool {
 	if !conn.shared() || conn.modern() {
 		return true
 	}
-	return (n.notification || conn.opened.capabilities() == n.capabilities()) && !conn.abandonedByOther(n.client)
+	return (n.notification || conn.openedFor.capabilities() == n.capabilities()) && !conn.abandonedByOther(n.client)
 }
 
 // admits reports whether a connection that suits the need can serve it now.

@@ -89,14 +89,14 @@ func (op *operation) options(c *dispatch.Call) []dispatch.RequestOption {
 	} else if conn.shared() && c.LogLevel() != "" {
 		level = mcptypes.LoggingLevelDebug // one level must do for all, and the router filters
 	}
-	opts := append(make([]dispatch.RequestOption, 0, 5), dispatch.WithoutAnswering(), dispatch.WithCapabilities(declared), dispatch.WithLogLevel(level))
+	var passThrough, progress dispatch.RequestOption // which may stay nil
 	if conn.proxy.config.CheckSchemas == nil && !op.suspendable() {
-		opts = append(opts, dispatch.WithPassThrough(c))
+		passThrough = dispatch.WithPassThrough(c)
 	}
 	if !c.Meta().GetProgressToken().IsZero() {
-		opts = append(opts, dispatch.WithProgress(op.relayProgress))
+		progress = dispatch.WithProgress(op.relayProgress)
 	}
-	return opts
+	return []dispatch.RequestOption{dispatch.WithoutAnswering(), dispatch.WithCapabilities(declared), dispatch.WithLogLevel(level), passThrough, progress}
 }
 
 func (op *operation) relayProgress(progress *mcptypes.ProgressNotificationParams) {

@@ -61,7 +61,7 @@ func (p *pool) acquire(ctx context.Context, n need) (*connection, error) {
 		}
 		ready, opening, busy := p.find(&n)
 		if ready != nil {
-			ready.users++
+			ready.holders++
 			if n.operation != nil {
 				n.operation.beginOn(ctx, ready)
 			}
@@ -117,8 +117,8 @@ func (p *pool) wait(ctx context.Context, opening *connection, pause time.Duratio
 	}
 	changed := p.changed
 	if opening != nil {
-		opening.users++ // so that it does not give way before it has served
-		defer func() { opening.users-- }()
+		opening.holders++ // so that it does not give way before it has served
+		defer func() { opening.holders-- }()
 	}
 	p.mu.Unlock()
 	select {
@@ -138,7 +138,7 @@ func (p *pool) wait(ctx context.Context, opening *connection, pause time.Duratio
 
 func (p *pool) release(conn *connection) {
 	p.change(func() {
-		conn.users--
+		conn.holders--
 		conn.lastUsed = time.Now()
 	})
 }

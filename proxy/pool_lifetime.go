@@ -11,9 +11,9 @@ import (
 // sweepInterval is how often a shared connection is looked at, to close it if it is of no more use.
 const sweepInterval = 10 * time.Second
 
-// makeRoom reports whether another connection may be opened. The shared one that
-// has been idle longest gives way, and if pressed, so does one whose question goes unanswered.
-func (p *pool) makeRoom(n *need, pressed bool) bool {
+// makeRoom reports whether another connection may be opened. The shared one that has been
+// idle longest is closed for it. After a long wait, one whose question goes unanswered counts as idle.
+func (p *pool) makeRoom(n *need, waitedLong bool) bool {
 	if n.session != nil {
 		// The HTTP handler ends idle sessions, but only once the new one's handshake is over.
 		return p.sessions < 2*p.proxy.config.HTTP.MaxSessions
@@ -24,7 +24,7 @@ func (p *pool) makeRoom(n *need, pressed bool) bool {
 	var oldest *connection
 	for _, g := range p.groups {
 		for _, conn := range g.connections {
-			idle := conn.users == 0 && (len(conn.operations) == 0 || pressed) && (!conn.hasLastingUse() || conn.quarantined())
+			idle := conn.holders == 0 && (len(conn.operations) == 0 || waitedLong) && (!conn.hasLastingUse() || conn.quarantined())
 			if conn.shared() && idle && (oldest == nil || conn.lastUsed.Before(oldest.lastUsed)) {
 				oldest = conn
 			}
@@ -69,7 +69,7 @@ func (p *pool) removeUnused(n *need) *connection {
 		return nil
 	}
 	for _, conn := range g.connections {
-		if conn.opened.client == n.client && conn.users+conn.subscriptions == 0 && !conn.hasServed {
+		if conn.openedFor.client == n.client && conn.holders+conn.subscriptions == 0 && !conn.hasServed {
 			p.remove(conn)
 			return conn
 		}
@@ -85,7 +85,7 @@ func (p *pool) remove(conn *connection) {
 		g.connections = slices.Delete(g.connections, i, i+1)
 		*p.count(conn)--
 		if len(g.connections) == 0 {
-			delete(p.groups, conn.opened.groupKey)
+			delete(p.groups, conn.openedFor.groupKey)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (p *pool) remove(conn *connection) {
 func (p *pool) run(conn, replaced *connection) {
 	defer close(conn.closed)
 	if !conn.shared() {
-		conn.opened.session.AfterClose(conn.stop)
+		conn.openedFor.session.AfterClose(conn.stop)
 	}
 	if replaced != nil {
 		<-replaced.closed
@@ -129,7 +129,7 @@ func (p *pool) run(conn, replaced *connection) {
 // watch returns once a connection has been stopped. Meanwhile one timer serves all its operations.
 func (p *pool) watch(conn *connection) {
 	var sweeps <-chan time.Time
-	if conn.shared() && conn.opened.overHTTP {
+	if conn.shared() && conn.openedFor.overHTTP {
 		sweeps = time.Tick(sweepInterval)
 	}
 	expiry := time.NewTimer(p.proxy.config.Timeout)
@@ -150,7 +150,7 @@ func (p *pool) stopIfUseless(conn *connection) {
 	defer p.mu.Unlock()
 	idle := time.Since(conn.lastUsed)
 	useless := conn.quarantined() && idle >= sweepInterval || idle >= p.proxy.config.HTTP.IdleTimeout && !conn.hasLastingUse()
-	if useless && conn.users == 0 && len(conn.operations) == 0 {
+	if useless && conn.holders == 0 && len(conn.operations) == 0 {
 		conn.stop()
 	}
 }

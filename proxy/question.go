@@ -3,13 +3,11 @@ package proxy
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/dispatch"
-	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -105,7 +103,7 @@ func (p *Proxy) resume(ctx context.Context, c *dispatch.Call) (codec.Value, erro
 	suspended.expiry.Stop()
 	suspended.call.Store(c)
 	c.SetState("")
-	p.pool.change(func() { suspended.conn.users++ })
+	p.pool.change(func() { suspended.conn.holders++ })
 	defer suspended.outbox.flush(ctx)
 	defer p.pool.release(suspended.conn)
 	return p.awaitResult(ctx, c, suspended.operation, suspended.question)
@@ -149,21 +147,4 @@ func (p *Proxy) suspend(op *operation, q *question) {
 		}
 	})
 	p.suspended.Store(q.key, suspended)
-}
-
-// askURLElicitations turns the error with which 2025-11-25 sends a user to web pages
-// into input requests. The error stands if the client cannot be asked, or has been.
-func askURLElicitations(c *dispatch.Call, err error) error {
-	var data mcptypes.URLElicitationRequiredErrorData
-	rpc, ok := errors.AsType[*jsonrpc.Error](err)
-	if !ok || rpc.Code != tables.CodeURLElicitationRequired || data.UnmarshalJSON(rpc.Data) != nil {
-		return err
-	}
-	for i := range data.Elicitations {
-		_, asked := c.Ask(fmt.Sprint("visit-", i), tables.MethodElicit, &data.Elicitations[i])
-		if need, ok := errors.AsType[*tables.Interim](asked); ok {
-			err = need
-		}
-	}
-	return err
 }

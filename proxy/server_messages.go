@@ -40,7 +40,7 @@ func (conn *connection) relayNotification(ctx context.Context, method string, pa
 	if op := conn.operationFor(ctx); op != nil {
 		op.notify(method, params)
 	} else if !conn.shared() {
-		conn.proxy.notify(conn.opened.session, method, params)
+		conn.proxy.notify(conn.openedFor.session, method, params)
 	} else {
 		conn.proxy.log.dropped(method, errNoRecipient)
 	}
@@ -48,7 +48,7 @@ func (conn *connection) relayNotification(ctx context.Context, method string, pa
 
 // askLegacy passes a legacy server's request to the session that owns the connection.
 func (conn *connection) askLegacy(ctx context.Context, method string, params codec.Value) (codec.Value, error) {
-	var client dispatch.Peer = conn.opened.session
+	var client dispatch.Peer = conn.openedFor.session
 	if op := conn.operationFor(ctx); op != nil && op.call.Load() != nil {
 		client = op.call.Load() // a client over HTTP need not have another stream open
 	} else {
