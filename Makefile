@@ -21,12 +21,12 @@ generate:
 # "make lint" runs vet.
 test:
 	$(strip $(TEST_ENV) go test -vet=off ./...)
-	@test -n "$$MCPWIRE_FULL" || echo "SKIPPED: compiling newly generated code, and most cases of the property and load tests. 'make test-full' runs them." >&2
+	@test -n "$$MCPWIRE_FULL" || echo "SKIPPED: compiling newly generated code, the manual's commands, and most cases of the property and load tests. 'make test-full' runs them." >&2
 	@test -n "$$MCP_SPEC_DIR" || echo "SKIPPED: the tests against the published schemas and examples. Set MCP_SPEC_DIR to run them." >&2
 	@test -n "$$MCPWIRE_TESTDATA" || echo "SKIPPED: the tests on recorded traffic, cases and tools. Set MCPWIRE_TESTDATA to run them." >&2
 	@command -v mcp-server-everything >/dev/null || echo "SKIPPED: the tests against npm's server-everything. 'make everything' runs them." >&2
 
-test-full: export MCPWIRE_FULL := 1
+test-full race soak: export MCPWIRE_FULL := 1
 test-full: test
 
 # Go runs one fuzz target at a time.
@@ -107,8 +107,9 @@ contrib-test:
 
 .PHONY: race soak interop
 
+# -short cuts the tests of 10,000 connections to 1,000.
 race:
-	$(strip $(TEST_ENV) go test -race ./dispatch/... ./transport/... ./proxy ./internal/cli/tap ./examples/... ./internal/tests/soak ./internal/tests/replicas)
+	$(strip $(TEST_ENV) go test -race -short ./dispatch/... ./transport/... ./proxy ./internal/cli/tap ./examples/... ./internal/tests/soak ./internal/tests/replicas)
 
 SOAK ?= 10m
 

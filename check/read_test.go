@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcpwire/mcpwire/check"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -168,7 +169,7 @@ func TestKnownSenders(t *testing.T) {
 func TestDamagedInputGivesPlacedFindings(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, s := range scenarios() {
-		for range 12 {
+		for range testenv.Size(3, 12) {
 			text := []byte(strings.Join(s.frames, "\n"))
 			for range 1 + random.IntN(3) {
 				const damage = "{}[]\",:\\\n\r 0a\xff"

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -20,7 +21,7 @@ func TestManyPeersAtOnce(t *testing.T) {
 	r, shared := newPublisher(t, changing()), &mcptypes.ListToolsResult{}
 	dispatch.Handle(r, tables.ListTools, returning[*mcptypes.PaginatedRequestParams](shared, nil))
 	var peers sync.WaitGroup
-	for i, uri := range numbered(200) {
+	for i, uri := range numbered(testenv.Size(20, 200)) {
 		s := setting{eras.All()[i%5], i%2 == 0}
 		c, _ := s.dial(t, r, dispatch.ClientConfig{})
 		dispatch.Answer(c, tables.Elicit, echoForm)
@@ -67,7 +68,7 @@ func TestClosedConnsLeaveNothingBehind(t *testing.T) {
 			runtime.ReadMemStats(&stats)
 			return int64(stats.HeapAlloc)
 		}
-		uris := numbered(10_100)
+		uris := numbered(100 + testenv.Size(2000, 10_000))
 		before := churn(uris[:100])
 		if grown := churn(uris[100:]) - before; grown > 300_000 { // a subscription alone is several hundred bytes
 			t.Errorf("the heap grew by %d bytes", grown)

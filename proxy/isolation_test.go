@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -20,12 +21,13 @@ import (
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/headers"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 	"github.com/mcpwire/mcpwire/transport/streamable"
 )
 
-var seeds = flag.Int("seeds", 3, "the number of seeds for the test of random clients")
+var seeds = flag.Int("seeds", 0, "the number of seeds for the test of random clients, in place of the default")
 
 // dialInProcess reaches the proxy's HTTP side with no network, as a bubble of synctest needs.
 func (r *rig) dialInProcess() dispatch.Carrier {
@@ -55,7 +57,7 @@ var secret = regexp.MustCompile(`secret-\d+\.`)
 
 // Each client has a secret, which the server puts in logs, vendor notifications, questions and results.
 func TestNoTextOfOneClientReachesAnother(t *testing.T) {
-	for seed := range uint64(*seeds) {
+	for seed := range uint64(cmp.Or(*seeds, testenv.Size(1, 3))) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) { runRandomClients(t, seed) })
 		})

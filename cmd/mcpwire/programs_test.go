@@ -32,9 +32,11 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// example returns the program of a folder in examples. Call it before leaving this package's folder.
+// example returns the program of a folder in examples, or skips the test unless
+// the slow ones are to run. Call it before leaving this package's folder.
 func example(t *testing.T, name string) string {
 	t.Helper()
+	testenv.SkipUnlessFull(t)
 	examples.Lock()
 	defer examples.Unlock()
 	program := filepath.Join(examples.dir, name+".exe")

@@ -22,6 +22,8 @@ var (
 	seed  = flag.Uint64("seed", 1, "the seed of the generated pairs")
 )
 
+func pairCount() int { return cmp.Or(*pairs, testenv.Size(2400, 12_000)) }
+
 var untimed = validate.Limits{Time: time.Hour}
 
 // padded makes a value large, so that its faults are located by the plan.
@@ -47,7 +49,7 @@ func TestPlanAgreesWithReference(t *testing.T) {
 	const valuesPerSchema = 40
 	random := schemagen.NewRandom(*seed)
 	var schemas, delegating, valid, sameFaults int
-	for wanted := cmp.Or(*pairs, testenv.Size(4000, 12_000)); schemas*valuesPerSchema < wanted; schemas++ {
+	for ; schemas*valuesPerSchema < pairCount(); schemas++ {
 		random.Draft = []int{2020, 2020, 2020, 7, 6, 4}[schemas%6]
 		document := random.Schema()
 		schema := random.Marshal(document)
@@ -122,7 +124,7 @@ func agreeOnAnyBytes(t *testing.T, s *validate.Schema, schema, value []byte) {
 func TestPlanAgreesOnDamagedText(t *testing.T) {
 	const damage = "{}[]:,\"\\ \n01-.eEuatn\x00\x80\xc3\xff"
 	random, dice := schemagen.NewRandom(*seed), rand.New(rand.NewPCG(*seed, 0))
-	for range *pairs / 400 {
+	for range pairCount() / 400 {
 		document := random.Schema()
 		schema := random.Marshal(document)
 		s := compile(t, untimed, string(schema))

@@ -23,8 +23,8 @@ import (
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 )
 
-func TestTwoHundredClientsAtOnce(t *testing.T) {
-	const clients = 200
+func TestManyClientsAtOnce(t *testing.T) {
+	clients := testenv.Size(20, 200)
 	s, ctx := newSite(t, dispatch.Config{}, Options{}), wiretest.Context(t)
 	var connected, finished sync.WaitGroup
 	connected.Add(clients)
@@ -92,7 +92,10 @@ func liveHeap() int64 {
 func (s *site) churn(visit func(i int) error) {
 	const warmUp, lanes = 200, 2
 	const allowance = 16 * 10_000 // bytes: at the full size, less than anything kept for each visit
-	visits := testenv.Size(1000, 10_000)
+	visits := testenv.Size(500, 10_000)
+	if testing.Short() {
+		visits = min(visits, 1000)
+	}
 	var open atomic.Int64 // the Conns that served a message and are not closed
 	s.Router.Use(func(next dispatch.Handler) dispatch.Handler {
 		return func(ctx context.Context, c *dispatch.Call, params codec.Value) (codec.Value, error) {

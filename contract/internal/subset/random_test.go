@@ -20,16 +20,17 @@ import (
 )
 
 var (
-	pairCount = flag.Int("pairs", 0, "how many pairs of schemas to generate, in place of the default")
+	pairsFlag = flag.Int("pairs", 0, "how many pairs of schemas to generate, in place of the default")
 	seed      = flag.Uint64("seed", 1, "the seed of the generated pairs")
 )
+
+func pairCount() int { return cmp.Or(*pairsFlag, testenv.Size(400, 2000)) }
 
 // The reference is jsonschema/v6 alone, with none of package validate around it.
 func TestVerdictsOnGeneratedPairs(t *testing.T) {
 	g := pairGenerator{schemagen.NewRandom(*seed), rand.New(rand.NewPCG(*seed, 2))}
 	counts, doubts := map[string]int{}, map[string]int{}
-	wanted := cmp.Or(*pairCount, testenv.Size(400, 2000))
-	for counts["pairs"] < wanted && !t.Failed() {
+	for counts["pairs"] < pairCount() && !t.Failed() {
 		family := g.family()
 		for _, writer := range family {
 			sent := writer.sendable(family)

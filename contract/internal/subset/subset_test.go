@@ -164,7 +164,7 @@ func TestPairsShareABudget(t *testing.T) {
 func TestSplitPatternsAgreeWithTheValidator(t *testing.T) {
 	parts := strings.Fields(`(?=a) (?!b) (?=.*b) (?!.*[)(]) (?=a|b$) (?!(a)b) (?=(?!a)) a b .* $ | ? {0} (a|b) \1 \) [|]`)
 	r, split := rand.New(rand.NewPCG(*seed, 4)), 0
-	for range *pairCount {
+	for range pairCount() {
 		source := "^" + parts[r.IntN(7)]
 		for range r.IntN(4) {
 			source += parts[r.IntN(len(parts))]
@@ -184,7 +184,7 @@ func TestSplitPatternsAgreeWithTheValidator(t *testing.T) {
 			}
 		}
 	}
-	if split < *pairCount/2 {
+	if split < pairCount()/2 {
 		t.Errorf("only %d patterns were split", split)
 	}
 }
@@ -231,7 +231,7 @@ func TestTranslatedPatternsAgreeWithTheValidator(t *testing.T) {
 	parts := strings.Fields(`a b A . ^ $ * + ? | ( ) (?: (?= (?! (?<n> (?<! [ [^ ] - {2} {1,2} {,1} {02} \d \w \W \s \S \b \1 \. \- \_ \n \u00e9 \x41 \p{L} \P{Lu} é [a-c] [\s\S] [Aa] [\w-.] (a|b)`)
 	letters := []rune("aabbAc01_-. \n\r\t\v\u00a0\u2028é😀{,}[]")
 	r, exact := rand.New(rand.NewPCG(*seed, 3)), 0
-	for range 3 * *pairCount {
+	for range 3 * pairCount() {
 		var source string
 		for range 1 + r.IntN(5) {
 			source += parts[r.IntN(len(parts))]
@@ -259,7 +259,7 @@ func TestTranslatedPatternsAgreeWithTheValidator(t *testing.T) {
 			exact++
 		}
 	}
-	if exact < *pairCount/2 {
+	if exact < pairCount()/2 {
 		t.Errorf("only %d patterns were exact", exact)
 	}
 }

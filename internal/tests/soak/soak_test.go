@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/dispatch"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/internal/testutil/wiretest"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -23,7 +24,7 @@ import (
 var duration = flag.Duration("soak", 0, "after one round of every fault, go on with random ones for this long")
 
 const (
-	clients          = 50
+	mostClients      = 50
 	callersPerClient = 2
 	// heapAllowance covers the runtime's arrays of timers and threads, which grow with the load but not with time.
 	heapAllowance = 192 << 10
@@ -88,7 +89,7 @@ func warmUp() {
 	tables.Core()
 	var all sync.WaitGroup
 	started := make(chan struct{})
-	for range 100 * clients {
+	for range 100 * mostClients {
 		all.Go(func() { <-started })
 	}
 	close(started)
@@ -110,7 +111,7 @@ func soak(t *testing.T) {
 	defer h.kill()
 
 	var users []*user
-	for i := range clients {
+	for i := range testenv.Size(10, mostClients) {
 		u := newUser(t, fmt.Sprintf("user%02d", i), "http://"+h.listener.Addr().String())
 		defer u.close()
 		users = append(users, u)
