@@ -122,7 +122,11 @@ func wrappedHTTP(t *testing.T, handler http.Handler) opener {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(p.Close)
+	t.Cleanup(func() {
+		if err := p.Close(); err != nil {
+			t.Error(err)
+		}
+	})
 	return overHTTP(t, mux)
 }
 
