@@ -22,7 +22,7 @@ type streamsCarrier struct {
 func startStreams(ctx context.Context, serve func(context.Context, io.ReadCloser, io.WriteCloser) error) *streamsCarrier {
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
-	s := &streamsCarrier{Carrier: stdio.NewCarrier(clientIn, clientOut, stdio.CarrierOptions{}), output: clientIn, returned: make(chan error, 1)}
+	s := &streamsCarrier{Carrier: stdio.NewCarrier(clientIn, clientOut, stdio.CarrierOptions{ReuseBuffer: true}), output: clientIn, returned: make(chan error, 1)}
 	ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
 		err := serve(ctx, serverIn, serverOut)

@@ -41,7 +41,7 @@ func (u Upstream) check() error {
 // it: see [stdio.CarrierOptions.ProcessGroup].
 func Command(newCommand func() *exec.Cmd) Upstream {
 	return Upstream{processes: true, dial: func(context.Context, *connection) (dispatch.Carrier, error) {
-		return stdio.Start(newCommand(), stdio.CarrierOptions{ProcessGroup: true})
+		return stdio.Start(newCommand(), stdio.CarrierOptions{ProcessGroup: true, ReuseBuffer: true})
 	}}
 }
 

@@ -27,6 +27,9 @@ type CarrierOptions struct {
 	// or sh -c needs. The child then gets no Ctrl-C from the terminal, and on Unix
 	// cannot ask there for a password.
 	ProcessGroup bool
+	// ReuseBuffer spares each frame a copy: it is then good only until receive
+	// returns, which is all that a [dispatch.Client] needs.
+	ReuseBuffer bool
 
 	_ [0]func() // not comparable, so that it can gain any field
 }
@@ -65,7 +68,7 @@ var _ dispatch.Carrier = (*Carrier)(nil)
 // NewCarrier returns a carrier that reads a server's frames from r and writes
 // to w. Closing it closes w, which must in time end r.
 func NewCarrier(r io.Reader, w io.WriteCloser, opts CarrierOptions) *Carrier {
-	c := new(Carrier)
+	c := &Carrier{opts: opts}
 	c.current.Store(newConnection(r, w, opts, w.Close))
 	return c
 }
@@ -73,11 +76,14 @@ func NewCarrier(r io.Reader, w io.WriteCloser, opts CarrierOptions) *Carrier {
 // Start has receive called with each line that is not blank, be it a frame or
 // junk, and then fail with the reason why there are no more. For a child that
 // failed, this wraps an [*exec.ExitError]. An error response with the same id
-// stands in for a response that is over the limit. As with any carrier, receive
-// must not keep the frame.
+// stands in for a response that is over the limit.
 func (c *Carrier) Start(receive func(frame []byte), fail func(error)) {
+	deliver := receive
+	if !c.opts.ReuseBuffer {
+		deliver = func(frame []byte) { receive(bytes.Clone(frame)) }
+	}
 	conn := c.current.Load()
-	conn.reading.Go(func() { fail(conn.child.exitErrorOr(conn.read(receive))) })
+	conn.reading.Go(func() { fail(conn.child.exitErrorOr(conn.read(deliver))) })
 }
 
 func (c *connection) read(receive func(frame []byte)) error {
