@@ -72,6 +72,10 @@ func (c *Conversation) checkOrder(m *message) {
 		// Only a first id shows that this is not the end of an earlier session.
 		if n, isInt := m.ID.Int(); isInt && n <= 1 && h.firstID == m.ID && m.sender == tables.Client {
 			h.earlyMethod, h.earlyLine = m.Method, c.frame.Line
+		} else if isInitialized && h.firstID.IsZero() && !c.sawAnswer {
+			h.earlyMethod, h.earlyLine = m.Method, c.frame.Line
+		} else if h.earlyMethod == tables.MethodInitialized {
+			h.earlyMethod = "" // it was the end of an earlier handshake
 		}
 		return
 	case phaseOffered:

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -171,7 +172,13 @@ func TestHTTPCaptures(t *testing.T) {
 	for name, form := range map[string]func(exchange) string{
 		"curl -v":            curl,
 		"curl with commands": func(x exchange) string { return "$ curl -v http://h/mcp -d '" + x.body + "'\n" + curl(x) },
-		"HAR":                har,
+		"curl --trace-time": func(x exchange) string {
+			return regexp.MustCompile(`(?m)^[*<>{}] `).ReplaceAllString(curl(x), "09:15:01.000123 $0")
+		},
+		"HAR": har,
+		"HAR with the page's script": func(x exchange) string {
+			return har(exchange{method: "GET", status: 200, answer: `send({"jsonrpc":"2.0","id":n++,"method":m})`}) + har(x)
+		},
 		"a dump": func(x exchange) string {
 			return x.method + " /mcp HTTP/1.1\r\n" + lines("", x.header) + x.body + fmt.Sprintf("\nHTTP/1.1 %d OK\r\n", x.status) + lines("", x.reply) + x.answer + "\n"
 		},

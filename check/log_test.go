@@ -52,6 +52,9 @@ func logScenarios() []scenario {
 		{"a frame that the server broke", logged(legacy(june, listTools, answer(1, `"tools":NaN`))...), list{"4 error syntax /result/tools"}},
 
 		{"a host's complaint", logged(offer, `[error] Unexpected token 'S', "Starting" is not valid JSON`, agree, `Failed to parse message: "up\n"`), list{"2 warning syntax"}},
+		{"a complaint of a line that starts with a bracket", logged(offer, agree, `[error] Expected ',' or ']' after array element in JSON at position 5`), list{"3 warning syntax"}},
+		{"a complaint of an empty line", logged(offer, agree, `[error] Unexpected end of JSON input`), list{"3 warning syntax"}},
+		{"a complaint of a whole line", logged(offer, agree, `[error] "undefined" is not valid JSON`), list{"3 warning syntax"}},
 		{"a server's own trouble with JSON", logged(offer, agree, `[stderr] Unexpected token '<', "<html>" is not valid JSON`), nil},
 		{"other JSON", append(logged(legacy(june)...), `{"id":7,"error":"no such user"}`, `[{"method":"GET","id":1}]`, `12:00:01 {"result":{"ok":true},"took":1}`, `data: {"a":1}`), nil},
 		{"lines that speak of whole frames", logged(`level=INFO method=initialize id=0 params={Name:a}`, offer, agree, `level=INFO method=tools/list id=1 error=slow`), nil},

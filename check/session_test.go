@@ -42,6 +42,8 @@ func sessionScenarios() []scenario {
 		{"a request before the answer", list{offer, listTools, agree, initialized, noTools}, list{"2 warning handshake /method"}},
 		{"a request before initialize", append(list{listTools, failure(1, -32600)}, legacy(june)...), list{"1 warning handshake /method"}},
 		{"the end of an earlier session", append(list{call(7, "tools/list", ""), answer(7, `"tools":[]`)}, legacy(june)...), nil},
+		{"initialized before initialize", list{initialized, offer, agree}, list{"1 warning handshake /method"}},
+		{"a recording that starts at the end of a handshake", list{initialized, call(2, "tools/list", ""), answer(2, `"tools":[]`), offer, agree}, nil},
 		{"a request after a refusal", list{offer, failure(0, -32603), listTools}, list{"3 warning handshake /method"}},
 		{"a refused version", list{offer, refusal(-32602, `"message":"Unsupported protocol version"`)}, list{"2 warning handshake /error"}},
 		{"a modern server has no version to offer", list{offer, refusal(-32602, `"message":"Unsupported protocol version","data":{"supported":["2026-07-28"]}`)}, nil},

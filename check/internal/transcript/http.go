@@ -24,6 +24,7 @@ var (
 	statusLine  = regexp.MustCompile(`^(< )?HTTP/[\d.]+ (\d{3})\b`)
 	headerLine  = regexp.MustCompile(`^([\w-]+):(.*)$`)
 	curlRemark  = regexp.MustCompile(`^(\* +(Trying|Host|Connected to) |% Total )`)
+	curlTime    = regexp.MustCompile(`^\d\d:\d\d:\d\d\.\d{6} [*<>{}]`) // of --trace-time, and a marker
 	// oldTransport matches a URL or stream of HTTP+SSE, where other rules hold.
 	oldTransport = regexp.MustCompile(`(?i)[?&]session_?id=|event: ?endpoint`)
 )
@@ -39,6 +40,9 @@ func (h *httpState) origin(isEvent bool) Origin {
 // headLine reports whether a line belongs to the head of an HTTP message, and notes it.
 func (r *Reader) headLine(line []byte) bool {
 	h := &r.http
+	if stamp := curlTime.Find(line); stamp != nil {
+		line = line[len(stamp)-1:]
+	}
 	if h.head != nil && r.addHeader(line) {
 		return true
 	}
@@ -117,7 +121,17 @@ func isExchange(record []byte) bool {
 	return rawjson.Find(record, "request", "url") != nil && rawjson.Find(record, "request", "method") != nil && rawjson.Find(record, "response", "status") != nil
 }
 
-var protocolTraffic = regexp.MustCompile(`(?i)jsonrpc|"mcp-`)
+var (
+	protocolTraffic = regexp.MustCompile(`(?i)jsonrpc|"mcp-`)
+	streamStart     = regexp.MustCompile(`^\x{feff}?\s*(event|data|id|retry)?:`)
+)
+
+// isProtocol tells the protocol's exchanges from a browser's others, such as the
+// script of the page, which may well mention JSON-RPC.
+func isProtocol(request, responseBody []byte) bool {
+	isGET := rawjson.Text(rawjson.Find(request, "method")) == "GET"
+	return protocolTraffic.Match(request) || mentions(responseBody, "jsonrpc") && (!isGET || streamStart.Match(responseBody))
+}
 
 // searchExchange queues the heads and the frames of an exchange.
 func (r *Reader) searchExchange(record []byte, line, depth int) (found bool) {
@@ -138,7 +152,7 @@ func (r *Reader) searchExchange(record []byte, line, depth int) (found bool) {
 	if isBase64 {
 		body.text, _ = base64.StdEncoding.DecodeString(string(body.text)) // what does not decode holds no frame
 	}
-	if !protocolTraffic.Match(request.text) && !mentions(body.text, "jsonrpc") {
+	if !isProtocol(request.text, body.text) {
 		return false
 	}
 

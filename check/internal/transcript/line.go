@@ -17,11 +17,15 @@ func (r *Reader) logLine(line []byte) {
 	origin := Origin{Exchange: r.http.current.Exchange} // curl may print a body after its progress meter
 	var fields []field
 	first, name, i, found := r.line, "", 0, false
+	dictEnd := 0 // of the last dict that held no frame, whose own dicts need no look
 	for i < len(line) {
 		if len(fields) == maxFields {
 			found, fields = r.searchRecord(fields, origin, r.depth) || found, fields[:0]
 		}
-		f, n := r.fieldAt(line, i)
+		f, n := r.fieldAt(line, i, i >= dictEnd)
+		if f.kind == separator {
+			dictEnd = max(dictEnd, i+len(f.text))
+		}
 		if f.kind == unfinishedJSON || string(line[i:]) == "{" {
 			if value := r.prefixedValue(line, i); value != nil {
 				fields, i = append(fields, field{jsonValue, name, value, first}), 0
@@ -53,8 +57,9 @@ func (r *Reader) logLine(line []byte) {
 	}
 }
 
-// fieldAt returns the part of a line that starts at i, and its length.
-func (r *Reader) fieldAt(line []byte, i int) (f field, n int) {
+// fieldAt returns the part of a line that starts at i, and its length. The
+// brace of a dict that is no frame is a separator, whose text is the dict.
+func (r *Reader) fieldAt(line []byte, i int, readDict bool) (f field, n int) {
 	const separators = " \t,;|()[]{}<>\"'`"
 	rest := line[i:]
 	switch c := rest[0]; {
@@ -64,10 +69,10 @@ func (r *Reader) fieldAt(line []byte, i int) (f field, n int) {
 			return field{kind: unfinishedJSON}, 0
 		}
 		return field{kind: jsonValue, text: rest[:n]}, n
-	case bytes.HasPrefix(rest, []byte("{'")):
+	case readDict && bytes.HasPrefix(rest, []byte("{'")):
 		frame, n := pythonDict(rest)
 		if frame == nil {
-			return field{kind: separator}, 1
+			return field{kind: separator, text: rest[:n]}, 1
 		}
 		return field{kind: pythonValue, text: frame}, n
 	case bytes.HasPrefix(rest, []byte(`{\"`)): // escaped, but not quoted
@@ -127,8 +132,8 @@ func startsJSON(text []byte) bool {
 
 // startsValidJSON reports whether a value needs no unescaping, whatever apostrophes it has.
 func startsValidJSON(text []byte) bool {
-	var value layout
-	return json.Valid(text[:value.advance(text)])
+	// A decoder stops at the first fault, so a line of many apostrophes is not read again for each.
+	return json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage)) == nil
 }
 
 // stringContent is [rawjson.Text] for a string that may be cut short.

@@ -74,7 +74,8 @@ func (r *Reader) junk(text []byte, line int) {
 var (
 	// complaint matches how the JSON parsers of hosts and SDKs refuse a line.
 	complaint = regexp.MustCompile(`(?i)failed to parse (JSON-?RPC )?message|non-JSON (line|output|message)|` +
-		`unexpected (token|non-whitespace character) .*JSON|invalid JSON: expected|looking for beginning of value`)
+		`unexpected (token|non-whitespace character|end of) .*JSON|(unexpected|expected|unterminated|bad|no number) .* in JSON at position|` +
+		`".*" is not valid JSON|invalid JSON: expected|looking for beginning of value`)
 	serverList = regexp.MustCompile(`"(mcpServers|servers)"\s*:`)
 )
 

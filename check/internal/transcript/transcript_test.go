@@ -30,3 +30,18 @@ func TestTooLongSparesTheNext(t *testing.T) {
 		}
 	}
 }
+
+// Each of these would take minutes if it were read again from every opening.
+func TestUnclosedOpeningsAreNotReadAgain(t *testing.T) {
+	const frame = `{"jsonrpc":"2.0","method":"ping"}`
+	for opening, n := range map[string]int{"'{ ": 100_000, `'{\ `: 100_000, "{'id': ": 20_000, "{\n[x] ": 10_000} {
+		r := transcript.NewReader(strings.NewReader("[x] "+strings.Repeat(opening, n)+"\n[y] sent "+frame), 1<<20)
+		var last string
+		for piece, err := r.Next(); err == nil; piece, err = r.Next() {
+			last = string(piece.Text)
+		}
+		if last != frame {
+			t.Errorf("after many of %q: got %.40q, want the frame", opening, last)
+		}
+	}
+}

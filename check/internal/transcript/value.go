@@ -120,7 +120,8 @@ func (r *Reader) prefixedValue(first []byte, offset int) []byte {
 			width = len(bytes.TrimRight(first[:shared], " \t"))
 		}
 		content := bytes.TrimSpace(line[min(width, len(line)):])
-		if width == 0 || shared < width || start > r.limit || !prettyLine.Match(content) {
+		// After a failure each open brace is tried in its turn, so the depth bounds how often a line is read.
+		if width == 0 || shared < width || start > r.limit || shape.Depth > maxDepth || !prettyLine.Match(content) {
 			return nil
 		}
 		value, end = append(append(value, '\n'), content[:shape.advance(content)]...), start+len(line)
