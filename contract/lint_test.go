@@ -47,6 +47,8 @@ func TestLint(t *testing.T) {
 		{"all", tool(`'description':'` + strings.Repeat("é", 2048) + `'`)},
 		{"all", tool(`'description':'` + strings.Repeat("é", 2049) + `'`), "warning description-length /0/description claude-code"},
 		{"all", tool(`'outputSchema':{'$schema':'http://json-schema.org/draft-07/schema#','type':'array'}`), "warning output-dialect /0/outputSchema/$schema claude-code"},
+		{"all", tool(`'outputSchema':{'$schema':'https://json-schema.org/draft/2019-09/schema'}`), "warning output-dialect /0/outputSchema/$schema claude-code"},
+		{"all", tool(`'outputSchema':{'$schema':'https://json-schema.org/draft/2020-12/schema'}`)},
 		{"all", root(`'properties':{'a[]':{}}`), "warning argument-name" + at + "[] claude-code"},
 		{"all", root(`'oneOf':[{}],'not':false`), "warning root-combinator /0/inputSchema/oneOf anthropic,vscode,gemini", "warning root-condition /0/inputSchema/not vscode"},
 		{"all", `{'tools':[` + repeated(129, `{'name':'t%d',`+plain+`}`) + `]}`, "warning tool-count /tools vscode"},
@@ -62,6 +64,8 @@ func TestLint(t *testing.T) {
 		{"all", `[` + repeated(3, `{'name':'t%d','inputSchema':{'type':'object','$defs':{'d':{'const':1}}}}`) + `]`, "warning const /0/inputSchema/$defs/d/const gemini"},
 
 		{"anthropic-strict", argument(`{'items':{'$ref':'#'},'minItems':2}`), "error recursion" + at + "/items/$ref anthropic-strict", "error min-items" + at + "/minItems anthropic-strict"},
+		{"anthropic-strict", root(`'$defs':{'d':{'$anchor':'n','items':{'$ref':'#n'}}}`), "error recursion /0/inputSchema/$defs/d/items/$ref anthropic-strict"},
+		{"anthropic-strict", root(`'$defs':{'d':{'$id':'Node','items':{'$ref':'Node'}}}`), "error recursion /0/inputSchema/$defs/d/items/$ref anthropic-strict"},
 		{"anthropic-strict", argument(`{'minimum':0,'maximum':1,'maxLength':1,'minItems':1,'not':false}`),
 			"error numeric-bound" + at + "/minimum anthropic-strict", "error string-length" + at + "/maxLength anthropic-strict", "error not" + at + "/not anthropic-strict"},
 		{"anthropic-strict", argument(`{'type':'string','anyOf':[{'enum':[[]]},{'enum':[1]}]}`),

@@ -107,7 +107,7 @@ func (s *scanner) scanInput() {
 // scanOutput looks only for what troubles a client, since no model is shown an output schema.
 func (s *scanner) scanOutput() {
 	root := s.tool.Find("outputSchema")
-	if dialect := root.Find("$schema"); strings.Contains(dialect.Text(), "draft-07") {
+	if dialect := root.Find("$schema"); dialect.Text() != "" && !strings.Contains(dialect.Text(), "2020-12") {
 		s.note("output-dialect", dialect)
 	}
 	walk(root, func(schema jsonfile.Value) {

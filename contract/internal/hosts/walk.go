@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
@@ -13,13 +14,14 @@ import (
 type walker struct {
 	root        jsonfile.Value
 	visit       func(schema jsonfile.Value)
-	levels      map[jsonfile.Value]int // of objects, at and below each schema; -1 while it is open
-	recursions  []jsonfile.Value       // the references that close a cycle
-	definitions []jsonfile.Value       // to walk last, for a host is sent the unused ones too
+	levels      map[jsonfile.Value]int    // of objects, at and below each schema; -1 while it is open
+	recursions  []jsonfile.Value          // the references that close a cycle
+	definitions []jsonfile.Value          // to walk last, for a host is sent the unused ones too
+	named       map[string]jsonfile.Value // the definitions, by the references that their "$id" and "$anchor" allow
 }
 
 func walk(root jsonfile.Value, visit func(schema jsonfile.Value)) *walker {
-	w := &walker{root: root, visit: visit, levels: map[jsonfile.Value]int{}, definitions: []jsonfile.Value{root}}
+	w := &walker{root: root, visit: visit, levels: map[jsonfile.Value]int{}, definitions: []jsonfile.Value{root}, named: namedSchemas(root)}
 	for i := 0; i < len(w.definitions); i++ {
 		w.enter(w.definitions[i], jsonfile.Value{})
 	}
@@ -68,7 +70,23 @@ func (w *walker) enter(schema, ref jsonfile.Value) (levels int) {
 	return levels
 }
 
+func namedSchemas(root jsonfile.Value) map[string]jsonfile.Value {
+	named := map[string]jsonfile.Value{}
+	for _, schema := range slices.Concat(root.Find("$defs").Children(), root.Find("definitions").Children(), []jsonfile.Value{root}) {
+		if id := schema.Find("$id").Text(); id != "" {
+			named[id] = schema
+		}
+		if anchor := schema.Find("$anchor").Text(); anchor != "" {
+			named["#"+anchor] = schema
+		}
+	}
+	return named
+}
+
 func (w *walker) resolve(ref string) jsonfile.Value {
+	if schema, ok := w.named[ref]; ok {
+		return schema
+	}
 	pointer, err := url.PathUnescape(ref)
 	if err != nil || pointer != "#" && !strings.HasPrefix(pointer, "#/") {
 		return jsonfile.Value{}
