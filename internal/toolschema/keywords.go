@@ -10,6 +10,9 @@ import (
 
 // Patterns returns the keys of a schema's "patternProperties", sorted.
 func Patterns(s *jsonschema.Schema) []jsonschema.Regexp {
+	if len(s.PatternProperties) == 0 {
+		return nil // as for most schemas, and without allocating
+	}
 	return slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b jsonschema.Regexp) int { return strings.Compare(a.String(), b.String()) })
 }
 

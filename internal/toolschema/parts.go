@@ -1,6 +1,8 @@
 package toolschema
 
 import (
+	"cmp"
+	"maps"
 	"net/url"
 	"strconv"
 
@@ -14,29 +16,47 @@ import (
 // it. So a document with this many is compiled in a run for each, innermost first.
 const manySubschemas = 1000
 
-// compileInParts compiles a document whose root, top, has properties. Every run
-// takes in the root, so that goes first, without them.
+// compileInParts compiles a document whose root is top. Every run takes in the
+// root, so that goes first, without the keywords that lead to the rest.
 func (c *compilation) compileInParts(compiler *jsonschema.Compiler, top map[string]any, oldDraft bool) (*jsonschema.Schema, error) {
-	properties, _ := top["properties"].(map[string]any)
-	top["properties"] = map[string]any{}
+	order := partOrder{document: top, oldDraft: oldDraft, seen: map[string]bool{}}
+	order.addBelow("", top)
+	ref, _ := top["$ref"].(string)
+	definition := order.addDefinition(ref)
+
+	whole := maps.Clone(top)
+	for _, keyword := range []string{"properties", "allOf", "anyOf", "oneOf"} {
+		delete(top, keyword)
+	}
+	if order.seen[definition] {
+		delete(top, "$ref")
+	}
 	root, err := compiler.Compile(URL)
-	top["properties"] = properties
-	if err != nil { // perhaps another keyword refers to a property
+	maps.Copy(top, whole)
+	if err != nil { // perhaps another keyword refers to what was left out
 		c.subschemas = nil
 		return compiler.Compile(URL)
 	}
-	order := partOrder{document: top, oldDraft: oldDraft, seen: map[string]bool{}}
-	order.addProperties("", properties)
+
 	compiled := map[string]*jsonschema.Schema{}
 	for _, pointer := range order.pointers {
 		if compiled[pointer], err = compiler.Compile(URL + "#" + url.PathEscape(pointer)); err != nil {
 			return nil, err
 		}
 	}
-	root.Properties = make(map[string]*jsonschema.Schema, len(properties))
-	for name := range properties {
-		root.Properties[name] = compiled["/properties"+jsonptr.Step(name)]
+	if properties, ok := top["properties"].(map[string]any); ok {
+		root.Properties = make(map[string]*jsonschema.Schema, len(properties))
+		for name := range properties {
+			root.Properties[name] = compiled["/properties"+jsonptr.Step(name)]
+		}
 	}
+	for keyword, field := range map[string]*[]*jsonschema.Schema{"allOf": &root.AllOf, "anyOf": &root.AnyOf, "oneOf": &root.OneOf} {
+		arms, _ := top[keyword].([]any)
+		for i := range arms {
+			*field = append(*field, compiled["/"+keyword+"/"+strconv.Itoa(i)])
+		}
+	}
+	root.Ref = cmp.Or(root.Ref, compiled[definition])
 	return root, nil
 }
 
@@ -60,28 +80,32 @@ func (o *partOrder) add(pointer string, value any) {
 	case hasRef:
 		o.addDefinition(ref)
 	default:
-		properties, _ := schema["properties"].(map[string]any)
-		o.addProperties(pointer, properties)
-		o.add(pointer+"/items", schema["items"])
-		for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
-			arms, _ := schema[keyword].([]any)
-			for i, arm := range arms {
-				o.add(pointer+"/"+keyword+"/"+strconv.Itoa(i), arm)
-			}
-		}
+		o.addBelow(pointer, schema)
 	}
 	o.pointers = append(o.pointers, pointer)
 }
 
-func (o *partOrder) addProperties(pointer string, properties map[string]any) {
+func (o *partOrder) addBelow(pointer string, schema map[string]any) {
+	properties, _ := schema["properties"].(map[string]any)
 	for _, name := range jsonvalue.Names(properties) {
 		o.add(pointer+"/properties"+jsonptr.Step(name), properties[name])
 	}
+	o.add(pointer+"/items", schema["items"])
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+		arms, _ := schema[keyword].([]any)
+		for i, arm := range arms {
+			o.add(pointer+"/"+keyword+"/"+strconv.Itoa(i), arm)
+		}
+	}
 }
 
-func (o *partOrder) addDefinition(ref string) {
+// addDefinition returns the pointer of the definition that ref names, or "" if it names none.
+func (o *partOrder) addDefinition(ref string) string {
 	pointer, inside := Pointer(URL + ref)
-	if path := jsonptr.Split(pointer); inside && len(path) == 2 && (path[0] == "definitions" || path[0] == "$defs" && !o.oldDraft) {
-		o.add(jsonptr.Join(path), jsonvalue.At(o.document, path...))
+	path := jsonptr.Split(pointer)
+	if !inside || len(path) != 2 || path[0] != "definitions" && (path[0] != "$defs" || o.oldDraft) {
+		return ""
 	}
+	o.add(jsonptr.Join(path), jsonvalue.At(o.document, path...))
+	return jsonptr.Join(path)
 }

@@ -69,7 +69,7 @@ func (l Limits) Compile(document any, patterns jsonschema.RegexpEngine) (root *j
 	if err != nil {
 		return nil, nil, err
 	}
-	inParts := size.subschemas >= manySubschemas && top["properties"] != nil && top["$ref"] == nil // which in draft-07 voids them
+	inParts := size.subschemas >= manySubschemas && top != nil && (top["$ref"] == nil || !size.oldDraft) // where it voids its neighbours
 	if inParts {
 		top = maps.Clone(top) // compileInParts changes it for a moment
 		document = top

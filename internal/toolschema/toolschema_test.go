@@ -71,3 +71,35 @@ func TestLargeSchemasAreCompiledInnermostFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeSchemaBehindTheRootKeepsItsMeaning(t *testing.T) {
+	wide := `{"properties":{"self":{"$ref":"#"}`
+	for i := range manySubschemas {
+		wide += fmt.Sprintf(`,"p%d":{"type":"string"}`, i)
+	}
+	wide += `}}`
+	for _, c := range []struct {
+		keywords string
+		inParts  bool
+	}{
+		{`"$ref":"#/$defs/d","$defs":{"d":` + wide + `}`, true},
+		{`"allOf":[true,` + wide + `]`, true},
+		{`"anyOf":[false,` + wide + `]`, true},
+		{`"oneOf":[{"type":"null"},` + wide + `]`, true},
+		{`"$ref":"#/allOf/0","allOf":[` + wide + `]`, false},
+		{`"$ref":"#d","$defs":{"d":{"$anchor":"d","allOf":[` + wide + `]}}`, false},
+	} {
+		root, subschemas, err := Compile(parse(t, `{"unevaluatedProperties":false,`+c.keywords+`}`), nil)
+		if err != nil {
+			t.Fatalf("%.30s: %v", c.keywords, err)
+		}
+		if last := subschemas[len(subschemas)-1]; c.inParts && last.Properties == nil {
+			t.Errorf("%.30s: the last to be compiled is %s", c.keywords, last.Location)
+		}
+		for value, valid := range map[string]bool{`{"self":{"p1":""}}`: true, `{"self":{"p1":1}}`: false, `{"other":1}`: false} {
+			if err := root.Validate(parse(t, value)); (err == nil) != valid {
+				t.Errorf("%.30s: %s gave %v", c.keywords, value, err)
+			}
+		}
+	}
+}
