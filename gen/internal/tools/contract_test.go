@@ -257,3 +257,14 @@ func TestAMisspeltFormatGetsANotice(t *testing.T) {
 		t.Errorf("got %q", p.Notices)
 	}
 }
+
+func TestDefaultsOfVeryManyAlternativesGetANotice(t *testing.T) {
+	var arms []string
+	for i := range 320 {
+		arms = append(arms, fmt.Sprintf(`{"type":"object","properties":{"p%d":{"type":"integer","default":7}}}`, i))
+	}
+	p := must(contract(withMembers(`"a":{"oneOf":[`+strings.Join(arms, ",")+`]}`), Settings{}))
+	if len(p.Notices) != len(arms) || !strings.Contains(p.Notices[0], "too many alternatives") || strings.Contains(p.code(), "return 7") {
+		t.Errorf("got %d notices, want one for each of %d getters, and no default", len(p.Notices), len(arms))
+	}
+}

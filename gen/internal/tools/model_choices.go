@@ -164,7 +164,11 @@ func (cs choices) and(other choices) (both choices) {
 	for _, a := range cs {
 		for _, b := range other {
 			c := choice{a.kinds & b.kinds, union(a.parts, b.parts), union(a.annotated, b.annotated)}
-			if key := c.key() + locations(c.annotated); c.kinds != 0 && !seen[key] {
+			var key string
+			if len(cs)*len(other) > 1 { // a single choice needs none, and in a long allOf its key would be long
+				key = c.key() + locations(c.annotated)
+			}
+			if c.kinds != 0 && !seen[key] {
 				seen[key], both = true, append(both, c)
 			}
 		}
@@ -172,10 +176,11 @@ func (cs choices) and(other choices) (both choices) {
 	return both
 }
 
+// union joins two lists, neither of which repeats a schema.
 func union(a, b []*jsonschema.Schema) []*jsonschema.Schema {
 	all := slices.Clip(a)
 	for _, s := range b {
-		if !slices.Contains(all, s) {
+		if !slices.Contains(a, s) {
 			all = append(all, s)
 		}
 	}
@@ -259,6 +264,9 @@ func scalarText(value any) (text string, fits bool) {
 
 func (b *builder) requires(c choice, name string) bool {
 	return slices.ContainsFunc(c.parts, func(part *jsonschema.Schema) bool {
+		if len(part.Required) == 0 {
+			return false
+		}
 		if b.required[part] == nil {
 			b.required[part] = new(orderedSet)
 			b.required[part].add(part.Required...)

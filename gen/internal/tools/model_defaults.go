@@ -13,6 +13,9 @@ import (
 // One that the member cannot have is left out with a notice.
 func (b *builder) defaultIn(c choice, name string) string {
 	for _, part := range c.parts {
+		if part.Properties[name] == nil {
+			continue
+		}
 		value := b.annotation(part.Properties[name], "default")
 		if !value.Exists() {
 			continue
@@ -72,6 +75,9 @@ type typeQuestion struct {
 	value   jsonfile.Value
 }
 
+// maxArmTests bounds the code of one schema's getters, each of which may test every member for every alternative.
+const maxArmTests = 100_000
+
 // addArmDefaults has m's getter find which alternative a value is, if they differ in m's default.
 func (b *builder) addArmDefaults(t *namedType, m *member, cs choices) {
 	cs = slices.DeleteFunc(slices.Clone(cs), func(c choice) bool { return b.requires(c, m.name) })
@@ -85,6 +91,14 @@ func (b *builder) addArmDefaults(t *namedType, m *member, cs choices) {
 	if len(values.list) <= 1 {
 		return
 	}
+	tests := len(cs) * len(t.members)
+	if b.armTests+tests > maxArmTests {
+		m.fallback = ""
+		b.notices.add(m.json.At().String() + ": " + t.name + "." + m.goName + " has unlike defaults in too many alternatives, " +
+			`so its getter gives none: add a tag, which is a member with another "const" in each`)
+		return
+	}
+	b.armTests += tests
 	var defaults []armDefault
 	for _, alike := range b.groupByTests(cs, t, m, false) {
 		groups := []*alikeChoices{alike}

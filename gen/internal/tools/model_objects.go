@@ -104,13 +104,15 @@ func (b *builder) memberChoices(c choice, name string) (all choices, declared bo
 	all = anything()
 	for _, part := range c.parts {
 		s, covered := part.Properties[name]
-		all, declared = all.and(b.expand(s)), declared || covered
+		if covered {
+			all, declared = all.and(b.expand(s)), true
+		}
 		for _, pattern := range toolschema.Patterns(part) {
 			if pattern.MatchString(name) {
 				all, covered = all.and(b.expand(part.PatternProperties[pattern])), true
 			}
 		}
-		if !covered {
+		if !covered && part.AdditionalProperties != nil {
 			all = all.and(b.expandAny(part.AdditionalProperties))
 		}
 	}

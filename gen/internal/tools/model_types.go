@@ -22,6 +22,7 @@ type builder struct {
 	open     map[string]bool       // the keys of slices and maps since the last named type
 	answers  map[typeQuestion]bool
 	budget   int
+	armTests int // that getters may have so far
 }
 
 // maxTypes bounds the types of one schema: merging the arms of recursive unions
