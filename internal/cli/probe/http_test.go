@@ -86,6 +86,20 @@ func TestHTTPRules(t *testing.T) {
 	wantFindings(t, run(t, only(eras.V20250618), serve(t, status(401))), "401 Unauthorized", "error http … WWW-Authenticate", "no-revision")
 }
 
+func TestAnEndpointEventThatLeadsNowhere(t *testing.T) {
+	r := run(t, only(legacy), serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			w.WriteHeader(http.StatusNotFound)
+			return
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		io.WriteString(w, "event: endpoint\ndata: /messages\n\n")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	}))
+	wantFindings(t, r, "error http … 404 … HTTP+SSE … endpoint event", "no-revision")
+}
+
 func TestAModernServerThatIgnoresHeaders(t *testing.T) {
 	const discovered = `"result":{"resultType":"complete","ttlMs":0,"cacheScope":"public","supportedVersions":["2026-07-28"],"capabilities":{}}`
 	const unknown = `"error":{"code":-32601,"message":"no"}`

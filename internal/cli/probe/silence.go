@@ -33,7 +33,7 @@ func (v *visit) reportNoAnswer(method string, err error) {
 	case child != nil:
 		f.Rule, f.Message = RuleExit, child.exitText()+" before it answered"+v.stderrTail()
 	case isStatus:
-		f.Message, f.advice = "the server answered "+v.statusText(status), statusAdvice(status.StatusCode)
+		f.Message, f.advice = "the server answered "+v.statusText(status), v.statusAdvice(status.StatusCode)
 	default:
 		f.failedRequest = true
 		f.Message, f.advice = "the request failed: "+strings.TrimPrefix(err.Error(), "streamable: "), v.causeOfSilence()
@@ -134,11 +134,14 @@ func (v *visit) statusText(e *streamable.StatusError) string {
 	return text
 }
 
-func statusAdvice(status int) string {
+func (v *visit) statusAdvice(status int) string {
 	switch status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return "give valid credentials with -header, or sign in with -oauth"
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
+		if v.conn.usesSSE() {
+			return "the URL has only the deprecated HTTP+SSE transport, and its endpoint event names a path that takes no POST"
+		}
 		return "check the URL's path"
 	}
 	return ""
