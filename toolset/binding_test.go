@@ -147,3 +147,13 @@ func TestMismatchesAreReported(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueThatItsTypeRefusesIsNamed(t *testing.T) {
+	type slot struct {
+		Room string     `json:"room"`
+		From *time.Time `json:"from"`
+	}
+	e := echo[map[string][]slot](`{"type":"object"}`)
+	wantAnswer(t, e, `{"a/b":[{"room":"x","other":[1],"from":null},{"from":"2026-01-02T03:04:05Z"},{"from":"soon"}]}`,
+		`invalid arguments for the tool "t": /a~1b/2/from: `+new(time.Time).UnmarshalText([]byte("soon")).Error())
+}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/codec/genrt"
+	"github.com/mcpwire/mcpwire/internal/jsonptr"
+	"github.com/mcpwire/mcpwire/internal/peertext"
 	"github.com/mcpwire/mcpwire/internal/rawjson"
 )
 
@@ -35,7 +37,44 @@ func (b *Binding) Decode(data []byte, pointer any) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s cannot hold the %.80s", cmp.Or(mismatch.Field, "the value"), mismatch.Value)
 	}
+	if err != nil {
+		var at string
+		_ = genrt.Decode("", data, opts, func(d *genrt.Decoder) { at, _ = b.findRefusal(d) }) // which may stop short of the end
+		if at != "" {
+			return fmt.Errorf("%s: %w", peertext.Printable(peertext.Shorten(at, 200)), err)
+		}
+	}
 	return err
+}
+
+// findRefusal returns the pointer of the first value that its own type will not
+// read, as a time.Time may not. encoding/json does not say where that was.
+func (b *Binding) findRefusal(d *genrt.Decoder) (pointer string, found bool) {
+	switch next := d.Peek(); {
+	case b == nil || next == 'n' || b.typ.Kind() == reflect.Interface:
+		d.Skip()
+	case b.readsItself:
+		return "", json.Unmarshal(d.Skip(), reflect.New(b.typ).Interface()) != nil
+	case next == '[':
+		for i, a := 0, d.Array(); d.Item(&a); i++ {
+			if below, found := b.items.findRefusal(d); found {
+				return "/" + strconv.Itoa(i) + below, true
+			}
+		}
+	case next == '{':
+		for o := d.Object(); d.Next(&o); {
+			name, binding := string(o.Key), b.others
+			if m := b.byProperty[name]; m != nil {
+				binding = m.Binding
+			}
+			if below, found := binding.findRefusal(d); found {
+				return jsonptr.Step(name) + below, true
+			}
+		}
+	default:
+		d.Skip()
+	}
+	return "", false
 }
 
 // unmarshal keeps the digits of a number in an interface. Only a json.Decoder can, and it costs more.
