@@ -16,7 +16,8 @@ import (
 func main() {
 	log.SetFlags(0)
 	rounds := flag.Int("rounds", 7, "how many times to measure everything")
-	sample := flag.Duration("sample", 25*time.Millisecond, "the CPU time of one measurement of the codec; one of calls takes four times as much")
+	// In a short sample, an operation that allocates pays for fresh pages instead of for collections.
+	sample := flag.Duration("sample", 100*time.Millisecond, "the CPU time of one measurement")
 	only := flag.String("only", "", "measure only this `part`: calls, proxy or codec")
 	profiles := flag.String("profiles", "", "write the servers' CPU profiles in this `folder`")
 	flag.Parse()
@@ -29,10 +30,10 @@ func main() {
 	var err error
 	wants := func(part string) bool { return err == nil && (*only == "" || *only == part) }
 	if wants("calls") {
-		err = wholeCalls(os.Stdout, *rounds, 4**sample, *profiles)
+		err = wholeCalls(os.Stdout, *rounds, *sample, *profiles)
 	}
 	if wants("proxy") {
-		err = proxyCalls(os.Stdout, *rounds, 4**sample, *profiles)
+		err = proxyCalls(os.Stdout, *rounds, *sample, *profiles)
 	}
 	if wants("codec") {
 		err = codecs(os.Stdout, *rounds, *sample)
@@ -56,8 +57,7 @@ func codecs(out io.Writer, rounds int, sample time.Duration) error {
 		return err
 	}
 	// The large inputs come last, for they would change how often the others collect garbage.
-	// Their samples are longer, so that each holds several collections.
-	b = &bench{sample: 4 * sample}
+	b = &bench{sample: sample}
 	printGrowth, err := growth(b)
 	if err == nil {
 		err = b.run(rounds)
