@@ -103,3 +103,21 @@ func TestMemoryIsBoundedWhenRequestsNeverClose(t *testing.T) {
 		t.Errorf("the answer to a forgotten request is blamed: %v", found)
 	}
 }
+
+func TestASchemaThatRunsOutOfTimeIsNotRunAgain(t *testing.T) {
+	t.Parallel()
+	const slow = `"tools":[{"name":"sum","inputSchema":{"type":"object","properties":{"a":{"pattern":"^(?=a)(a+)+$"}}}}]`
+	frames := legacy(june, call(1, "tools/list", ""), answer(1, slow))
+	for id := 2; id < 5; id++ {
+		frames = append(frames, call(id, "tools/call", `"name":"sum","arguments":{"a":"`+strings.Repeat("a", 60)+`!"}`), answer(id, `"content":[]`))
+	}
+	var got []string
+	_, err := check.Read(strings.NewReader(strings.Join(frames, "\n")), check.Options{}, func(f check.Finding) {
+		if f.Rule == check.RuleInputSchema {
+			got = append(got, f.Message)
+		}
+	})
+	if err != nil || len(got) != 1 || !strings.Contains(got[0], "nor will later values be") {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

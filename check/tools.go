@@ -106,7 +106,7 @@ func (c *Conversation) checkArguments(tool *listedTool, arguments []byte) {
 		return
 	}
 	if schema := c.compile(&tool.input); schema != nil {
-		c.reportVerdict(SeverityWarning, RuleInputSchema, "/params/arguments", schema.ValidateArguments(arguments), "inputSchema", tool)
+		c.reportVerdict(SeverityWarning, RuleInputSchema, "/params/arguments", schema.ValidateArguments(arguments), "inputSchema", tool, &tool.input)
 	}
 }
 
@@ -125,7 +125,7 @@ func (c *Conversation) checkOutput(r *request, result *mcptypes.CallToolResult) 
 	case result.StructuredContent == nil:
 		c.errorf(RuleOutputSchema, pointer, "is missing, though tool %s lists an outputSchema: send it, or set isError", peertext.Quote(tool.name))
 	case c.compile(&tool.output) != nil:
-		c.reportVerdict(SeverityError, RuleOutputSchema, pointer, tool.output.compiled.Validate(result.StructuredContent), "outputSchema", tool)
+		c.reportVerdict(SeverityError, RuleOutputSchema, pointer, tool.output.compiled.Validate(result.StructuredContent), "outputSchema", tool, &tool.output)
 	}
 }
 
@@ -135,20 +135,24 @@ func isText(block mcptypes.ContentBlock) bool {
 }
 
 // reportVerdict reports what one of a tool's schemas says of the value at a pointer.
-func (c *Conversation) reportVerdict(severity Severity, rule Rule, pointer string, verdict error, schema string, tool *listedTool) {
+func (c *Conversation) reportVerdict(severity Severity, rule Rule, pointer string, verdict error, member string, tool *listedTool, schema *toolSchema) {
 	if verdict == nil {
 		return
 	}
-	whose := "the " + schema + " of tool " + peertext.Quote(tool.name)
+	whose := "the " + member + " of tool " + peertext.Quote(tool.name)
 	if invalid, ok := errors.AsType[*validate.Error](verdict); ok {
 		c.reportFaults(severity, rule, pointer, invalid, "by "+whose)
+	} else if limit, ok := errors.AsType[*validate.LimitError](verdict); ok && limit.Limit == "Time" {
+		// Or each further call, however small, could take as long.
+		schema.compiled, c.schemas[string(schema.text)] = nil, nil
+		c.warnf(rule, pointer, "was not checked, nor will later values be (%v): simplify %s", verdict, whose)
 	} else {
 		c.warnf(rule, pointer, "was not checked (%v): simplify %s", verdict, whose)
 	}
 }
 
-// compile returns a compiled schema, or nil for one whose failure was reported
-// with its list. Schemas outlive lists and sessions, which repeat them.
+// compile returns a compiled schema, or nil for one whose failure or slowness has
+// been reported. Schemas outlive lists and sessions, which repeat them.
 func (k *checker) compile(s *toolSchema) *validate.Schema {
 	const limit = 256
 	if s.tried || s.text == nil {
