@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcpwire/mcpwire/contract/internal/subset"
+	"github.com/mcpwire/mcpwire/internal/contractfile"
 	"github.com/mcpwire/mcpwire/internal/jsonptr"
 	"github.com/mcpwire/mcpwire/internal/textfile/jsonfile"
 )
@@ -15,7 +16,11 @@ func (e *entryPair) compareSchemas(side Side) {
 	e.side = side
 	pointer := "/" + side.member()
 	old, new := e.old.Find(side.member()), e.new.Find(side.member())
+	isSchema := func(member jsonfile.Value) bool { return contractfile.IsSpellingOf(member, side.member()) }
 	switch {
+	case !old.Exists() && slices.ContainsFunc(e.old.Children(), isSchema):
+		e.report(Undecided, RuleSchemaChanged, pointer, "was not compared, for the old tool spells %q otherwise: save the contract with the protocol's names", side.member())
+		return
 	case reflect.DeepEqual(old.Plain(), new.Plain()):
 		return
 	case side == SideOutput && !new.Exists():

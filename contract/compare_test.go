@@ -142,6 +142,16 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestSchemasUnderPythonsNamesAreNotPassedOver(t *testing.T) {
+	dump := func(schema string) *Contract {
+		return parse("f", `[{'name':'t','input_schema':`+schema+`,'output_schema':null}]`)
+	}
+	got := brieflyList(must(Compare(dump(`{}`), dump(`{'required':['a']}`))))
+	if want := []string{"undecided schema-changed /inputSchema"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestChangesHaveTheirKind(t *testing.T) {
 	var got []Kind
 	all := parse("old", `{'tools':[{'name':'a'}],'prompts':[{'name':'a'}],'resources':[{'uri':'a:'}],'resourceTemplates':[{'uriTemplate':'a:{b}'}]}`)

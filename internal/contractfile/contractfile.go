@@ -126,12 +126,17 @@ func isEmptyResult(body jsonfile.Value) bool {
 func misspelledLists(body jsonfile.Value) (faults []error) {
 	for _, member := range body.Children() {
 		for _, kind := range Kinds() {
-			if member.IsArray() && !body.Find(kind.List()).Exists() && strings.EqualFold(strings.ReplaceAll(member.Name(), "_", ""), kind.List()) {
+			if member.IsArray() && !body.Find(kind.List()).Exists() && IsSpellingOf(member, kind.List()) {
 				faults = append(faults, member.At().Errorf("the protocol spells this member %q", kind.List()))
 			}
 		}
 	}
 	return faults
+}
+
+// IsSpellingOf reports whether a member has the name, but for case and underscores.
+func IsSpellingOf(member jsonfile.Value, name string) bool {
+	return strings.EqualFold(strings.ReplaceAll(member.Name(), "_", ""), name)
 }
 
 func notAContract(root jsonfile.Value) error {
