@@ -40,10 +40,31 @@ func startRecording(path string, checks bool, con console) (r *recording, err er
 		if err != nil {
 			return nil, err
 		}
+		if endsMidLine(r.file) {
+			if _, err := r.file.WriteString("\n"); err != nil {
+				return nil, errors.Join(err, r.file.Close())
+			}
+		}
 		opts.Out = r.file
 	}
 	r.Recorder = tap.NewRecorder(opts)
 	return r, nil
+}
+
+// endsMidLine reports a recording that a full disk or a kill cut short. A record that joined its last line would be lost.
+func endsMidLine(file *os.File) bool {
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	reader, err := os.Open(file.Name())
+	if err != nil {
+		return false
+	}
+	defer reader.Close()
+	var last [1]byte
+	_, err = reader.ReadAt(last[:], info.Size()-1)
+	return err == nil && last[0] != '\n'
 }
 
 // finish says what the recording lacks. That is no reason to change the exit status, which a host takes for the server's.
