@@ -26,8 +26,7 @@ var optionalRules = []check.Rule{check.RuleHandshake, check.RuleUnanswered, chec
 // whose rule is not allowed.
 func Read(t testing.TB, transcript io.Reader, opts check.Options, allowed ...check.Rule) {
 	t.Helper()
-	r := &Recorder{t: t, allowed: slices.Concat(allowed, optionalRules)}
-	if _, err := check.Read(transcript, named(opts), r.report); err != nil {
+	if _, err := check.Read(transcript, named(opts), newReporter(t, allowed).report); err != nil {
 		t.Errorf("checktest: %v", err)
 	}
 }
@@ -37,15 +36,25 @@ type Recorder struct {
 	t            testing.TB
 	mu           sync.Mutex
 	conversation *check.Conversation
-	allowed      []check.Rule
+	reporter     *reporter
+}
+
+// A reporter fails a test for each finding whose rule is not allowed.
+type reporter struct {
+	t       testing.TB
+	allowed []check.Rule
+}
+
+func newReporter(t testing.TB, allowed []check.Rule) *reporter {
+	return &reporter{t: t, allowed: slices.Concat(allowed, optionalRules)}
 }
 
 // New returns a Recorder that fails t for each finding whose rule is not
 // allowed. The conversation ends with the test.
 func New(t testing.TB, opts check.Options, allowed ...check.Rule) *Recorder {
 	t.Helper()
-	r := &Recorder{t: t, allowed: slices.Concat(allowed, optionalRules)}
-	conversation, err := check.New(named(opts), r.report)
+	r := &Recorder{t: t, reporter: newReporter(t, allowed)}
+	conversation, err := check.New(named(opts), r.reporter.report)
 	if err != nil {
 		t.Fatalf("checktest: %v", err)
 	}
@@ -58,7 +67,7 @@ func New(t testing.TB, opts check.Options, allowed ...check.Rule) *Recorder {
 func (r *Recorder) Require(rules ...check.Rule) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.allowed = slices.DeleteFunc(r.allowed, func(rule check.Rule) bool { return slices.Contains(rules, rule) })
+	r.reporter.allowed = slices.DeleteFunc(r.reporter.allowed, func(rule check.Rule) bool { return slices.Contains(rules, rule) })
 }
 
 // Client checks a frame that the client sent.
@@ -86,7 +95,7 @@ func named(opts check.Options) check.Options {
 	return opts
 }
 
-func (r *Recorder) report(f check.Finding) {
+func (r *reporter) report(f check.Finding) {
 	if !slices.Contains(r.allowed, f.Rule) {
 		r.t.Errorf("%s", f)
 	}
