@@ -18,10 +18,13 @@ generate:
 	@go run ./gen/internal/bootstrap
 	@go run ./contract/internal/hosts/writepage
 
+# With two cores, a third job fills the time in which tests wait.
+JOBS := $(if $(filter 2,$(shell getconf _NPROCESSORS_ONLN)),-p 3)
+
 # "make lint" runs vet.
 test:
-	$(strip $(TEST_ENV) go test -vet=off ./...)
-	@test -n "$$MCPWIRE_FULL" || echo "SKIPPED: compiling newly generated code, the manual's commands, and most cases of the property and load tests. 'make test-full' runs them." >&2
+	$(strip $(TEST_ENV) go test $(JOBS) -vet=off ./...)
+	@test -n "$$MCPWIRE_FULL" || echo "SKIPPED: compiling newly generated code, the manual's commands, other slow tests, and most cases of the property and load tests. 'make test-full' runs them." >&2
 	@test -n "$$MCP_SPEC_DIR" || echo "SKIPPED: the tests against the published schemas and examples. Set MCP_SPEC_DIR to run them." >&2
 	@test -n "$$MCPWIRE_TESTDATA" || echo "SKIPPED: the tests on recorded traffic, cases and tools. Set MCPWIRE_TESTDATA to run them." >&2
 	@command -v mcp-server-everything >/dev/null || echo "SKIPPED: the tests against npm's server-everything. 'make everything' runs them." >&2

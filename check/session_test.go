@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/check"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 func sessionScenarios() []scenario {
@@ -73,6 +74,7 @@ func sessionScenarios() []scenario {
 }
 
 func TestMemoryIsBoundedWhenRequestsNeverClose(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	var found []check.Finding
 	c, err := check.New(check.Options{Revision: june}, func(f check.Finding) { found = append(found, f) })
 	if err != nil {
@@ -105,6 +107,7 @@ func TestMemoryIsBoundedWhenRequestsNeverClose(t *testing.T) {
 }
 
 func TestASchemaThatRunsOutOfTimeIsNotRunAgain(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	t.Parallel()
 	const slow = `"tools":[{"name":"sum","inputSchema":{"type":"object","properties":{"a":{"pattern":"^(?=a)(a+)+$"}}}}]`
 	frames := legacy(june, call(1, "tools/list", ""), answer(1, slow))

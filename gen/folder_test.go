@@ -7,11 +7,14 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 const exampleTools = "../examples/tools/contract.json"
 
 func TestTwoRunsCannotShareAFolder(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	t.Parallel()
 	other := filepath.Join(t.TempDir(), "other.json")
 	write(t, other, []byte("[]"))
@@ -70,6 +73,7 @@ func TestADashIsStandardInput(t *testing.T) {
 }
 
 func TestFactsThatWouldGiveAnUnusablePackage(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	t.Parallel()
 	const notice = `{"name":"N","kind":"notification","since":{"client":"2026-07-28"}`
 	for facts, want := range map[string]string{

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema"
 )
 
@@ -24,6 +25,7 @@ func withDraft(t *testing.T) string {
 }
 
 func TestTheDraftIsReadOnlyByName(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	t.Parallel()
 	dir := withDraft(t)
 	for _, schemas := range []string{dir, filepath.Join(dir, "draft") + string(filepath.Separator)} {

@@ -77,6 +77,7 @@ func loosened(t *testing.T) (schemas, facts string) {
 }
 
 func TestReleasedFieldsDoNotChangeUnasked(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	t.Parallel()
 	schemas, facts := loosened(t)
 	_, err := build(Config{Schemas: schemas})

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/schema/validate"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -24,6 +25,7 @@ func doubling(keyword, last string) string {
 }
 
 func TestWorkIsBounded(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	quick := validate.Limits{Steps: 50_000, Time: time.Minute}
 	for name, c := range map[string]struct {
 		limits        validate.Limits
@@ -121,6 +123,7 @@ func chain(keyword string, n int, last string) string {
 }
 
 func TestCompilingStopsInTime(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	t.Parallel()
 	_, err := validate.Compile([]byte(chain("x", 9900, "{}")))
 	wantLimit(t, err, "Time")

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcpwire/mcpwire/check/internal/transcript"
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 )
 
 func ExampleReader() {
@@ -33,6 +34,7 @@ func TestTooLongSparesTheNext(t *testing.T) {
 
 // Each of these would take minutes if it were read again from every opening.
 func TestUnclosedOpeningsAreNotReadAgain(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	const frame = `{"jsonrpc":"2.0","method":"ping"}`
 	for opening, n := range map[string]int{"'{ ": 100_000, `'{\ `: 100_000, "{'id': ": 20_000, "{\n[x] ": 10_000} {
 		r := transcript.NewReader(strings.NewReader("[x] "+strings.Repeat(opening, n)+"\n[y] sent "+frame), 1<<20)

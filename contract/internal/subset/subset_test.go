@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpwire/mcpwire/internal/testutil/testenv"
 	"github.com/mcpwire/mcpwire/internal/toolschema"
 )
 
@@ -137,6 +138,7 @@ var costlyPairs = map[string][3]string{
 }
 
 func TestWorkIsBounded(t *testing.T) {
+	testenv.SkipUnlessFull(t)
 	for name, c := range costlyPairs {
 		if got := outcome(c[0], c[1]); !strings.HasPrefix(got, "undecided: ") || !strings.HasSuffix(got, c[2]) {
 			t.Errorf("%s: got %.200s", name, got)
