@@ -171,7 +171,7 @@ func (e *Encoder) Begin(isNil bool) bool {
 	if isNil || e.failed || e.depth >= e.maxDepth {
 		return e.From(isNil) && e.open('{')
 	}
-	e.depth++
+	e.depth++ // as in open, which is too large to be inlined
 	e.buf = append(e.buf, '{')
 	return true
 }

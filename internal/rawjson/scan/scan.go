@@ -23,7 +23,7 @@ const (
 
 type text interface{ string | []byte }
 
-// Load64 compiles to one load.
+// Load64 returns the first word of s. It compiles to one load.
 func Load64[T text](s T) uint64 {
 	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
@@ -46,9 +46,10 @@ var each = struct{ two, minus21, backslash, minusOne, high uint64 }{
 // Stops is Special for stops alone.
 func Stops(w uint64) uint64 { return Special(w) &^ w }
 
-// A stop is a byte that JSON does not allow as itself in a string.
+// IsStop reports whether c is a stop: a byte that JSON does not allow as itself in a string.
 func IsStop(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
 
+// FirstByte returns the index of the first byte that a mask marks, or 8.
 func FirstByte(mask uint64) int { return bits.TrailingZeros64(mask) >> 3 }
 
 // PlainEnd passes over ASCII without a stop, from i on, for as long as a whole word

@@ -56,6 +56,7 @@ var utfRows = [256]uint64{
 	f0, l4, l4, l4, f4, xx, xx, xx, xx, xx, xx, xx, xx, xx, xx, xx, // 0xf0
 }
 
+// ValidUTF8 is utf8.Valid for a string or bytes.
 func ValidUTF8[T text](s T) bool {
 	rows, state := &utfRows, uint64(utfAccept)
 	for ; len(s) >= 32; s = s[32:] {
