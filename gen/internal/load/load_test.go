@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -55,8 +56,8 @@ func TestRejects(t *testing.T) {
 		{files{flat: "{\r\n\"é\":1,}"}, inFlat + "2:7: invalid character '}' looking for beginning of object key string"},
 		{files{flat: "{} {}"}, inFlat + "1:4: invalid character '{' after top-level value"},
 		{files{flat: "{\"a\xff\":1}"}, inFlat + "1:4: invalid UTF-8"},
-		{files{flat: "\xff\xfe{"}, inFlat + "1:1: invalid character 'ï' looking for beginning of value"},
-		{files{flat: strings.Repeat("[", 1e6)}, inFlat + "1:10001: invalid character '[' exceeded max depth"},
+		{files{flat: "\xff\xfe{"}, inFlat + "1:1: invalid character…looking for beginning of value"},
+		{files{flat: strings.Repeat("[", 1e6)}, inFlat + "1:10001: …exceeded max depth"},
 		{files{flat: strings.Repeat("[", 300) + strings.Repeat("]", 300)}, inFlat + "1:257: nested more than 256 deep"},
 		{defining("\"a/b\":{},\n \"a/b\":{}"), inFlat + "3:2: /$defs/a~1b: duplicate member; the first is on line 2"},
 
@@ -90,7 +91,9 @@ func TestRejects(t *testing.T) {
 		{withEdits(`{"at":["/B*/type"],"remove":true}`), "in/errata.json:2:8: " + inEdit + "/at/0: erratum E1 changes nothing at /B*/type in 2025-11-25"},
 		{withEdits(`{"at":["/A"],"replace":{"else":{}}}`), "in/errata.json:2:25: " + inEdit + `/replace/else: the generator does not understand the keyword "else"; remove it, and check the rule in your own code`},
 	} {
-		if _, err := c.in.load(); fmt.Sprint(err) != c.want {
+		// An ellipsis stands for words of encoding/json that differ between releases of Go.
+		want := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(c.want), "…", ".*") + "$")
+		if _, err := c.in.load(); !want.MatchString(fmt.Sprint(err)) {
 			t.Errorf("\n got %v\nwant %s", err, c.want)
 		}
 	}

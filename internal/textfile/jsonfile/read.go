@@ -53,7 +53,11 @@ func (r *reader) checkSyntax() error {
 	}
 	err := json.Unmarshal(r.text, new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return r.advance(max(int(syntax.Offset)-1, 0)).Errorf("%w", err)
+		at := max(int(syntax.Offset)-1, 0)
+		for !utf8.RuneStart(r.text[at]) { // since Go 1.27, the offset is past the whole character
+			at--
+		}
+		return r.advance(at).Errorf("%w", err)
 	}
 	return err
 }
