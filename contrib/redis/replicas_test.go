@@ -126,14 +126,19 @@ type balancer struct {
 }
 
 func (b *balancer) start(t *testing.T) *dispatch.Client {
-	server := httptest.NewServer(&httputil.ReverseProxy{
+	proxy := &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			to := b.replicas[b.turn.Add(1)%int64(len(b.replicas))]
 			b.last.Store(to)
 			r.SetURL(to.url)
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },
-	})
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Or a quick reply closes the request's body before the proxy has read to its end, which breaks the reply off.
+		_ = http.NewResponseController(w).EnableFullDuplex()
+		proxy.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	return dial(t, server.URL)
 }

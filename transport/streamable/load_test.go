@@ -218,10 +218,14 @@ func roundRobin(t *testing.T, keys ...string) string {
 		targets = append(targets, target)
 	}
 	var turn atomic.Int64
-	proxy := httptest.NewServer(&httputil.ReverseProxy{
+	reverse := &httputil.ReverseProxy{
 		Transport: new(http.Transport),
 		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(targets[int(turn.Add(1))%len(targets)]) },
-	})
+	}
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(w).EnableFullDuplex() // or a stream that starts at once may be cut off
+		reverse.ServeHTTP(w, r)
+	}))
 	t.Cleanup(proxy.Close)
 	return proxy.URL
 }
