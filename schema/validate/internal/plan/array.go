@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/santhosh-tekuri/jsonschema/v6"
+import (
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcpwire/mcpwire/internal/toolschema"
+)
 
 type arrayRules struct {
 	prefix []*node
@@ -15,14 +19,8 @@ type arrayRules struct {
 
 func (c *compiler) arrayRules(s *jsonschema.Schema) *arrayRules {
 	r := arrayRules{count: newSpan(s.MinItems, s.MaxItems), contains: c.node(s.Contains), matches: newSpan(s.MinContains, s.MaxContains)}
-	switch items := s.Items.(type) {
-	case []*jsonschema.Schema:
-		r.prefix, r.rest = c.list(items), c.subschema(s.AdditionalItems)
-	case *jsonschema.Schema:
-		r.rest = c.node(items)
-	default:
-		r.prefix, r.rest = c.list(s.PrefixItems), c.subschema(s.Items2020)
-	}
+	prefix, rest := toolschema.Items(s)
+	r.prefix, r.rest = c.list(prefix), c.subschema(rest)
 	if r.contains != nil && s.MinContains == nil {
 		r.matches.least = 1
 	}
