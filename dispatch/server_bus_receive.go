@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/jsonrpc"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
@@ -128,7 +129,7 @@ func (m *busMember) receive(ctx context.Context, text []byte) {
 func (m *busMember) deliver(ctx context.Context, event busEvent) (err error) {
 	r := m.router
 	defer r.recoverPanic(ctx, event.Method+event.Topic, &err)
-	if isChange(event.Method) {
+	if features.IsChange(event.Method) {
 		if _, err := r.publishHere(ctx, event.Method, new(Raw(event.Params))); err != nil {
 			return fmt.Errorf("%s: %w", peertext.Quote(event.Method), err)
 		}

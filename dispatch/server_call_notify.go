@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/mcptypes"
 	"github.com/mcpwire/mcpwire/tables"
 )
@@ -56,7 +57,7 @@ func (c *Call) Notify(ctx context.Context, method string, params codec.Value) er
 	if progress, ok := params.(*mcptypes.ProgressNotificationParams); ok && progress != nil && method == tables.MethodProgress {
 		return c.notifyProgress(ctx, *progress)
 	}
-	if c.Revision().Era() == eras.Modern && (isChange(method) || method == tables.MethodCancelled || method == tables.MethodSubscriptionsAcknowledged) {
+	if c.Revision().Era() == eras.Modern && (features.IsChange(method) || method == tables.MethodCancelled || method == tables.MethodSubscriptionsAcknowledged) {
 		return fmt.Errorf("dispatch: at %s, %s travels only on a subscription", c.Revision(), method)
 	}
 	return c.conn.router.notify(ctx, c.sendNotification, c.Revision(), c.LogLevel(), method, params)

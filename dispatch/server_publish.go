@@ -9,6 +9,7 @@ import (
 	"github.com/mcpwire/mcpwire/codec"
 	"github.com/mcpwire/mcpwire/eras"
 	"github.com/mcpwire/mcpwire/internal/peertext"
+	"github.com/mcpwire/mcpwire/internal/protocol/features"
 	"github.com/mcpwire/mcpwire/tables"
 )
 
@@ -22,7 +23,7 @@ func Publish[P codec.Value](ctx context.Context, r *Router, m tables.Notificatio
 
 // Publish is the function [Publish] without static types.
 func (r *Router) Publish(ctx context.Context, method string, params codec.Value) error {
-	if !isChange(method) {
+	if !features.IsChange(method) {
 		return fmt.Errorf("dispatch: no filter selects %s: send it with Subscription.Notify", peertext.Quote(method))
 	}
 	params, err := r.publishHere(ctx, method, params)

@@ -62,7 +62,7 @@ func (s *Subscription) End() {
 // of one that was: a granted URI continued with /, ? or #. Any other method is
 // sent, so its extension must check that the peer asked for it.
 func (s *Subscription) Notify(ctx context.Context, method string, params codec.Value) error {
-	if !isChange(method) {
+	if !features.IsChange(method) {
 		return s.push(ctx, method, params)
 	}
 	t, params, err := s.stream.conn.router.change(s.stream.rev, method, params)

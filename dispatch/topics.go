@@ -14,8 +14,6 @@ import (
 // A topic is a change notification's method, with a URI's key if it is about one.
 type topic struct{ method, uri string }
 
-func isChange(method string) bool { return features.IsChange(method) }
-
 // topics maps each topic that a filter selects to the filter's spellings of its URI.
 type topics map[topic][]string
 
