@@ -7,9 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/mcpwire/mcpwire/codec"
@@ -79,9 +77,11 @@ func (g *Gate) ReadFrame(out *Response, r *http.Request) ([]byte, *Refusal) {
 	}
 	limit := int64(g.MaxBytes)
 	if r.ContentLength <= limit {
-		body, err := readAll(http.MaxBytesReader(out.w, r.Body, limit), r.ContentLength)
+		const maxPrealloc = 64 << 10 // how much is allocated on the word of Content-Length
+		body := bytes.NewBuffer(make([]byte, 0, min(r.ContentLength, maxPrealloc)+bytes.MinRead))
+		_, err := body.ReadFrom(http.MaxBytesReader(out.w, r.Body, limit))
 		if err == nil {
-			return bytes.TrimPrefix(body, []byte(media.ByteOrderMark)), nil
+			return bytes.TrimPrefix(body.Bytes(), []byte(media.ByteOrderMark)), nil
 		}
 		tooLarge, ok := errors.AsType[*http.MaxBytesError](err)
 		if !ok {
@@ -90,22 +90,4 @@ func (g *Gate) ReadFrame(out *Response, r *http.Request) ([]byte, *Refusal) {
 		limit = tooLarge.Limit // middleware may have set a lower one
 	}
 	return nil, Refuse(http.StatusRequestEntityTooLarge, "the body is longer than the limit of %d bytes", limit)
-}
-
-// readAll allocates only what a small body of the declared length needs. The length may be -1, or wrong.
-func readAll(body io.Reader, length int64) ([]byte, error) {
-	const maxPrealloc = 64 << 10                                // how much is allocated on the word of Content-Length
-	text := make([]byte, 0, min(max(length, 0), maxPrealloc)+1) // with room to find the end
-	for {
-		n, err := body.Read(text[len(text):cap(text)])
-		text = text[:len(text)+n]
-		switch {
-		case err == io.EOF:
-			return text, nil
-		case err != nil:
-			return nil, err
-		case len(text) == cap(text):
-			text = slices.Grow(text, max(len(text), bytes.MinRead))
-		}
-	}
 }
